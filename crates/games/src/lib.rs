@@ -1,0 +1,1 @@
+//! Rules and bots. Pure: no I/O, no clock, no async.
