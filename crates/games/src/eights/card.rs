@@ -1,0 +1,231 @@
+//! Cards, and sets of them as bit masks.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, Sub};
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Suit {
+    #[serde(rename = "S")]
+    Spades,
+    #[serde(rename = "H")]
+    Hearts,
+    #[serde(rename = "D")]
+    Diamonds,
+    #[serde(rename = "C")]
+    Clubs,
+}
+
+impl Suit {
+    pub const ALL: [Suit; 4] = [Suit::Spades, Suit::Hearts, Suit::Diamonds, Suit::Clubs];
+
+    pub fn letter(self) -> &'static str {
+        ["S", "H", "D", "C"][self as usize]
+    }
+
+    pub fn symbol(self) -> char {
+        ['♠', '♥', '♦', '♣'][self as usize]
+    }
+
+    pub fn word(self) -> &'static str {
+        ["spades", "hearts", "diamonds", "clubs"][self as usize]
+    }
+
+    pub fn is_red(self) -> bool {
+        matches!(self, Suit::Hearts | Suit::Diamonds)
+    }
+}
+
+impl FromStr for Suit {
+    type Err = ();
+
+    fn from_str(letter: &str) -> Result<Suit, ()> {
+        Suit::ALL.into_iter().find(|suit| suit.letter() == letter).ok_or(())
+    }
+}
+
+#[rustfmt::skip]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Rank { Ace, Two, Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King }
+
+impl Rank {
+    pub const ALL: [Rank; 13] = {
+        use Rank::*;
+        [Ace, Two, Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King]
+    };
+
+    pub fn name(self) -> &'static str {
+        ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"][self as usize]
+    }
+
+    pub fn penalty(self) -> u32 {
+        if self == Rank::Eight { 50 } else { (self as u32 + 1).min(10) }
+    }
+}
+
+/// One of the 52. Its number is its bit in [`Cards`]: 16 bits to a suit, of which 13 are used.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(u8);
+
+macro_rules! names {
+    ($($suit:literal)*) => { [$([
+        concat!("A", $suit), concat!("2", $suit), concat!("3", $suit), concat!("4", $suit), concat!("5", $suit),
+        concat!("6", $suit), concat!("7", $suit), concat!("8", $suit), concat!("9", $suit), concat!("10", $suit),
+        concat!("J", $suit), concat!("Q", $suit), concat!("K", $suit),
+    ]),*] };
+}
+
+static NAMES: [[&str; 13]; 4] = names!("S" "H" "D" "C");
+
+impl Card {
+    pub const fn new(rank: Rank, suit: Suit) -> Card {
+        Card((suit as u8) << 4 | rank as u8)
+    }
+
+    pub fn rank(self) -> Rank {
+        Rank::ALL[(self.0 as usize & 15).min(12)]
+    }
+
+    pub fn suit(self) -> Suit {
+        Suit::ALL[self.0 as usize >> 4 & 3]
+    }
+
+    /// `QC`, as on the wire. Its [`fmt::Display`] is `Q♣`, for people.
+    pub fn name(self) -> &'static str {
+        NAMES[self.suit() as usize][self.rank() as usize]
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.rank().name(), self.suit().symbol())
+    }
+}
+
+impl fmt::Debug for Card {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Card {
+    type Err = ();
+
+    fn from_str(name: &str) -> Result<Card, ()> {
+        let (rank, suit) = name.split_at_checked(name.len().wrapping_sub(1)).ok_or(())?;
+        let rank = Rank::ALL.into_iter().find(|known| known.name() == rank).ok_or(())?;
+        Ok(Card::new(rank, suit.parse()?))
+    }
+}
+
+impl Serialize for Card {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Card {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Card, D::Error> {
+        smol_str::SmolStr::deserialize(deserializer)?.parse().map_err(|()| de::Error::custom("not a card"))
+    }
+}
+
+/// A set of cards. It iterates by suit, and within a suit from ace to king.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "Vec<Card>")]
+pub struct Cards(u64);
+
+impl Cards {
+    pub const NONE: Cards = Cards(0);
+    pub const PACK: Cards = Cards(0x1fff_1fff_1fff_1fff);
+    pub const EIGHTS: Cards = Cards::of_rank(Rank::Eight);
+
+    pub const fn of_rank(rank: Rank) -> Cards {
+        Cards(0x0001_0001_0001_0001 << rank as u8)
+    }
+
+    pub const fn of_suit(suit: Suit) -> Cards {
+        Cards(0x1fff << (16 * suit as u8))
+    }
+
+    pub fn contains(self, card: Card) -> bool {
+        self.0 >> card.0 & 1 == 1
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn penalty(self) -> u32 {
+        self.iter().map(|card| card.rank().penalty()).sum()
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let lowest = (rest != 0).then(|| Card(rest.trailing_zeros() as u8));
+            rest &= rest.wrapping_sub(1);
+            lowest
+        })
+    }
+}
+
+impl From<Card> for Cards {
+    fn from(card: Card) -> Cards {
+        Cards(1 << card.0)
+    }
+}
+
+impl From<Vec<Card>> for Cards {
+    fn from(cards: Vec<Card>) -> Cards {
+        cards.into_iter().collect()
+    }
+}
+
+impl FromIterator<Card> for Cards {
+    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Cards {
+        cards.into_iter().fold(Cards::NONE, |set, card| set | card)
+    }
+}
+
+impl<T: Into<Cards>> BitOr<T> for Cards {
+    type Output = Cards;
+
+    fn bitor(self, other: T) -> Cards {
+        Cards(self.0 | other.into().0)
+    }
+}
+
+impl<T: Into<Cards>> Sub<T> for Cards {
+    type Output = Cards;
+
+    fn sub(self, other: T) -> Cards {
+        Cards(self.0 & !other.into().0)
+    }
+}
+
+impl BitAnd for Cards {
+    type Output = Cards;
+
+    fn bitand(self, other: Cards) -> Cards {
+        Cards(self.0 & other.0)
+    }
+}
+
+impl fmt::Debug for Cards {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+impl Serialize for Cards {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}

@@ -1,0 +1,98 @@
+//! The house rules: their description as data, and their values as the rules read them.
+
+use crate::{CLOCK, Domain, MATCH_TO, OptionSpec, Options, Preset, Value};
+
+/// After this many reshuffles the pile stays where it is, so that players who try to go on for ever cannot.
+pub const MAX_RESHUFFLES: u8 = 100;
+
+const fn switch(name: &'static str, label: &'static str, help: &'static str) -> OptionSpec {
+    OptionSpec { name, label, help, domain: Domain::Boolean, default: Value::Boolean(false) }
+}
+
+const HAND: OptionSpec = OptionSpec {
+    name: "hand",
+    label: "Cards dealt",
+    help: "How many cards each player is dealt.",
+    domain: Domain::Integer { min: 3, max: 10 },
+    default: Value::Integer(5),
+};
+const RESHUFFLE: OptionSpec =
+    switch("reshuffle", "Reshuffle the pile", "When the stock runs out, the pile is shuffled to make a new one.");
+const DRAW_LIMIT: OptionSpec = OptionSpec {
+    name: "draw_limit",
+    label: "Draws a turn",
+    help: "After this many draws in a turn you play, or pass if nothing fits; 0 for no limit.",
+    domain: Domain::Integer { min: 0, max: 52 },
+    default: Value::Integer(0),
+};
+const TWOS: OptionSpec = OptionSpec {
+    name: "twos",
+    label: "Twos",
+    help: "draw: after a two, the next player takes two cards and loses the turn. \
+           stack: that player may play a two instead, and the debt grows.",
+    domain: Domain::Choice(&["off", "draw", "stack"]),
+    default: Value::choice("off"),
+};
+const QUEENS_SKIP: OptionSpec = switch("queens_skip", "Queens skip", "After a queen, the next player is skipped.");
+const ACES_REVERSE: OptionSpec = switch("aces_reverse", "Aces reverse", "After an ace, play changes direction.");
+
+pub(super) const OPTIONS: &[OptionSpec] =
+    &[CLOCK, HAND, RESHUFFLE, DRAW_LIMIT, TWOS, QUEENS_SKIP, ACES_REVERSE, MATCH_TO];
+
+const ON: Value = Value::Boolean(true);
+
+pub(super) const PRESETS: &[Preset] = &[
+    Preset { name: "plain", help: "Only eights are special.", options: &[] },
+    Preset {
+        name: "family",
+        help: "Twos stack, queens skip, aces reverse, and the pile is reshuffled.",
+        options: &[("twos", Value::choice("stack")), ("queens_skip", ON), ("aces_reverse", ON), ("reshuffle", ON)],
+    },
+    Preset {
+        name: "quick",
+        help: "One draw a turn, and the pile is reshuffled.",
+        options: &[("draw_limit", Value::Integer(1)), ("reshuffle", ON)],
+    },
+    Preset { name: "match", help: "The plain game, to 100 points.", options: &[("match_to", Value::Integer(100))] },
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Twos {
+    Off,
+    Draw,
+    Stack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct House {
+    pub hand: u8,
+    pub reshuffle: bool,
+    /// 0 for none.
+    pub draw_limit: u8,
+    pub twos: Twos,
+    pub queens_skip: bool,
+    pub aces_reverse: bool,
+}
+
+impl From<&Options> for House {
+    fn from(options: &Options) -> House {
+        House {
+            hand: options.number(&HAND) as u8,
+            reshuffle: options.is_on(&RESHUFFLE),
+            draw_limit: options.number(&DRAW_LIMIT) as u8,
+            twos: match options.get(&TWOS) {
+                Value::Choice(word) if word == "draw" => Twos::Draw,
+                Value::Choice(word) if word == "stack" => Twos::Stack,
+                _ => Twos::Off,
+            },
+            queens_skip: options.is_on(&QUEENS_SKIP),
+            aces_reverse: options.is_on(&ACES_REVERSE),
+        }
+    }
+}
+
+impl Default for House {
+    fn default() -> House {
+        House::from(&Options::default())
+    }
+}

@@ -1,0 +1,97 @@
+//! Crazy Eights, with its house rules and the sealed deck.
+
+mod bots;
+mod card;
+mod house;
+mod moves;
+mod position;
+mod stock;
+mod view;
+
+pub use card::{Card, Cards, Rank, Suit};
+pub use house::{House, MAX_RESHUFFLES, Twos};
+pub use moves::Move;
+pub use position::{Position, Refusal};
+pub use stock::Shuffle;
+pub use view::{Effects, Took, View};
+
+use crate::{About, Bot, Brain, Game, Options, Outcome, Seat, Secret};
+
+/// A position whose every shuffle follows from the table's secret.
+#[derive(Clone, Debug)]
+pub struct Eights {
+    position: Position,
+    secret: Secret,
+}
+
+impl Game for Eights {
+    const ABOUT: About = About {
+        name: "eights",
+        title: "Crazy Eights",
+        rules: "Be the first to get rid of your cards. In your turn, play one card that matches the top of the pile \
+                in suit or in rank.\n\n\
+                An eight can be played on anything. With it you name a suit, and the next card must be of that suit \
+                or another eight.\n\n\
+                If you cannot play, or would rather not, draw from the stock until you do play. Once the stock is \
+                empty, you pass when nothing fits.\n\n\
+                If everyone passes in a row, the lowest penalty in hand wins: an eight counts 50; 10, J, Q and K \
+                count 10; an ace 1; the others their number.",
+        seats: 2..=4,
+        options: house::OPTIONS,
+        presets: house::PRESETS,
+        sealed: true,
+    };
+    const BOTS: &'static [Bot<Self>] = &[
+        Bot { name: "random", brain: Brain::Reflex(bots::random) },
+        Bot { name: "greedy", brain: Brain::Reflex(bots::greedy) },
+    ];
+
+    type Move = Move;
+    type View = View;
+    type Refusal = Refusal;
+
+    fn new(seats: usize, options: &Options, secret: &Secret) -> Self {
+        let mut secret = secret.clone();
+        Eights { position: Position::deal(seats, options.into(), &mut secret), secret }
+    }
+
+    fn turn(&self) -> Option<Seat> {
+        self.position.turn()
+    }
+
+    fn legal(&self) -> impl Iterator<Item = Move> {
+        self.position.legal()
+    }
+
+    fn apply(&mut self, chosen: Move) -> Result<Move, Refusal> {
+        let legal = self.position.check(chosen)?;
+        self.position.make(legal, &mut self.secret);
+        Ok(legal)
+    }
+
+    fn turn_goes_on(&self, made: Move) -> bool {
+        made == Move::Draw && self.position.effects.took.is_none()
+    }
+
+    fn resign(&mut self, seat: Seat) {
+        self.position.resign(seat);
+    }
+
+    fn view(&self, seat: Option<Seat>) -> View {
+        self.position.view(seat)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome()
+    }
+
+    fn points(&self) -> u32 {
+        let winners = self.outcome().map(|outcome| outcome.winners).unwrap_or_default();
+        let losers = self.position.playing.iter().filter(|&seat| !winners.contains(seat));
+        losers.map(|seat| self.position.hands[seat.index()].penalty()).sum()
+    }
+
+    fn read_typed(typed: &str) -> Option<Move> {
+        Move::read_typed(typed)
+    }
+}

@@ -1,0 +1,282 @@
+//! The rules of Crazy Eights. A position is a few words of bit masks, and no move allocates.
+
+use super::house::MAX_RESHUFFLES;
+use super::stock::Stock;
+use super::{Card, Cards, Effects, House, Move, Rank, Shuffle, Suit, Took, Twos, View};
+use crate::{MAX_SEATS, Outcome, Reason, Seat, Seats};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Position {
+    pub(super) house: House,
+    pub(super) seats: u8,
+    pub(super) playing: Seats,
+    pub(super) hands: [Cards; MAX_SEATS],
+    pub(super) stock: Stock,
+    /// The pile under its top card.
+    pub(super) buried: Cards,
+    pub(super) top: Card,
+    pub(super) suit: Suit,
+    pub(super) turn: Seat,
+    pub(super) reversed: bool,
+    pub(super) debt: u8,
+    /// In this turn.
+    pub(super) draws: u8,
+    /// In a row.
+    pub(super) passes: u8,
+    pub(super) reshuffles: u8,
+    pub(super) effects: Effects,
+    pub(super) outcome: Option<Outcome>,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("the game is over")]
+    Over,
+    #[error("you do not hold {0}")]
+    NotHeld(Card),
+    #[error("{card} matches neither {} nor {}", suit.symbol(), top.rank().name())]
+    NoMatch { card: Card, suit: Suit, top: Card },
+    #[error("{card} is neither of the named suit, {}, nor an eight", suit.symbol())]
+    NotTheNamedSuit { card: Card, suit: Suit },
+    #[error("you owe {0} cards: only a two passes them on")]
+    InDebt(u8),
+    #[error("name a suit with {0}")]
+    SuitMissing(Card),
+    #[error("only an eight names a suit, and {0} is none")]
+    NoEight(Card),
+    #[error("the stock is empty")]
+    StockEmpty,
+    #[error("you may draw only {0} in a turn")]
+    DrawLimit(u8),
+    #[error("you cannot pass while you can draw")]
+    CanDraw,
+    #[error("you cannot pass while you can play {0}")]
+    CanPlay(Card),
+}
+
+impl Position {
+    pub fn deal(seats: usize, house: House, shuffle: &mut impl Shuffle) -> Position {
+        const ENOUGH: &str = "the largest deal leaves twelve cards, of which four at most are eights";
+        let mut stock = Stock::shuffled(Cards::PACK, shuffle, 0);
+        let mut hands = [Cards::NONE; MAX_SEATS];
+        for _ in 0..house.hand {
+            for hand in &mut hands[..seats] {
+                *hand = *hand | stock.take().expect(ENOUGH);
+            }
+        }
+        let top = loop {
+            match stock.take().expect(ENOUGH) {
+                eight if eight.rank() == Rank::Eight => stock.put_under(eight),
+                starter => break starter,
+            }
+        };
+        Position {
+            house,
+            seats: seats as u8,
+            playing: Seat::all(seats).collect(),
+            hands,
+            stock,
+            buried: Cards::NONE,
+            top,
+            suit: top.suit(),
+            turn: Seat::FIRST,
+            reversed: false,
+            debt: 0,
+            draws: 0,
+            passes: 0,
+            reshuffles: 0,
+            effects: Effects::default(),
+            outcome: None,
+        }
+    }
+
+    pub fn turn(&self) -> Option<Seat> {
+        self.outcome.is_none().then_some(self.turn)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    fn hand(&self) -> Cards {
+        self.hands[self.turn.index()]
+    }
+
+    /// The cards that the player in turn may play.
+    pub fn playable(&self) -> Cards {
+        let fitting = match self.debt {
+            0 => Cards::of_suit(self.suit) | Cards::of_rank(self.top.rank()) | Cards::EIGHTS,
+            _ => Cards::of_rank(Rank::Two),
+        };
+        self.hand() & fitting
+    }
+
+    fn draws_left(&self) -> Option<u8> {
+        (self.house.draw_limit > 0).then(|| self.house.draw_limit - self.draws)
+    }
+
+    pub fn may_draw(&self) -> bool {
+        !self.stock.is_empty() && self.draws_left() != Some(0)
+    }
+
+    fn needs_suit(&self, card: Card) -> bool {
+        card.rank() == Rank::Eight && self.hand() != card.into()
+    }
+
+    pub fn legal(&self) -> impl Iterator<Item = Move> {
+        let plays = self.playable().iter().flat_map(move |card| {
+            let named: &[Option<Suit>] = match self.needs_suit(card) {
+                true => &[Some(Suit::Spades), Some(Suit::Hearts), Some(Suit::Diamonds), Some(Suit::Clubs)],
+                false => &[None],
+            };
+            named.iter().map(move |&suit| Move::Play(card, suit))
+        });
+        let other = if self.may_draw() { Some(Move::Draw) } else { self.playable().is_empty().then_some(Move::Pass) };
+        plays.chain(other).filter(|_| self.outcome.is_none())
+    }
+
+    /// The move as it would be recorded, or why it is not allowed.
+    pub fn check(&self, chosen: Move) -> Result<Move, Refusal> {
+        let playable = self.playable();
+        match chosen {
+            _ if self.outcome.is_some() => Err(Refusal::Over),
+            Move::Draw if self.may_draw() => Ok(chosen),
+            Move::Draw if self.stock.is_empty() => Err(Refusal::StockEmpty),
+            Move::Draw => Err(Refusal::DrawLimit(self.house.draw_limit)),
+            Move::Pass if self.may_draw() => Err(Refusal::CanDraw),
+            Move::Pass => playable.iter().next().map_or(Ok(chosen), |card| Err(Refusal::CanPlay(card))),
+            Move::Play(card, _) if !playable.contains(card) => Err(self.why_not(card)),
+            Move::Play(card, None) if self.needs_suit(card) => Err(Refusal::SuitMissing(card)),
+            Move::Play(card, Some(_)) if card.rank() != Rank::Eight => Err(Refusal::NoEight(card)),
+            Move::Play(card, named) => Ok(Move::Play(card, named.filter(|_| self.needs_suit(card)))),
+        }
+    }
+
+    fn why_not(&self, card: Card) -> Refusal {
+        if !self.hand().contains(card) {
+            Refusal::NotHeld(card)
+        } else if self.debt > 0 {
+            Refusal::InDebt(self.debt)
+        } else if self.top.rank() == Rank::Eight {
+            Refusal::NotTheNamedSuit { card, suit: self.suit }
+        } else {
+            Refusal::NoMatch { card, suit: self.suit, top: self.top }
+        }
+    }
+
+    /// Makes a move that is known to be legal.
+    #[inline]
+    pub fn make(&mut self, legal: Move, shuffle: &mut impl Shuffle) {
+        self.effects = Effects::default();
+        match legal {
+            Move::Play(card, named) => self.play(card, named),
+            // A pass with a debt says nothing about the rest of the hand, so it does not count toward `blocked`.
+            Move::Draw | Move::Pass if self.debt > 0 => self.pay_debt(),
+            Move::Draw => {
+                self.take_cards(1);
+                self.draws += 1;
+            }
+            Move::Pass => self.pass(),
+        }
+        if self.house.reshuffle && self.stock.is_empty() {
+            self.reshuffle(shuffle);
+        }
+    }
+
+    fn play(&mut self, card: Card, named: Option<Suit>) {
+        self.hands[self.turn.index()] = self.hand() - card;
+        self.buried = self.buried | self.top;
+        (self.top, self.suit, self.passes) = (card, named.unwrap_or(card.suit()), 0);
+        if self.hand().is_empty() {
+            return self.end(self.turn.into(), Reason::Out);
+        }
+        if card.rank() == Rank::Ace && self.house.aces_reverse {
+            self.reversed = !self.reversed;
+            self.effects.reversed = true;
+        }
+        self.advance();
+        if card.rank() == Rank::Queen && self.house.queens_skip {
+            self.effects.skipped = Some(self.turn);
+            self.advance();
+        } else if card.rank() == Rank::Two && self.house.twos != Twos::Off {
+            self.debt += 2;
+            if self.house.twos == Twos::Draw {
+                self.pay_debt();
+            }
+        }
+    }
+
+    fn pay_debt(&mut self) {
+        let cards = std::mem::take(&mut self.debt).min(self.stock.len());
+        self.take_cards(cards);
+        self.effects.took = Some(Took { seat: self.turn, cards });
+        self.advance();
+    }
+
+    fn take_cards(&mut self, count: u8) {
+        let taken: Cards = (0..count).map_while(|_| self.stock.take()).collect();
+        self.hands[self.turn.index()] = self.hand() | taken;
+    }
+
+    fn pass(&mut self) {
+        self.passes = if self.stock.is_empty() { self.passes + 1 } else { 0 };
+        if usize::from(self.passes) < self.playing.len() {
+            return self.advance();
+        }
+        let penalty = |seat: Seat| self.hands[seat.index()].penalty();
+        let lowest = self.playing.iter().map(penalty).min();
+        self.end(self.playing.iter().filter(|&seat| Some(penalty(seat)) == lowest).collect(), Reason::Blocked);
+    }
+
+    fn reshuffle(&mut self, shuffle: &mut impl Shuffle) {
+        if self.outcome.is_none() && !self.buried.is_empty() && self.reshuffles < MAX_RESHUFFLES {
+            self.reshuffles += 1;
+            self.stock = Stock::shuffled(std::mem::take(&mut self.buried), shuffle, self.reshuffles);
+            self.effects.reshuffled = true;
+        }
+    }
+
+    fn advance(&mut self) {
+        let step = if self.reversed { MAX_SEATS as u8 - 1 } else { 1 };
+        self.turn = self.turn.plus(step);
+        while !self.playing.contains(self.turn) {
+            self.turn = self.turn.plus(step);
+        }
+        self.draws = 0;
+    }
+
+    fn end(&mut self, winners: Seats, reason: Reason) {
+        self.debt = 0;
+        self.outcome = Some(Outcome { winners, reason });
+    }
+
+    /// The seat's cards are set aside, and a debt that it owed goes with them.
+    pub fn resign(&mut self, seat: Seat) {
+        self.playing = self.playing.without(seat);
+        self.hands[seat.index()] = Cards::NONE;
+        (self.passes, self.effects) = (0, Effects::default());
+        if self.playing.len() == 1 {
+            self.end(self.playing, Reason::Forfeit);
+        } else if seat == self.turn {
+            self.debt = 0;
+            self.advance();
+        }
+    }
+
+    pub fn view(&self, seat: Option<Seat>) -> View {
+        let hands = || self.hands[..self.seats.into()].iter();
+        View {
+            hand: seat.map(|seat| self.hands[seat.index()]),
+            top: self.top,
+            suit: self.suit,
+            stock: self.stock.len(),
+            counts: hands().map(|hand| hand.len() as u8).collect(),
+            debt: self.debt,
+            reversed: self.reversed,
+            draws_left: self.draws_left(),
+            effects: self.effects,
+            penalties: self.outcome.map(|_| hands().map(|hand| hand.penalty()).collect()),
+            house: self.house,
+        }
+    }
+}

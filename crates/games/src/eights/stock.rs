@@ -1,0 +1,81 @@
+//! The face-down cards, and the two sources of their order.
+
+use sha2::Digest;
+
+use super::{Card, Cards, Rank, Suit};
+use crate::{Rng, Secret};
+
+pub trait Shuffle {
+    /// Puts `cards` in order, top first. `time` is 0 for the deal and k for the k-th reshuffle.
+    fn shuffle(&mut self, cards: &mut [Card], time: u8);
+}
+
+/// The sealed deck, which anyone can work out again from the secret.
+impl Shuffle for Secret {
+    fn shuffle(&mut self, cards: &mut [Card], time: u8) {
+        let mut prefix = self.hasher();
+        if time > 0 {
+            prefix.update(smol_str::format_smolstr!("{time}:").as_bytes());
+        }
+        let mut keyed = [([0; 32], Stock::FILLER); 52];
+        for (slot, &card) in keyed.iter_mut().zip(&*cards) {
+            *slot = (prefix.clone().chain_update(card.name()).finalize().into(), card);
+        }
+        keyed[..cards.len()].sort_unstable();
+        for (card, (_, sorted)) in cards.iter_mut().zip(keyed) {
+            *card = sorted;
+        }
+    }
+}
+
+/// For playouts inside a search, and for benchmarks.
+impl Shuffle for Rng {
+    fn shuffle(&mut self, cards: &mut [Card], _time: u8) {
+        Rng::shuffle(self, cards);
+    }
+}
+
+/// A ring, since an eight that is turned up as the starter goes to the bottom.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stock {
+    ring: [Card; 64],
+    top: u8,
+    len: u8,
+}
+
+impl Stock {
+    const FILLER: Card = Card::new(Rank::Ace, Suit::Spades);
+
+    /// Top first.
+    pub fn of(cards: impl Iterator<Item = Card>) -> Stock {
+        let mut stock = Stock { ring: [Stock::FILLER; 64], top: 0, len: 0 };
+        cards.for_each(|card| stock.put_under(card));
+        stock
+    }
+
+    pub fn shuffled(cards: Cards, shuffle: &mut impl Shuffle, time: u8) -> Stock {
+        let mut stock = Stock::of(cards.iter());
+        shuffle.shuffle(&mut stock.ring[..stock.len.into()], time);
+        stock
+    }
+
+    pub fn len(&self) -> u8 {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn take(&mut self) -> Option<Card> {
+        self.len = self.len.checked_sub(1)?;
+        let card = self.ring[self.top as usize % 64];
+        self.top += 1;
+        Some(card)
+    }
+
+    pub fn put_under(&mut self, card: Card) {
+        self.ring[(self.top + self.len) as usize % 64] = card;
+        self.len += 1;
+    }
+}

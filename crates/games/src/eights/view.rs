@@ -1,0 +1,73 @@
+//! What a seat or a watcher sees of Crazy Eights. It has no room for another's hand or the stock's order.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Card, Cards, House, Suit};
+use crate::Seat;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "EightsView")]
+pub struct View {
+    /// Null for a watcher.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub hand: Option<Cards>,
+    #[schemars(with = "String")]
+    pub top: Card,
+    /// The suit to follow: the top card's, or the one named with an eight.
+    #[schemars(with = "String")]
+    pub suit: Suit,
+    pub stock: u8,
+    /// How many cards each seat holds.
+    pub counts: Vec<u8>,
+    /// How many cards the player in turn takes, unless they play a two.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub debt: u8,
+    /// Whether play runs from higher seats to lower.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reversed: bool,
+    /// How often the player in turn may still draw, where there is a limit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub draws_left: Option<u8>,
+    /// What the last move set off under the house rules.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effects: Effects,
+    /// Each seat's penalty, once the game is over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub penalties: Option<Vec<u32>>,
+    /// For built-in bots. On the wire the table's options say the same.
+    #[serde(skip)]
+    pub house: House,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Effects {
+    /// Who lost the turn to a queen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skipped: Option<Seat>,
+    /// Who paid for a two, and lost the turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub took: Option<Took>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reversed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reshuffled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Took {
+    pub seat: Seat,
+    /// Fewer than were owed when the stock ran out.
+    pub cards: u8,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl From<View> for crate::View {
+    fn from(view: View) -> Self {
+        crate::View::Eights(view)
+    }
+}

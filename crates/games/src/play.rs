@@ -1,0 +1,145 @@
+//! Any game in progress, behind one interface that speaks in the names of moves.
+
+use smol_str::{SmolStr, ToSmolStr};
+
+use crate::{Brain, Decision, Game, Memory, Outcome, Rng, Seat, Seats, Step, View};
+
+/// A resignation, where it stands among the moves of a record.
+pub const RESIGN: &str = "resign";
+
+pub trait Play: Send + Sync {
+    /// None once the game is over.
+    fn turn(&self) -> Option<Seat>;
+    /// The moves of the player in turn.
+    fn legal(&self) -> Vec<SmolStr>;
+    /// Makes a move for `seat`. A refusal changes nothing.
+    fn play(&mut self, seat: Seat, name: &str) -> Result<Played, Illegal>;
+    fn resign(&mut self, seat: Seat) -> Result<(), Illegal>;
+    /// The seats that have not resigned.
+    fn playing(&self) -> Seats;
+    fn view(&self, seat: Option<Seat>) -> View;
+    fn outcome(&self) -> Option<Outcome>;
+    /// What each winner adds to the score of a match.
+    fn points(&self) -> u32;
+    /// What the built-in `bot` would do in the seat in turn. None for an unknown bot, or when the game is over.
+    fn consult(&self, bot: &str, rng: &mut Rng) -> Option<Decision>;
+
+    /// Applies an entry of a record: a move, or [`RESIGN`].
+    fn replay(&mut self, seat: Seat, name: &str) -> Result<Played, Illegal> {
+        if name != RESIGN {
+            return self.play(seat, name);
+        }
+        let ends_turn = self.turn() == Some(seat);
+        self.resign(seat).map(|()| Played { name: SmolStr::new_static(RESIGN), ends_turn })
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Played {
+    /// The move as it is recorded.
+    pub name: SmolStr,
+    pub ends_turn: bool,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Illegal {
+    #[error("the game is over")]
+    Over,
+    #[error("seat {0} is not playing")]
+    NotPlaying(Seat),
+    #[error("it is not the turn of seat {0}")]
+    OutOfTurn(Seat),
+    #[error("that is not a move of this game")]
+    Unreadable,
+    #[error("{0}")]
+    AgainstTheRules(String),
+}
+
+pub(crate) struct Running<G: Game> {
+    opening: G,
+    game: G,
+    playing: Seats,
+    /// None stands for a resignation.
+    log: Vec<(Seat, Option<G::Move>)>,
+}
+
+impl<G: Game> Running<G> {
+    pub(crate) fn new(game: G, seats: usize) -> Self {
+        Running { opening: game.clone(), game, playing: Seat::all(seats).collect(), log: Vec::new() }
+    }
+
+    /// Plays the game again to collect what `seat` saw, so that only bots that remember pay for a memory.
+    fn recall(&self, seat: Seat) -> Memory<G> {
+        let mut game = self.opening.clone();
+        let opening = game.view(Some(seat));
+        let steps = self.log.iter().map(|&(mover, made)| {
+            match made {
+                Some(made) => assert!(game.apply(made).is_ok(), "the log holds only moves that were accepted"),
+                None => game.resign(mover),
+            }
+            Step { seat: mover, made, after: game.view(Some(seat)) }
+        });
+        Memory { seat, opening, steps: steps.collect(), legal: self.game.legal().collect() }
+    }
+}
+
+impl<G: Game> Play for Running<G> {
+    fn turn(&self) -> Option<Seat> {
+        self.game.turn()
+    }
+
+    fn legal(&self) -> Vec<SmolStr> {
+        self.game.legal().map(|legal| legal.to_smolstr()).collect()
+    }
+
+    fn play(&mut self, seat: Seat, name: &str) -> Result<Played, Illegal> {
+        if self.turn().ok_or(Illegal::Over)? != seat {
+            return Err(Illegal::OutOfTurn(seat));
+        }
+        let chosen = name.parse().map_err(|_| Illegal::Unreadable)?;
+        let made = self.game.apply(chosen).map_err(|why| Illegal::AgainstTheRules(why.to_string()))?;
+        self.log.push((seat, Some(made)));
+        Ok(Played { name: made.to_smolstr(), ends_turn: !self.game.turn_goes_on(made) })
+    }
+
+    fn resign(&mut self, seat: Seat) -> Result<(), Illegal> {
+        self.turn().ok_or(Illegal::Over)?;
+        if !self.playing.contains(seat) {
+            return Err(Illegal::NotPlaying(seat));
+        }
+        self.game.resign(seat);
+        self.playing = self.playing.without(seat);
+        self.log.push((seat, None));
+        Ok(())
+    }
+
+    fn playing(&self) -> Seats {
+        self.playing
+    }
+
+    fn view(&self, seat: Option<Seat>) -> View {
+        self.game.view(seat).into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome()
+    }
+
+    fn points(&self) -> u32 {
+        self.game.points()
+    }
+
+    fn consult(&self, bot: &str, rng: &mut Rng) -> Option<Decision> {
+        let seat = self.turn()?;
+        Some(match G::BOTS.iter().find(|known| known.name == bot)?.brain {
+            Brain::Reflex(choose) => {
+                let legal: Vec<_> = self.game.legal().collect();
+                Decision::Made(choose(&self.game.view(Some(seat)), &legal, rng).to_smolstr())
+            }
+            Brain::Search(think) => {
+                let (memory, mut rng) = (self.recall(seat), rng.fork());
+                Decision::Pending(Box::new(move || think(&memory, &mut rng).to_smolstr()))
+            }
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Places at a table.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub const MAX_SEATS: usize = 4;
+
+/// A seat, numbered from 0. There is no fifth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "u8")]
+pub struct Seat(u8);
+
+impl Seat {
+    pub const FIRST: Seat = Seat(0);
+
+    pub fn new(index: usize) -> Option<Seat> {
+        (index < MAX_SEATS).then_some(Seat(index as u8))
+    }
+
+    /// The first `count` seats.
+    pub fn all(count: usize) -> impl Iterator<Item = Seat> + Clone {
+        (0..count.min(MAX_SEATS) as u8).map(Seat)
+    }
+
+    pub fn index(self) -> usize {
+        // The remainder changes nothing, and spares every array of seats its bounds check.
+        self.0 as usize % MAX_SEATS
+    }
+
+    /// The seat `steps` further round a full table.
+    pub(crate) fn plus(self, steps: u8) -> Seat {
+        Seat((self.0 + steps) % MAX_SEATS as u8)
+    }
+}
+
+impl TryFrom<u8> for Seat {
+    type Error = String;
+
+    fn try_from(index: u8) -> Result<Seat, String> {
+        Seat::new(index.into()).ok_or_else(|| format!("there is no seat {index}"))
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A set of seats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seats(u8);
+
+impl Seats {
+    pub fn contains(self, seat: Seat) -> bool {
+        self.0 >> seat.0 & 1 == 1
+    }
+
+    pub fn without(self, seat: Seat) -> Seats {
+        Seats(self.0 & !(1 << seat.0))
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Seat> + Clone {
+        Seat::all(MAX_SEATS).filter(move |&seat| self.contains(seat))
+    }
+}
+
+impl From<Seat> for Seats {
+    fn from(seat: Seat) -> Seats {
+        Seats(1 << seat.0)
+    }
+}
+
+impl FromIterator<Seat> for Seats {
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Seats {
+        Seats(seats.into_iter().fold(0, |mask, seat| mask | 1 << seat.0))
+    }
+}

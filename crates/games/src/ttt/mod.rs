@@ -1,0 +1,104 @@
+//! Tic-tac-toe. Seat 0 is X and moves first.
+
+mod board;
+mod bots;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use board::{Board, Square};
+
+use crate::{About, Bot, Brain, CLOCK, Game, Options, Outcome, Reason, Seat, Seats, Secret};
+
+#[derive(Clone, Debug, Default)]
+pub struct TicTacToe {
+    board: Board,
+    resigned: Option<Seat>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "TttView")]
+pub struct View {
+    /// Nine of `X`, `O` and `.`, row by row.
+    #[schemars(with = "String")]
+    pub board: Board,
+    /// The three squares that won.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<[u8; 3]>,
+}
+
+impl From<View> for crate::View {
+    fn from(view: View) -> Self {
+        crate::View::Ttt(view)
+    }
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("the game is over")]
+    Over,
+    #[error("square {0} is taken: choose a free one")]
+    Taken(Square),
+}
+
+impl Game for TicTacToe {
+    const ABOUT: About = About {
+        name: "ttt",
+        title: "Tic-tac-toe",
+        rules: "Two players take turns to mark a free square, and X begins. The squares are numbered 1 to 9, row by \
+                row from the top left.\n\n\
+                Three of your marks in a row, a column or a diagonal win. A full board without one is a draw.",
+        seats: 2..=2,
+        options: &[CLOCK],
+        presets: &[],
+        sealed: false,
+    };
+    const BOTS: &'static [Bot<Self>] = &[
+        Bot { name: "random", brain: Brain::Reflex(bots::random) },
+        Bot { name: "greedy", brain: Brain::Reflex(bots::greedy) },
+        Bot { name: "expert", brain: Brain::Reflex(bots::expert) },
+    ];
+
+    type Move = Square;
+    type View = View;
+    type Refusal = Refusal;
+
+    fn new(_seats: usize, _options: &Options, _secret: &Secret) -> Self {
+        TicTacToe::default()
+    }
+
+    fn turn(&self) -> Option<Seat> {
+        self.outcome().is_none().then(|| self.board.mover())
+    }
+
+    fn legal(&self) -> impl Iterator<Item = Square> {
+        self.turn().into_iter().flat_map(|_| self.board.free())
+    }
+
+    fn apply(&mut self, square: Square) -> Result<Square, Refusal> {
+        let mover = self.turn().ok_or(Refusal::Over)?;
+        if self.board.owner(square).is_some() {
+            return Err(Refusal::Taken(square));
+        }
+        self.board = self.board.with(mover, square);
+        Ok(square)
+    }
+
+    fn resign(&mut self, seat: Seat) {
+        self.resigned = Some(seat);
+    }
+
+    fn view(&self, _seat: Option<Seat>) -> View {
+        View { board: self.board, line: self.board.line().map(|(_, squares)| squares.map(Square::number)) }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let (winners, reason) = match (self.resigned, self.board.line()) {
+            (Some(loser), _) => (board::opponent(loser).into(), Reason::Forfeit),
+            (None, Some((winner, _))) => (winner.into(), Reason::Line),
+            (None, None) if self.board.free().next().is_none() => (Seats::default(), Reason::Draw),
+            (None, None) => return None,
+        };
+        Some(Outcome { winners, reason })
+    }
+}
