@@ -1,0 +1,42 @@
+//! What crosses the wire: requests, answers, states and records, as serde types.
+//!
+//! These shapes are a promise to other people's programs. Add to them; never rename or remove. Both sides ignore
+//! fields that they do not know, and a client also passes over unknown messages, error codes and reasons.
+
+mod catalog;
+mod code;
+pub mod limits;
+mod rating;
+mod record;
+mod refusal;
+mod reply;
+mod request;
+mod season;
+mod table;
+mod wire;
+
+pub use catalog::{GameInfo, OptionInfo, OptionType, PresetInfo};
+pub use code::{Code, random_letters};
+pub use games::{Options, Seat, Value, View};
+pub use rating::{Leaderboard, PastGame, Profile, Rating, Verdict};
+pub use record::{Flaw, Frame, RECORD_FORMAT, Record};
+pub use refusal::{ErrorCode, Refusal};
+pub use reply::{Chat, Door, Doors, Lobby, Push, Reply, ServerInfo, Welcome};
+pub use request::{Create, CreateSeason, Hello, Request, SheetFormat};
+pub use season::{Entrant, Fixture, FixtureOutcome, Round, Season, SeasonListing, SeasonTag, Standing};
+pub use smol_str::SmolStr;
+pub use table::{GameResult, Listing, MatchScore, Move, Player, State, Status, reason};
+pub use wire::{Incoming, schema, write_answer};
+
+/// The version that `hello` names.
+pub const PROTOCOL: u32 = 1;
+
+pub type Answer = Result<Reply, Refusal>;
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+fn yes() -> bool {
+    true
+}

@@ -1,0 +1,114 @@
+//! The record of a finished game, and how anyone checks it from its secret alone.
+
+use games::{Illegal, Kind, Secret, SetupError};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::{GameResult, Move, Options, Seat, View, reason};
+
+pub const RECORD_FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Record {
+    pub format: u32,
+    pub table: SmolStr,
+    pub game: SmolStr,
+    pub options: Options,
+    pub players: Vec<SmolStr>,
+    pub bots: Vec<bool>,
+    /// Null for a table that was closed before its deal.
+    pub started: Option<String>,
+    pub ended: String,
+    pub seal: Option<String>,
+    pub moves: Vec<Move>,
+    pub result: GameResult,
+}
+
+/// A moment of a finished game, with all hands open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Frame {
+    pub last: Option<Move>,
+    pub turn: Option<Seat>,
+    /// What each seat saw.
+    pub views: Vec<View>,
+}
+
+/// The first thing that is wrong with a record.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Flaw {
+    #[error("the record has format {0}, and this parlor reads format {RECORD_FORMAT}: use a newer one")]
+    Format(u32),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("the seal cannot be checked: {0}")]
+    Secret(&'static str),
+    #[error("the seal is not the SHA-256 of the secret, so this is not the deal that the players were promised")]
+    Seal,
+    #[error("move {number} ({name:?} by seat {seat}) is wrong: {why}")]
+    Move { number: usize, seat: Seat, name: SmolStr, why: Illegal },
+    #[error("the result is wrong: the game is not over after its {0} moves")]
+    Unfinished(usize),
+    #[error("the result is wrong: the moves lead to {actual}, and the record says {claimed}")]
+    Result { actual: String, claimed: String },
+}
+
+impl Record {
+    /// Checks the seal, the deal, every move and the result, and returns the deal and the position after each move.
+    pub fn replay(&self) -> Result<Vec<Frame>, Flaw> {
+        if self.format != RECORD_FORMAT {
+            return Err(Flaw::Format(self.format));
+        }
+        let kind = Kind::named(&self.game)?;
+        kind.check_options(&self.options)?;
+        let closed = self.result.reason == reason::CLOSED && self.result.winners.is_empty();
+        if closed && self.started.is_none() && self.moves.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let mut play = kind.start(self.players.len(), &self.options, &self.secret(kind)?)?;
+        let frame = |play: &dyn games::Play, last| Frame {
+            last,
+            turn: play.turn(),
+            views: Seat::all(self.players.len()).map(|seat| play.view(Some(seat))).collect(),
+        };
+        let mut frames = vec![frame(&*play, None)];
+        for (index, made) in self.moves.iter().enumerate() {
+            let flaw = |why| Flaw::Move { number: index + 1, seat: made.seat, name: made.name.clone(), why };
+            play.replay(made.seat, &made.name).map_err(flaw)?;
+            frames.push(frame(&*play, Some(made.clone())));
+        }
+
+        let claimed = describe(&self.result);
+        match play.outcome().map(|outcome| describe(&GameResult::new(outcome, None))) {
+            None if !closed => Err(Flaw::Unfinished(self.moves.len())),
+            Some(actual) if actual != claimed => Err(Flaw::Result { actual, claimed }),
+            _ => Ok(frames),
+        }
+    }
+
+    fn secret(&self, kind: &Kind) -> Result<Secret, Flaw> {
+        if !kind.about.sealed {
+            return Ok(Secret::from_bytes([0; 32]));
+        }
+        let secret = self.result.secret.as_deref().ok_or(Flaw::Secret("the result has no secret"))?;
+        let secret: Secret = secret.parse().map_err(Flaw::Secret)?;
+        if self.seal.as_deref() != Some(&secret.seal()) {
+            return Err(Flaw::Seal);
+        }
+        Ok(secret)
+    }
+}
+
+impl GameResult {
+    /// Whether the secret that was shown at the end is the one that `seal` promised at the deal.
+    pub fn keeps(&self, seal: &str) -> bool {
+        self.secret.as_deref().and_then(|secret| secret.parse::<Secret>().ok()).is_some_and(|it| it.seal() == seal)
+    }
+}
+
+fn describe(result: &GameResult) -> String {
+    let mut winners: Vec<_> = result.winners.iter().map(|seat| seat.index()).collect();
+    winners.sort_unstable();
+    format!("the winners {winners:?} by {:?}", result.reason)
+}

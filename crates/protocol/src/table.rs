@@ -1,0 +1,139 @@
+//! A table as its players, its watchers and the lobby see it.
+
+use std::sync::Arc;
+
+use games::Outcome;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::{Code, Options, SeasonTag, Seat, View, is_false};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Waiting,
+    Playing,
+    Over,
+}
+
+/// A table from one point of view. Everyone at it is sent theirs whenever it changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct State {
+    pub table: Code,
+    pub game: SmolStr,
+    /// Those that were given; the rest have their defaults.
+    pub options: Arc<Options>,
+    pub seats: usize,
+    /// The moves made, resignations included.
+    pub seq: u64,
+    pub status: Status,
+    pub players: Arc<[Player]>,
+    /// Null for a watcher, and for someone who has just left a waiting table.
+    pub you: Option<Seat>,
+    pub turn: Option<Seat>,
+    /// What is left of the turn.
+    pub clock_ms: Option<u64>,
+    pub seal: Option<Arc<str>>,
+    pub view: Option<View>,
+    /// Empty unless it is your turn.
+    pub legal: Vec<SmolStr>,
+    pub last: Option<Move>,
+    pub result: Option<GameResult>,
+    /// The rematch, or the next deal of a match, which starts by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<Code>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub private: bool,
+    #[serde(default, rename = "match", skip_serializing_if = "Option::is_none")]
+    pub score: Option<Arc<MatchScore>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub season: Option<Arc<SeasonTag>>,
+}
+
+impl State {
+    /// The first person in seat order, who may add bots, remove players and start.
+    pub fn host(&self) -> Option<Seat> {
+        self.players.iter().position(|player| !player.is_built_in() && !player.awaited).and_then(Seat::new)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Player {
+    pub name: SmolStr,
+    /// A built-in bot, or someone's program.
+    pub bot: bool,
+    pub connected: bool,
+    pub resigned: bool,
+    /// The place is kept, for a rematch or a fixture, and the player has yet to take it with `join`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub awaited: bool,
+}
+
+impl Player {
+    /// Nobody else can have a built-in bot's name, also not with a number as in `greedy-2`.
+    pub fn is_built_in(&self) -> bool {
+        self.bot && Player::built_in_named(&self.name).is_some()
+    }
+
+    /// `greedy` for `greedy` and for `greedy-2`.
+    pub fn built_in_named(name: &str) -> Option<&str> {
+        let numbered = name.rsplit_once('-').filter(|(_, number)| number.parse::<u32>().is_ok());
+        Some(numbered.map_or(name, |(bot, _)| bot)).filter(|bot| games::is_bot(bot))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    pub seat: Seat,
+    #[serde(rename = "move")]
+    pub name: SmolStr,
+    /// Whether the clock made it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub timeout: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GameResult {
+    pub winners: Vec<Seat>,
+    /// `out`, `blocked`, `line`, `draw`, `forfeit`, `closed`, or one of a newer server.
+    pub reason: SmolStr,
+    #[serde(default)]
+    pub secret: Option<String>,
+}
+
+/// The reasons that do not come from a game's rules.
+pub mod reason {
+    /// Nobody came, nobody moved for 30 days, or an operator closed it. There are no winners.
+    pub const CLOSED: &str = "closed";
+}
+
+impl GameResult {
+    pub fn new(outcome: Outcome, secret: Option<String>) -> GameResult {
+        GameResult { winners: outcome.winners.iter().collect(), reason: outcome.reason.name().into(), secret }
+    }
+}
+
+/// Where a match to a number of points stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MatchScore {
+    pub to: u32,
+    /// From 1.
+    pub deal: u32,
+    /// For each seat of this table. This deal counts once it is over.
+    pub scores: Vec<u32>,
+    /// Empty until the match is over.
+    pub winners: Vec<Seat>,
+}
+
+/// A row of the lobby.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Listing {
+    pub table: Code,
+    pub game: SmolStr,
+    pub status: Status,
+    pub seats: usize,
+    pub players: Arc<[Player]>,
+    #[serde(default)]
+    pub options: Arc<Options>,
+}

@@ -1,0 +1,120 @@
+//! Messages as JSON: the envelope with `id` and `type` round a request or an answer.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, ErrorCode, Push, Refusal, Reply, Request};
+
+/// Any integer, whether its sender counts in signed or in unsigned words.
+type Id = serde_json::Number;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ClientMessage")]
+struct Asked<R> {
+    #[schemars(with = "i64")]
+    id: Id,
+    #[serde(flatten)]
+    request: R,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[schemars(rename = "Answer")]
+enum Answered<R, E> {
+    Ok {
+        #[schemars(with = "Option<i64>")]
+        id: Option<Id>,
+        #[serde(flatten)]
+        reply: R,
+    },
+    Error {
+        #[schemars(with = "Option<i64>")]
+        id: Option<Id>,
+        #[serde(flatten)]
+        refusal: E,
+    },
+}
+
+impl Request {
+    /// Reads a client's line. The id is there whenever it could be read, even if the rest could not.
+    pub fn from_json(line: &[u8]) -> (Option<Id>, Result<Request, Refusal>) {
+        #[derive(Deserialize)]
+        struct OnlyId {
+            id: Id,
+        }
+
+        let refuse = |why: &dyn std::fmt::Display| Err(ErrorCode::BadRequest.because(why));
+        if !line.trim_ascii_start().starts_with(b"{") {
+            return (None, refuse(&r#"a request is a JSON object, such as {"id":1,"type":"tables"}"#));
+        }
+        match serde_json::from_slice::<Asked<Request>>(line) {
+            Ok(Asked { id, .. }) if id.is_f64() => (None, refuse(&"`id` must be an integer")),
+            Ok(Asked { id, request }) => (Some(id), Ok(request)),
+            Err(error) => {
+                let id = serde_json::from_slice::<OnlyId>(line).ok().map(|only| only.id);
+                (id.filter(|id| !id.is_f64()), refuse(&error))
+            }
+        }
+    }
+
+    pub fn to_json(&self, id: u64) -> String {
+        serde_json::to_string(&Asked { id: id.into(), request: self }).expect("requests are plain data")
+    }
+}
+
+/// Appends the answer to the request `id`, without a line end.
+pub fn write_answer(out: &mut Vec<u8>, id: Option<Id>, answer: &Answer) {
+    let answered = match answer {
+        Ok(reply) => Answered::Ok { id, reply },
+        Err(refusal) => Answered::Error { id, refusal },
+    };
+    serde_json::to_writer(out, &answered).expect("answers are plain data");
+}
+
+impl Push {
+    /// Appends the message, without a line end.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        serde_json::to_writer(out, self).expect("messages are plain data");
+    }
+}
+
+/// A line from a server, as a client reads it.
+#[derive(Debug, PartialEq)]
+pub enum Incoming {
+    Answer { id: Option<u64>, answer: Answer },
+    Push(Push),
+}
+
+impl Incoming {
+    pub fn from_json(line: &[u8]) -> serde_json::Result<Incoming> {
+        match serde_json::from_slice(line)? {
+            Push::Unknown => {}
+            push => return Ok(Incoming::Push(push)),
+        }
+        let message: serde_json::Value = serde_json::from_slice(line)?;
+        if message["type"] != "ok" && message["type"] != "error" {
+            return Ok(Incoming::Push(Push::Unknown));
+        }
+        let (id, answer) = match serde_json::from_value(message)? {
+            Answered::Ok { id, reply } => (id, Ok(reply)),
+            Answered::Error { id, refusal } => (id, Err(refusal)),
+        };
+        Ok(Incoming::Answer { id: id.and_then(|id| id.as_u64()), answer })
+    }
+}
+
+/// The JSON Schema of every message in either direction.
+pub fn schema() -> serde_json::Value {
+    let mut generator = schemars::SchemaGenerator::default();
+    let messages = [
+        generator.subschema_for::<Asked<Request>>(),
+        generator.subschema_for::<Answered<Reply, Refusal>>(),
+        generator.subschema_for::<Push>(),
+    ];
+    serde_json::json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "parlor's protocol",
+        "anyOf": messages,
+        "$defs": generator.definitions(),
+    })
+}

@@ -1,0 +1,1 @@
+//! Screens as functions of state, and the words of the text protocol. No sockets, and no rules.
