@@ -1,1 +1,3 @@
 //! Screens as functions of state, and the words of the text protocol. No sockets, and no rules.
+
+pub mod words;

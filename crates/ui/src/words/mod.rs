@@ -1,0 +1,22 @@
+//! The sentences that every terminal interface shares.
+//!
+//! Whatever a function here returns is safe to write to a terminal, whoever made up the names in it. Cards are
+//! written as `Q♣`; [`Spelling`] turns a finished sentence into ASCII or into words.
+
+mod invitation;
+mod moves;
+mod names;
+mod phrases;
+mod result;
+mod rules;
+mod safe;
+mod spelling;
+
+pub use invitation::{Invitation, invitations, loopback_only};
+pub use moves::{frame_move, last_move};
+pub use names::Names;
+pub use phrases::{count, duration, list, wrap};
+pub use result::{SealCheck, ending, match_score, past_game, penalties, result, verdict};
+pub use rules::{house_rules, option_values, rules_in_force, rules_in_short};
+pub use safe::{safe, safe_lines};
+pub use spelling::Spelling;

@@ -1,0 +1,81 @@
+//! The rules in force at a table, from its options and their description.
+
+use games::CLOCK;
+use protocol::{GameInfo, OptionInfo, OptionType, Options, Value};
+
+use super::{duration, list, safe};
+
+/// The options that differ from the plain game's, with their values. The clock is no rule.
+pub fn house_rules<'a>(options: &'a Options, game: &'a GameInfo) -> impl Iterator<Item = (&'a OptionInfo, &'a Value)> {
+    let given = game.options.iter().filter_map(|option| Some((option, options.0.get(&option.name)?)));
+    given.filter(|&(option, value)| option.name != CLOCK.name && *value != option.default)
+}
+
+/// A sentence for each house rule, and one for the clock if the table set it.
+pub fn rules_in_force(options: &Options, game: &GameInfo) -> Vec<String> {
+    let rules =
+        house_rules(options, game).map(|(option, value)| format!("{}. {}", setting(option, value), option.help));
+    let clock = options.is_given(&CLOCK).then(|| match options.number(&CLOCK) {
+        0 => "There is no clock.".into(),
+        seconds => format!("A turn may take {}.", duration(seconds.into())),
+    });
+    rules.chain(clock).map(|sentence| safe(&sentence).into_owned()).collect()
+}
+
+/// A few words for a lobby's row: `family rules`, or `queens skip, match to 100`. None for the plain game.
+pub fn rules_in_short(options: &Options, game: &GameInfo) -> Option<String> {
+    house_rules(options, game).next()?;
+    let preset = game
+        .presets
+        .iter()
+        .find(|preset| preset.options.0.len() > 1 && house_rules(&preset.options, game).eq(house_rules(options, game)));
+    let each = || house_rules(options, game).map(|(option, value)| setting(option, value).to_lowercase());
+    let words = preset.map_or_else(|| each().collect::<Vec<_>>().join(", "), |preset| format!("{} rules", preset.name));
+    Some(safe(&words).into_owned())
+}
+
+fn setting(option: &OptionInfo, value: &Value) -> String {
+    match value {
+        Value::Boolean(true) => option.label.to_string(),
+        Value::Boolean(false) => format!("{} off", option.label),
+        _ => format!("{} {value}", option.label),
+    }
+}
+
+/// What an option can be set to: `3 to 10`, `off, draw or stack`.
+pub fn option_values(option: &OptionInfo) -> String {
+    match &option.kind {
+        OptionType::Boolean => "yes or no".into(),
+        OptionType::Integer { min, max } => format!("{min} to {max}"),
+        OptionType::Choice { choices } => list(choices.iter().map(|choice| safe(choice)), "or"),
+        OptionType::Unknown => "a value".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn eights() -> GameInfo {
+        games::Kind::named("eights").unwrap().into()
+    }
+
+    fn options(pairs: &[(&str, &str)]) -> Options {
+        pairs.iter().map(|&(name, value)| (name, Value::from(value))).collect()
+    }
+
+    #[test]
+    fn only_what_differs_from_the_plain_game_is_told() {
+        let given = options(&[("hand", "5"), ("queens_skip", "yes"), ("clock", "30")]);
+        let told = ["Queens skip. After a queen, the next player is skipped.", "A turn may take 30 seconds."];
+        assert_eq!(rules_in_force(&given, &eights()), told);
+        assert_eq!(rules_in_short(&options(&[("hand", "5"), ("clock", "0")]), &eights()), None);
+    }
+
+    #[test]
+    fn a_named_set_of_rules_goes_by_its_name() {
+        let short = |pairs| rules_in_short(&options(pairs), &eights()).unwrap();
+        assert_eq!(short(&[("draw_limit", "1"), ("reshuffle", "yes")]), "quick rules");
+        assert_eq!(short(&[("twos", "stack"), ("match_to", "100")]), "twos stack, match to 100");
+    }
+}
