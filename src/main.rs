@@ -1,5 +1,8 @@
 //! The command line: arguments in, calls out. Each subcommand has a module of its own.
 
+#[allow(dead_code)]
+mod terminal;
+
 use std::io::ErrorKind;
 use std::process::ExitCode;
 

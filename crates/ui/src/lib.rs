@@ -1,3 +1,4 @@
 //! Screens as functions of state, and the words of the text protocol. No sockets, and no rules.
 
+pub mod shell;
 pub mod words;

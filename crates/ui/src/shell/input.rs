@@ -1,0 +1,63 @@
+//! What a person does at a terminal.
+
+use ratatui::layout::Position;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Key(Key),
+    Mouse(Mouse, Position),
+    /// A character of pasted text. It may be typed into a field, and never acts as a command.
+    Pasted(char),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// Never a control character.
+    Char(char),
+    /// With a lower-case letter.
+    Ctrl(char),
+    Enter,
+    Esc,
+    Tab,
+    BackTab,
+    Backspace,
+    Delete,
+    Up,
+    Down,
+    Left,
+    Right,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+    F1,
+}
+
+/// The left button and the wheel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mouse {
+    Press,
+    Drag,
+    Release,
+    WheelUp,
+    WheelDown,
+}
+
+impl Key {
+    /// The key that a hint names, if it names just one.
+    pub(super) fn named(name: &str) -> Option<Key> {
+        match name {
+            "enter" => Some(Key::Enter),
+            "esc" => Some(Key::Esc),
+            "tab" => Some(Key::Tab),
+            "space" => Some(Key::Char(' ')),
+            _ => name.parse().ok().filter(char::is_ascii_graphic).map(Key::Char),
+        }
+    }
+}
+
+impl From<Key> for Input {
+    fn from(key: Key) -> Input {
+        Input::Key(key)
+    }
+}

@@ -1,0 +1,272 @@
+//! A terminal's bytes as keys and clicks, however they are split into reads.
+//!
+//! The bytes may come from a stranger, so the parser holds at most [`LONGEST`] of them and drops what it does not know.
+//! The parsers of the terminal crates trust their terminal: they buffer an unfinished sequence without limit.
+
+use ratatui::layout::Position;
+
+use super::{Background, Input, Key, Mouse};
+
+/// Longer than any sequence that means something here.
+const LONGEST: usize = 48;
+const ESC: u8 = 0x1b;
+const BEL: u8 = 0x07;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parsed {
+    Input(Input),
+    /// The terminal's answer when asked for its background colour.
+    Background(Background),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum State {
+    #[default]
+    Ground,
+    Utf8,
+    Escape,
+    /// After `ESC [`.
+    Control,
+    /// After `ESC O`.
+    Keypad,
+    /// After `ESC ]`.
+    Report,
+    /// After `ESC [ M`, from a terminal that knows only the oldest mouse protocol.
+    OldMouse,
+}
+
+#[derive(Debug, Default)]
+pub struct Parser {
+    state: State,
+    held: Vec<u8>,
+    pasting: bool,
+    after_return: bool,
+}
+
+impl Parser {
+    pub fn feed(&mut self, bytes: &[u8], out: &mut impl Extend<Parsed>) {
+        for &byte in bytes {
+            self.step(byte, out);
+        }
+    }
+
+    /// Whether [`Parser::give_up`] is due if nothing more arrives soon.
+    pub fn is_waiting(&self) -> bool {
+        self.state != State::Ground || self.pasting
+    }
+
+    /// Whether what is held would be the Escape key, which only time tells from the start of a sequence.
+    pub fn holds_escape(&self) -> bool {
+        self.state == State::Escape && !self.pasting
+    }
+
+    pub fn give_up(&mut self) -> Option<Parsed> {
+        let escape = self.holds_escape();
+        *self = Parser::default();
+        escape.then_some(Parsed::Input(Key::Esc.into()))
+    }
+
+    fn step(&mut self, byte: u8, out: &mut impl Extend<Parsed>) {
+        match (self.state, byte) {
+            (State::Escape, b'[') => self.enter(State::Control),
+            (State::Escape, b'O') => self.enter(State::Keypad),
+            (State::Escape, b']') => self.enter(State::Report),
+            // The end of a report, which was read at its ESC.
+            (State::Escape, b'\\') => self.enter(State::Ground),
+            (State::Escape, _) => {
+                out.extend(self.key(Key::Esc));
+                self.begin(byte, out);
+            }
+            (State::Utf8, 0x80..=0xbf) => {
+                self.hold(byte);
+                if self.held.len() == self.held[0].leading_ones() as usize {
+                    let typed = std::str::from_utf8(&self.held).ok().and_then(|text| text.chars().next());
+                    out.extend(typed.and_then(|typed| self.character(typed)));
+                    self.enter(State::Ground);
+                }
+            }
+            (State::Control, b'M') if self.held.is_empty() => self.enter(State::OldMouse),
+            // The Linux console's function keys: one more byte follows.
+            (State::Control, b'[') if self.held.is_empty() => self.hold(byte),
+            (State::Control | State::Keypad, 0x20..=0x3f) => self.hold(byte),
+            (State::Control | State::Keypad, 0x40..=0x7e) => {
+                out.extend(self.sequence(byte));
+                self.enter(State::Ground);
+            }
+            (State::Report, BEL | ESC) => {
+                out.extend(background(&self.held).map(Parsed::Background));
+                self.enter(if byte == ESC { State::Escape } else { State::Ground });
+            }
+            (State::Report, 0x20..) => self.hold(byte),
+            (State::OldMouse, 0x20..) => {
+                self.hold(byte - 0x20);
+                if let [button, x, y] = self.held[..] {
+                    out.extend(mouse(button.into(), x.into(), y.into(), button & 3 == 3));
+                    self.enter(State::Ground);
+                }
+            }
+            _ => self.begin(byte, out),
+        }
+    }
+
+    fn begin(&mut self, byte: u8, out: &mut impl Extend<Parsed>) {
+        self.enter(State::Ground);
+        let after_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+        match byte {
+            ESC => self.enter(State::Escape),
+            b'\n' | 0 if after_return => {}
+            b'\r' | b'\n' | b'\t' if self.pasting => out.extend(self.character(' ')),
+            b'\r' | b'\n' => out.extend(self.key(Key::Enter)),
+            b'\t' => out.extend(self.key(Key::Tab)),
+            0x08 | 0x7f => out.extend(self.key(Key::Backspace)),
+            1..=26 => out.extend(self.key(Key::Ctrl((b'a' + byte - 1).into()))),
+            0x20..=0x7e => out.extend(self.character(byte.into())),
+            0xc2..=0xf4 => {
+                self.enter(State::Utf8);
+                self.hold(byte);
+            }
+            _ => {}
+        }
+    }
+
+    fn enter(&mut self, state: State) {
+        self.state = state;
+        self.held.clear();
+    }
+
+    fn hold(&mut self, byte: u8) {
+        if self.held.len() < LONGEST {
+            self.held.push(byte);
+        }
+    }
+
+    fn key(&self, key: Key) -> Option<Parsed> {
+        (!self.pasting).then_some(Parsed::Input(key.into()))
+    }
+
+    fn character(&self, typed: char) -> Option<Parsed> {
+        let input = if self.pasting { Input::Pasted(typed) } else { Key::Char(typed).into() };
+        (!typed.is_control()).then_some(Parsed::Input(input))
+    }
+
+    /// Modifiers are dropped: Shift-Up is Up.
+    fn sequence(&mut self, last: u8) -> Option<Parsed> {
+        let held = std::str::from_utf8(&self.held).ok().filter(|held| held.len() < LONGEST)?;
+        if let Some(fields) = held.strip_prefix('<') {
+            let mut fields = fields.split(';').map(|field| field.parse::<u16>().ok());
+            let clicked = mouse(fields.next()??, fields.next()??, fields.next()??, last == b'm');
+            return clicked.filter(|_| matches!(last, b'M' | b'm') && !self.pasting);
+        }
+        let key = match (last, held.split(';').next()?) {
+            (b'~', number @ ("200" | "201")) => {
+                self.pasting = number == "200";
+                return None;
+            }
+            (b'A', "[") | (b'P', "" | "1") | (b'~', "11") => Key::F1,
+            (b'A', "" | "1") => Key::Up,
+            (b'B', "" | "1") => Key::Down,
+            (b'C', "" | "1") => Key::Right,
+            (b'D', "" | "1") => Key::Left,
+            (b'H', "" | "1") | (b'~', "1" | "7") => Key::Home,
+            (b'F', "" | "1") | (b'~', "4" | "8") => Key::End,
+            (b'Z', "") => Key::BackTab,
+            (b'M', "") => Key::Enter,
+            (b'~', "3") => Key::Delete,
+            (b'~', "5") => Key::PageUp,
+            (b'~', "6") => Key::PageDown,
+            _ => return None,
+        };
+        self.key(key)
+    }
+}
+
+/// The terminal counts from 1.
+fn mouse(button: u16, x: u16, y: u16, released: bool) -> Option<Parsed> {
+    const MODIFIERS: u16 = 4 | 8 | 16;
+    let action = match button & !MODIFIERS {
+        0 | 3 if released => Mouse::Release,
+        0 => Mouse::Press,
+        32 => Mouse::Drag,
+        64 => Mouse::WheelUp,
+        65 => Mouse::WheelDown,
+        _ => return None,
+    };
+    Some(Parsed::Input(Input::Mouse(action, Position::new(x.checked_sub(1)?, y.checked_sub(1)?))))
+}
+
+/// Reads `11;rgb:ffff/ffff/dddd`, in which each part has one to four digits.
+fn background(report: &[u8]) -> Option<Background> {
+    let (_, parts) = std::str::from_utf8(report).ok()?.strip_prefix("11;rgb")?.split_once(':')?;
+    let mut parts = parts.split('/').map(|part| part.chars().next()?.to_digit(16));
+    let brightness = 3 * parts.next()?? + 6 * parts.next()?? + parts.next()??;
+    Some(if brightness > 75 { Background::Light } else { Background::Dark })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(reads: &[&[u8]]) -> Vec<Parsed> {
+        let (mut parser, mut out) = (Parser::default(), Vec::new());
+        reads.iter().for_each(|read| parser.feed(read, &mut out));
+        out.extend(parser.give_up());
+        out
+    }
+
+    fn keys<const N: usize>(keys: [Key; N]) -> [Parsed; N] {
+        keys.map(|key| Parsed::Input(key.into()))
+    }
+
+    #[test]
+    fn a_sequence_split_across_reads_is_one_key() {
+        assert_eq!(parse(&[b"\x1b", b"[B"]), keys([Key::Down]));
+        assert_eq!(parse(&[b"\xe2", b"\x99", b"\xa3"]), keys([Key::Char('♣')]));
+    }
+
+    #[test]
+    fn four_keys_in_one_read_all_arrive_in_order() {
+        assert_eq!(parse(&[b"q\x1bOC\x1b[6~\r"]), keys([Key::Char('q'), Key::Right, Key::PageDown, Key::Enter]));
+    }
+
+    #[test]
+    fn escape_is_a_key_alone_and_before_another() {
+        assert_eq!(parse(&[b"\x1b"]), keys([Key::Esc]));
+        assert_eq!(parse(&[b"\x1b\x1b[A\x1bq"]), keys([Key::Esc, Key::Up, Key::Esc, Key::Char('q')]));
+    }
+
+    #[test]
+    fn each_kind_of_line_end_is_one_enter() {
+        assert_eq!(parse(&[b"\r", b"\n\r\0\n"]), keys([Key::Enter; 3]));
+    }
+
+    #[test]
+    fn clicks_count_from_zero_and_impossible_ones_are_dropped() {
+        let click = [Parsed::Input(Input::Mouse(Mouse::Press, Position::new(9, 4)))];
+        assert_eq!(parse(&[b"\x1b[<0;10;5M\x1b[<0;0;0M\x1b[<0;99999;1M"]), click);
+        assert_eq!(parse(&[b"\x1b[M *%"]), click);
+    }
+
+    #[test]
+    fn pasted_text_presses_no_key() {
+        let pasted = ['q', ' ', 'y'].map(|typed| Parsed::Input(Input::Pasted(typed)));
+        assert_eq!(parse(&[b"\x1b[200~q\r\n\x03y\x1b[201~d"]), [&pasted[..], &keys([Key::Char('d')])].concat());
+    }
+
+    #[test]
+    fn the_background_is_read_from_the_terminals_answer() {
+        let parsed = parse(&[b"\x1b]11;rgb:fdfd/f6f6/e3e3\x1b\\\x1b]11;rgb:00/2b/36\x07"]);
+        assert_eq!(parsed, [Background::Light, Background::Dark].map(Parsed::Background));
+    }
+
+    #[test]
+    fn an_endless_sequence_is_not_kept_and_ctrl_c_ends_it() {
+        for start in [b"\x1b[", b"\x1b]"] {
+            let (mut parser, mut out) = (Parser::default(), Vec::new());
+            parser.feed(start, &mut out);
+            parser.feed(&[b'1'; 100_000], &mut out);
+            assert_eq!(parser.held.len(), LONGEST);
+            parser.feed(b"\x03", &mut out);
+            assert_eq!(out, keys([Key::Ctrl('c')]));
+        }
+    }
+}
