@@ -11,6 +11,8 @@ mod options;
 mod play;
 mod seat;
 mod secret;
+#[cfg(test)]
+mod tests;
 pub mod ttt;
 
 use schemars::JsonSchema;

@@ -30,7 +30,7 @@ impl Seat {
     }
 
     /// The seat `steps` further round a full table.
-    pub(crate) fn plus(self, steps: u8) -> Seat {
+    pub(crate) const fn plus(self, steps: u8) -> Seat {
         Seat((self.0 + steps) % MAX_SEATS as u8)
     }
 }
@@ -60,6 +60,27 @@ impl Seats {
 
     pub fn without(self, seat: Seat) -> Seats {
         Seats(self.0 & !(1 << seat.0))
+    }
+
+    /// The member who comes next after `seat`. Looked up, since a loop here is a branch that playouts mispredict.
+    #[inline]
+    pub(crate) fn after(self, seat: Seat, reversed: bool) -> Seat {
+        static NEXT: [[[Seat; MAX_SEATS]; 2]; 1 << MAX_SEATS] = {
+            let mut next = [[[Seat::FIRST; MAX_SEATS]; 2]; 1 << MAX_SEATS];
+            let mut index = 2 * MAX_SEATS;
+            while index < (2 * MAX_SEATS) << MAX_SEATS {
+                let (members, reversed, from) = (index / MAX_SEATS / 2, index / MAX_SEATS % 2, index % MAX_SEATS);
+                let step = [1, MAX_SEATS as u8 - 1][reversed];
+                let mut seat = Seat(from as u8).plus(step);
+                while members >> seat.0 & 1 == 0 {
+                    seat = seat.plus(step);
+                }
+                next[members][reversed][from] = seat;
+                index += 1;
+            }
+            next
+        };
+        NEXT[usize::from(self.0) % NEXT.len()][usize::from(reversed)][seat.index()]
     }
 
     pub fn len(self) -> usize {

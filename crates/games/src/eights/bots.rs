@@ -1,32 +1,61 @@
 //! The two simple bots. Both draw only when they must.
 
-use std::cmp::Reverse;
-
-use super::{Card, Cards, Move, Rank, Suit, View};
-use crate::Rng;
+use super::{Card, Cards, House, Move, Position, Suit, View};
+use crate::{Outcome, Rng};
 
 pub fn random(view: &View, legal: &[Move], rng: &mut Rng) -> Move {
-    let playable = playable(legal);
-    match playable.iter().nth(rng.usize(..playable.len().max(1))) {
-        Some(card) => play(view, card, || Suit::ALL[rng.usize(..4)]),
-        None => legal[0],
-    }
+    any_card(view.hand.unwrap_or_default(), playable(legal), rng).unwrap_or(legal[0])
 }
 
 pub fn greedy(view: &View, legal: &[Move], _rng: &mut Rng) -> Move {
-    let playable = playable(legal);
-    let held = |suit| ((view.hand.unwrap_or_default() - Cards::EIGHTS) & Cards::of_suit(suit)).len();
-    let plain =
-        (playable - Cards::EIGHTS).iter().min_by_key(|card| Reverse((held(card.suit()), card.rank().penalty())));
-    let longest = || Suit::ALL.into_iter().min_by_key(|&suit| Reverse(held(suit))).unwrap_or(view.suit);
-    plain.or(playable.iter().next()).map_or(legal[0], |card| play(view, card, longest))
+    greedy_card(view.hand.unwrap_or_default(), playable(legal)).unwrap_or(legal[0])
+}
+
+/// Deals a game and lets `random` play every seat. Returns how it ended, and after how many moves.
+pub fn random_playout(seats: usize, house: House, rng: &mut Rng) -> (Outcome, u32) {
+    let mut position = Position::deal(seats, house, rng);
+    let mut moves = 0;
+    loop {
+        if let Some(outcome) = position.outcome() {
+            return (outcome, moves);
+        }
+        position.make(position.random_move(rng), rng);
+        moves += 1;
+    }
+}
+
+impl Position {
+    /// What `random` does in the seat in turn.
+    #[inline(always)]
+    pub fn random_move(&self, rng: &mut Rng) -> Move {
+        any_card(self.hand(), self.playable(), rng).unwrap_or_else(|| self.draw_or_pass())
+    }
+}
+
+#[inline(always)]
+fn any_card(hand: Cards, playable: Cards, rng: &mut Rng) -> Option<Move> {
+    playable.pick(rng).map(|card| play(hand, card, || Suit::ALL[rng.usize(..4)]))
+}
+
+#[inline(always)]
+fn greedy_card(hand: Cards, playable: Cards) -> Option<Move> {
+    let held = |suit| ((hand - Cards::EIGHTS) & Cards::of_suit(suit)).len();
+    let plain = first_best((playable - Cards::EIGHTS).iter(), |card| (held(card.suit()), card.rank().penalty()));
+    let longest = || first_best(Suit::ALL.into_iter(), held).unwrap_or(Suit::Spades);
+    plain.or(playable.iter().next()).map(|card| play(hand, card, longest))
+}
+
+#[inline(always)]
+fn first_best<T: Copy, Merit: Ord>(choices: impl Iterator<Item = T>, merit: impl Fn(T) -> Merit) -> Option<T> {
+    choices.min_by_key(|&choice| std::cmp::Reverse(merit(choice)))
 }
 
 fn playable(legal: &[Move]) -> Cards {
     legal.iter().filter_map(|legal| if let Move::Play(card, _) = legal { Some(*card) } else { None }).collect()
 }
 
-fn play(view: &View, card: Card, name_suit: impl FnOnce() -> Suit) -> Move {
-    let needs_suit = card.rank() == Rank::Eight && view.hand != Some(card.into());
+#[inline(always)]
+fn play(hand: Cards, card: Card, name_suit: impl FnOnce() -> Suit) -> Move {
+    let needs_suit = Cards::EIGHTS.contains(card) && hand != card.into();
     Move::Play(card, needs_suit.then(name_suit))
 }

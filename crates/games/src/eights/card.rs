@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::Rng;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Suit {
     #[serde(rename = "S")]
@@ -89,7 +91,17 @@ impl Card {
     }
 
     pub fn suit(self) -> Suit {
-        Suit::ALL[self.0 as usize >> 4 & 3]
+        match self.0 >> 4 & 3 {
+            0 => Suit::Spades,
+            1 => Suit::Hearts,
+            2 => Suit::Diamonds,
+            _ => Suit::Clubs,
+        }
+    }
+
+    /// The four cards of this rank.
+    pub(super) fn peers(self) -> Cards {
+        Cards(Cards::of_rank(Rank::Ace).0 << (self.0 & 15))
     }
 
     /// `QC`, as on the wire. Its [`fmt::Display`] is `Q♣`, for people.
@@ -164,6 +176,25 @@ impl Cards {
 
     pub fn penalty(self) -> u32 {
         self.iter().map(|card| card.rank().penalty()).sum()
+    }
+
+    /// Any one of the cards with equal chance.
+    #[inline(always)]
+    pub(super) fn pick(self, rng: &mut Rng) -> Option<Card> {
+        if self.is_empty() {
+            return None;
+        }
+        let mut skip = (((rng.u64(..) >> 32) * self.len() as u64) >> 32) as usize;
+        let mut rest = self.0;
+        // Three at a time, with no branch on which of them it is: that one could not be predicted.
+        loop {
+            let second = rest & rest.wrapping_sub(1);
+            let third = second & second.wrapping_sub(1);
+            if let Some(from) = [rest, second, third].get(skip) {
+                return Some(Card(from.trailing_zeros() as u8));
+            }
+            (rest, skip) = (third & (third - 1), skip - 3);
+        }
     }
 
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {

@@ -1,5 +1,6 @@
 //! The house rules: their description as data, and their values as the rules read them.
 
+use super::{Cards, Rank};
 use crate::{CLOCK, Domain, MATCH_TO, OptionSpec, Options, Preset, Value};
 
 /// After this many reshuffles the pile stays where it is, so that players who try to go on for ever cannot.
@@ -72,6 +73,16 @@ pub struct House {
     pub twos: Twos,
     pub queens_skip: bool,
     pub aces_reverse: bool,
+}
+
+impl House {
+    /// The cards that do more than go on the pile, eights aside.
+    pub(super) fn special(self) -> Cards {
+        [(Rank::Ace, self.aces_reverse), (Rank::Two, self.twos != Twos::Off), (Rank::Queen, self.queens_skip)]
+            .into_iter()
+            .filter(|&(_, on)| on)
+            .fold(Cards::NONE, |special, (rank, _)| special | Cards::of_rank(rank))
+    }
 }
 
 impl From<&Options> for House {

@@ -6,8 +6,11 @@ mod house;
 mod moves;
 mod position;
 mod stock;
+#[cfg(test)]
+mod tests;
 mod view;
 
+pub use bots::random_playout;
 pub use card::{Card, Cards, Rank, Suit};
 pub use house::{House, MAX_RESHUFFLES, Twos};
 pub use moves::Move;

@@ -8,6 +8,8 @@ use crate::{MAX_SEATS, Outcome, Reason, Seat, Seats};
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
     pub(super) house: House,
+    /// [`House::special`], at hand for every move.
+    pub(super) special: Cards,
     pub(super) seats: u8,
     pub(super) playing: Seats,
     pub(super) hands: [Cards; MAX_SEATS],
@@ -54,6 +56,15 @@ pub enum Refusal {
     CanPlay(Card),
 }
 
+/// The cards that can go on the pile.
+#[inline]
+pub(super) fn fitting(top: Card, suit: Suit, debt: u8) -> Cards {
+    match debt {
+        0 => Cards::of_suit(suit) | top.peers() | Cards::EIGHTS,
+        _ => Cards::of_rank(Rank::Two),
+    }
+}
+
 impl Position {
     pub fn deal(seats: usize, house: House, shuffle: &mut impl Shuffle) -> Position {
         const ENOUGH: &str = "the largest deal leaves twelve cards, of which four at most are eights";
@@ -72,6 +83,7 @@ impl Position {
         };
         Position {
             house,
+            special: house.special(),
             seats: seats as u8,
             playing: Seat::all(seats).collect(),
             hands,
@@ -90,6 +102,7 @@ impl Position {
         }
     }
 
+    #[inline]
     pub fn turn(&self) -> Option<Seat> {
         self.outcome.is_none().then_some(self.turn)
     }
@@ -98,25 +111,31 @@ impl Position {
         self.outcome
     }
 
-    fn hand(&self) -> Cards {
+    /// The cards of the player in turn.
+    #[inline]
+    pub(super) fn hand(&self) -> Cards {
         self.hands[self.turn.index()]
     }
 
     /// The cards that the player in turn may play.
-    pub fn playable(&self) -> Cards {
-        let fitting = match self.debt {
-            0 => Cards::of_suit(self.suit) | Cards::of_rank(self.top.rank()) | Cards::EIGHTS,
-            _ => Cards::of_rank(Rank::Two),
-        };
-        self.hand() & fitting
+    #[inline]
+    pub(super) fn playable(&self) -> Cards {
+        self.hand() & fitting(self.top, self.suit, self.debt)
     }
 
     fn draws_left(&self) -> Option<u8> {
         (self.house.draw_limit > 0).then(|| self.house.draw_limit - self.draws)
     }
 
-    pub fn may_draw(&self) -> bool {
-        !self.stock.is_empty() && self.draws_left() != Some(0)
+    #[inline]
+    pub(super) fn may_draw(&self) -> bool {
+        !self.stock.is_empty() && (self.house.draw_limit == 0 || self.draws < self.house.draw_limit)
+    }
+
+    /// The only move of a player who has nothing playable.
+    #[inline]
+    pub(super) fn draw_or_pass(&self) -> Move {
+        if self.may_draw() { Move::Draw } else { Move::Pass }
     }
 
     fn needs_suit(&self, card: Card) -> bool {
@@ -165,57 +184,70 @@ impl Position {
     }
 
     /// Makes a move that is known to be legal.
-    #[inline]
+    #[inline(always)]
     pub fn make(&mut self, legal: Move, shuffle: &mut impl Shuffle) {
         self.effects = Effects::default();
         match legal {
-            Move::Play(card, named) => self.play(card, named),
+            Move::Play(card, named) => self.play(card, named, shuffle),
             // A pass with a debt says nothing about the rest of the hand, so it does not count toward `blocked`.
-            Move::Draw | Move::Pass if self.debt > 0 => self.pay_debt(),
+            Move::Draw | Move::Pass if self.debt > 0 => self.pay_debt(shuffle),
             Move::Draw => {
-                self.take_cards(1);
+                self.take_card();
                 self.draws += 1;
             }
             Move::Pass => self.pass(),
         }
-        if self.house.reshuffle && self.stock.is_empty() {
-            self.reshuffle(shuffle);
-        }
+        self.restock(shuffle);
     }
 
-    fn play(&mut self, card: Card, named: Option<Suit>) {
+    #[inline(always)]
+    fn play(&mut self, card: Card, named: Option<Suit>, shuffle: &mut impl Shuffle) {
         self.hands[self.turn.index()] = self.hand() - card;
         self.buried = self.buried | self.top;
         (self.top, self.suit, self.passes) = (card, named.unwrap_or(card.suit()), 0);
         if self.hand().is_empty() {
-            return self.end(self.turn.into(), Reason::Out);
+            self.end(self.turn.into(), Reason::Out);
+        } else if self.special.contains(card) {
+            self.set_off(card, shuffle);
+        } else {
+            self.advance();
         }
-        if card.rank() == Rank::Ace && self.house.aces_reverse {
+    }
+
+    /// Ends the turn in which a card was played that a house rule makes special.
+    fn set_off(&mut self, card: Card, shuffle: &mut impl Shuffle) {
+        if card.rank() == Rank::Ace {
             self.reversed = !self.reversed;
             self.effects.reversed = true;
         }
         self.advance();
-        if card.rank() == Rank::Queen && self.house.queens_skip {
+        if card.rank() == Rank::Queen {
             self.effects.skipped = Some(self.turn);
             self.advance();
-        } else if card.rank() == Rank::Two && self.house.twos != Twos::Off {
+        } else if card.rank() == Rank::Two {
             self.debt += 2;
             if self.house.twos == Twos::Draw {
-                self.pay_debt();
+                self.pay_debt(shuffle);
             }
         }
     }
 
-    fn pay_debt(&mut self) {
-        let cards = std::mem::take(&mut self.debt).min(self.stock.len());
-        self.take_cards(cards);
-        self.effects.took = Some(Took { seat: self.turn, cards });
+    /// What the stock cannot cover, even after a reshuffle, is forgiven.
+    fn pay_debt(&mut self, shuffle: &mut impl Shuffle) {
+        let held = self.hand().len();
+        for _ in 0..std::mem::take(&mut self.debt) {
+            self.restock(shuffle);
+            self.take_card();
+        }
+        self.effects.took = Some(Took { seat: self.turn, cards: (self.hand().len() - held) as u8 });
         self.advance();
     }
 
-    fn take_cards(&mut self, count: u8) {
-        let taken: Cards = (0..count).map_while(|_| self.stock.take()).collect();
-        self.hands[self.turn.index()] = self.hand() | taken;
+    #[inline(always)]
+    fn take_card(&mut self) {
+        if let Some(card) = self.stock.take() {
+            self.hands[self.turn.index()] = self.hand() | card;
+        }
     }
 
     fn pass(&mut self) {
@@ -228,6 +260,13 @@ impl Position {
         self.end(self.playing.iter().filter(|&seat| Some(penalty(seat)) == lowest).collect(), Reason::Blocked);
     }
 
+    #[inline(always)]
+    fn restock(&mut self, shuffle: &mut impl Shuffle) {
+        if self.house.reshuffle && self.stock.is_empty() {
+            self.reshuffle(shuffle);
+        }
+    }
+
     fn reshuffle(&mut self, shuffle: &mut impl Shuffle) {
         if self.outcome.is_none() && !self.buried.is_empty() && self.reshuffles < MAX_RESHUFFLES {
             self.reshuffles += 1;
@@ -236,12 +275,9 @@ impl Position {
         }
     }
 
+    #[inline(always)]
     fn advance(&mut self) {
-        let step = if self.reversed { MAX_SEATS as u8 - 1 } else { 1 };
-        self.turn = self.turn.plus(step);
-        while !self.playing.contains(self.turn) {
-            self.turn = self.turn.plus(step);
-        }
+        self.turn = self.playing.after(self.turn, self.reversed);
         self.draws = 0;
     }
 

@@ -2,6 +2,8 @@
 
 mod board;
 mod bots;
+#[cfg(test)]
+mod tests;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,0 +1,163 @@
+//! What holds for every game, under any options, whoever plays and whoever leaves.
+
+use crate::eights::Eights;
+use crate::ttt::TicTacToe;
+use crate::*;
+
+/// What the shared test has to be told about a game.
+pub(crate) trait Examined: Game<View: PartialEq + std::fmt::Debug> + std::fmt::Debug {
+    /// No game is longer than this.
+    const LONGEST: usize;
+    /// Every move that can be named, legal or not.
+    fn every_move() -> Vec<Self::Move>;
+    /// Panics if a piece was made or lost between `before` and this position.
+    fn assert_conserved(&self, before: &Self);
+    /// The same game with all that `viewer` cannot see dealt afresh.
+    fn redealt(&self, viewer: Option<Seat>, rng: &mut Rng) -> Self;
+    /// The move that keeps the game going for longest.
+    fn stall(legal: &[Self::Move]) -> Self::Move;
+}
+
+fn any_options(kind: &Kind, rng: &mut Rng) -> Options {
+    let mut any_value = |spec: &OptionSpec| match spec.domain {
+        _ if rng.u8(..3) == 0 => spec.default.clone(),
+        Domain::Boolean => Value::Boolean(rng.bool()),
+        Domain::Integer { min, max } if rng.bool() => Value::Integer(rng.i64(min..=max)),
+        Domain::Integer { min, max } => Value::Integer(rng.i64(min..=max.min(min + 3))),
+        Domain::Choice(words) => Value::Choice(words[rng.usize(..words.len())].into()),
+    };
+    kind.about.options.iter().map(|spec| (spec.name, any_value(spec))).collect()
+}
+
+fn viewers(seats: usize) -> impl Iterator<Item = Option<Seat>> {
+    Seat::all(seats).map(Some).chain([None])
+}
+
+/// Each listed move is accepted, and each other one is refused or stands for a listed one.
+fn assert_legal_is_exact<G: Examined>(game: &G, every_move: &[G::Move], seats: usize) {
+    let legal: Vec<_> = game.legal().collect();
+    assert_eq!(legal.is_empty(), game.turn().is_none());
+    assert_eq!(game.outcome().is_some(), game.turn().is_none());
+    assert_eq!(every_move.iter().filter(|named| legal.contains(named)).count(), legal.len(), "{legal:?}");
+    let mut after_refusals = game.clone();
+    for &named in every_move {
+        match game.clone().apply(named) {
+            Ok(made) => assert!(legal.contains(&made) && (made == named || !legal.contains(&named)), "{named}"),
+            Err(_) => assert!(!legal.contains(&named) && after_refusals.apply(named).is_err(), "{named}"),
+        }
+    }
+    assert!(viewers(seats).all(|viewer| after_refusals.view(viewer) == game.view(viewer)));
+    assert!(after_refusals.legal().eq(legal));
+}
+
+fn examine_one_game<G: Examined>(seed: u64) {
+    let (kind, every_move) = (Kind::named(G::ABOUT.name).unwrap(), G::every_move());
+    let rng = &mut Rng::with_seed(seed);
+    let (seats, options, secret) = (rng.usize(G::ABOUT.seats), any_options(kind, rng), Secret::derive(seed, 0));
+    let (stalling, leaving) = (rng.u8(..4) == 0, rng.u8(..3) == 0);
+    let mut game = G::new(seats, &options, &secret);
+    // The same moves again, by their names, as a server replays its journal.
+    let mut replay = kind.start(seats, &options, &secret).unwrap();
+
+    for _ in 0..=G::LONGEST {
+        assert_legal_is_exact(&game, &every_move, seats);
+        assert_eq!((replay.turn(), replay.outcome()), (game.turn(), game.outcome()));
+        for viewer in viewers(seats) {
+            assert_eq!(replay.view(viewer), game.view(viewer).into());
+        }
+        let Some(turn) = game.turn() else {
+            assert!(game.outcome().unwrap().winners.iter().all(|winner| replay.playing().contains(winner)));
+            return;
+        };
+        assert!(replay.playing().contains(turn));
+        for viewer in viewers(seats) {
+            assert_eq!(game.redealt(viewer, rng).view(viewer), game.view(viewer), "a view shows something hidden");
+        }
+
+        let before = game.clone();
+        if leaving && rng.u8(..20) == 0 {
+            let leaver = replay.playing().iter().nth(rng.usize(..replay.playing().len())).unwrap();
+            game.resign(leaver);
+            replay.replay(leaver, RESIGN).unwrap();
+        } else {
+            let legal: Vec<_> = game.legal().collect();
+            let chosen = if stalling { G::stall(&legal) } else { legal[rng.usize(..legal.len())] };
+            let allocations = allocation_counter::measure(|| assert!(game.apply(chosen).is_ok()));
+            assert_eq!(allocations.count_total, 0, "{chosen} allocated");
+            let played = replay.replay(turn, &chosen.to_string()).unwrap();
+            assert!(played.ends_turn || game.turn() == Some(turn));
+        }
+        game.assert_conserved(&before);
+    }
+    panic!("the game does not end under {options:?}");
+}
+
+#[test]
+fn every_game_keeps_the_rules_that_all_share() {
+    for kind in &GAMES {
+        let examine = match kind.name() {
+            "eights" => examine_one_game::<Eights>,
+            "ttt" => examine_one_game::<TicTacToe>,
+            new => panic!("implement `Examined` for {new}, and list it here"),
+        };
+        for seed in 0..300 {
+            assert!(std::panic::catch_unwind(|| examine(seed)).is_ok(), "{kind:?} fails with the seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn every_bot_plays_legally_under_any_options() {
+    let rng = &mut Rng::with_seed(1);
+    for (kind, number) in GAMES.iter().flat_map(|kind| (0..60).map(move |number| (kind, number))) {
+        let bots: Vec<_> = kind.bots().collect();
+        let (seats, options) = (rng.usize(kind.about.seats.clone()), any_options(kind, rng));
+        let mut play = kind.start(seats, &options, &Secret::derive(1, number)).unwrap();
+        while let Some(turn) = play.turn() {
+            // People sit at the same tables, and they do what no bot would.
+            let chosen = match bots.get(rng.usize(..=bots.len())) {
+                _ if rng.u8(..100) == 0 => RESIGN.into(),
+                Some(bot) => play.consult(bot, rng).unwrap().make(),
+                None => rng.choice(play.legal()).unwrap(),
+            };
+            assert!(chosen == RESIGN || play.legal().contains(&chosen), "{chosen} under {options:?}");
+            play.replay(turn, &chosen).unwrap();
+        }
+    }
+}
+
+#[test]
+fn every_preset_is_valid() {
+    for kind in &GAMES {
+        for preset in kind.about.presets {
+            assert_eq!(kind.check_options(&preset.options.iter().cloned().collect()), Ok(()), "{}", preset.name);
+        }
+    }
+}
+
+#[test]
+fn a_bad_setup_is_refused_with_what_would_do() {
+    let refusal = |game, seats, options: &[(&str, &str)]| {
+        let options = options.iter().map(|&(name, value)| (name, Value::from(value))).collect();
+        Kind::named(game).and_then(|kind| kind.start(seats, &options, &Secret::derive(0, 0))).err().unwrap().to_string()
+    };
+    assert_eq!(refusal("go", 2, &[]), r#"there is no game "go": the games are eights, ttt"#);
+    assert_eq!(refusal("eights", 5, &[]), "Crazy Eights is for 2 to 4 players, not 5");
+    assert_eq!(refusal("eights", 2, &[("hand", "40")]), "the option hand must be a whole number from 3 to 10");
+    assert_eq!(refusal("eights", 2, &[("twos", "yes")]), "the option twos must be one of off, draw, stack");
+    assert_eq!(refusal("ttt", 2, &[("hand", "5")]), r#"there is no option "hand": the options are clock"#);
+}
+
+#[test]
+fn only_the_seat_in_turn_moves_and_only_a_player_resigns() {
+    let [first, second, third, fourth] = [0, 1, 2, 3].map(|index| Seat::new(index).unwrap());
+    let mut play = Kind::named("eights").unwrap().start(3, &Options::default(), &Secret::derive(0, 0)).unwrap();
+    assert_eq!(play.play(second, "draw"), Err(Illegal::OutOfTurn(second)));
+    assert_eq!(play.play(first, RESIGN), Err(Illegal::Unreadable));
+    assert_eq!(play.resign(fourth), Err(Illegal::NotPlaying(fourth)));
+    play.resign(third).unwrap();
+    assert_eq!(play.resign(third), Err(Illegal::NotPlaying(third)));
+    play.resign(second).unwrap();
+    assert_eq!(play.play(first, "draw"), Err(Illegal::Over));
+    assert_eq!(play.resign(first), Err(Illegal::Over));
+}
