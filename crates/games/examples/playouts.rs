@@ -1,0 +1,14 @@
+//! Plays two-player games of Crazy Eights at random, and prints how many moves that took. `scripts/bench-playouts`
+//! times it.
+
+use games::Rng;
+use games::eights::{House, random_playout};
+
+fn main() {
+    let games: u32 = std::env::args().nth(1).and_then(|games| games.parse().ok()).expect("usage: playouts GAMES");
+    // Hidden from the optimizer, so that the rules are looked up as they are at a table.
+    let (seats, house) = std::hint::black_box((2, House::default()));
+    let rng = &mut Rng::new();
+    let moves: u64 = (0..games).map(|_| u64::from(random_playout(seats, house, rng).1)).sum();
+    println!("{moves}");
+}
