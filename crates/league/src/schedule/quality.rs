@@ -1,0 +1,60 @@
+//! The measures of a schedule's fairness, and the bounds that no schedule can pass.
+
+use serde::Serialize;
+
+use super::{Draft, Plan};
+
+/// How fair a schedule is. It serializes as the `quality` of the tool's JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Quality {
+    /// How often a team is at home in two successive matches, or away in both, summed over the teams.
+    pub breaks: u64,
+    /// The fewest rounds from one meeting of a pair to their next. `None` for a single leg.
+    pub rematch_gap: Option<u32>,
+    /// The most home matches, or away matches, that any team has in a row.
+    pub longest_run: u32,
+    /// For every two teams `a` and `b`, the square of the number of teams that meet `a` and then `b`, summed. It is
+    /// taken over the first leg, whose last round is followed by its first.
+    pub carry_over: u64,
+    /// The best that each measure can be when the others are ignored.
+    pub best: Bounds,
+}
+
+/// What no schedule for as many teams and legs, and mirrored or not alike, can improve on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// The fewest breaks.
+    pub breaks: u64,
+    /// The widest gap.
+    pub rematch_gap: Option<u32>,
+    /// The shortest that the longest run can be.
+    pub longest_run: u32,
+    /// A floor under the carry-over effect: every succession of two opponents occurs once.
+    pub carry_over: u64,
+}
+
+impl Quality {
+    pub(super) fn measure(Draft { half, layout, .. }: &Draft, plan: &Plan) -> Self {
+        let (teams, legs) = (half.teams as u64, u64::from(plan.legs));
+        // Of an even number, only two teams can alternate through a leg, and mirroring gives the others a break at
+        // each join as well. Of an odd number all can, and then all have a break at a mirrored join.
+        let joins = if plan.mirrored { legs - 1 } else { 0 };
+        let breaks = if teams % 2 == 0 { (teams - 2) * (legs + joins) } else { teams * joins };
+        let longest_run = match breaks {
+            0 => 1,
+            _ if teams == 4 && joins > 0 => 3,
+            _ => 2,
+        };
+        let rematch_gap = (legs > 1).then_some(half.rounds as u32);
+        let runs = layout.runs(half);
+        Self {
+            breaks: runs.breaks,
+            rematch_gap: layout.rematch_gap(half),
+            longest_run: runs.longest,
+            carry_over: half.carry_over(),
+            best: Bounds { breaks, rematch_gap, longest_run, carry_over: teams * (teams - 1) },
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! A season: its teams, its matches and what became of them. A schedule makes one, a results sheet is read into one,
+//! and a table is computed from one.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::teams::tidy;
+use crate::{Error, Number, Teams};
+
+/// The most matches in a schedule or a results sheet.
+pub(crate) const MAX_MATCHES: usize = 5_000_000;
+
+/// One of the two sides of a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The team named first.
+    Home,
+    /// The team named second.
+    Away,
+}
+
+impl Side {
+    /// The opposing side.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Home => Self::Away,
+            Self::Away => Self::Home,
+        }
+    }
+}
+
+/// What became of a match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Not played yet.
+    #[default]
+    Unplayed,
+    /// Played, with the home score and the away score.
+    Played([Number; 2]),
+    /// One side forfeited.
+    Walkover {
+        /// The side that is awarded the match.
+        winner: Side,
+        /// The home and away scores to count, in place of [`Rules::walkover`](crate::Rules::walkover).
+        score: Option<[Number; 2]>,
+    },
+    /// Both sides forfeited, and both lose.
+    DoubleForfeit,
+    /// Abandoned or rained off. See [`Rules::no_result`](crate::Rules::no_result).
+    NoResult,
+}
+
+impl Outcome {
+    /// A match played to this score.
+    pub fn played(home: impl Into<Number>, away: impl Into<Number>) -> Self {
+        Self::Played([home.into(), away.into()])
+    }
+
+    /// A match awarded to `winner`, at the score that the rules give for a walkover.
+    pub fn walkover(winner: Side) -> Self {
+        Self::Walkover { winner, score: None }
+    }
+
+    /// The home and away scores, if any were recorded.
+    pub fn score(self) -> Option<[Number; 2]> {
+        match self {
+            Self::Played(score) => Some(score),
+            Self::Walkover { score, .. } => score,
+            _ => None,
+        }
+    }
+
+    /// The words for this in a sheet's `outcome` column.
+    pub(crate) fn remark(self) -> Option<&'static str> {
+        match self {
+            Self::Unplayed | Self::Played(_) => None,
+            Self::Walkover { winner: Side::Home, .. } => Some("away forfeit"),
+            Self::Walkover { winner: Side::Away, .. } => Some("home forfeit"),
+            Self::DoubleForfeit => Some("double forfeit"),
+            Self::NoResult => Some("no result"),
+        }
+    }
+}
+
+/// When a match is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Kickoff {
+    /// The day.
+    pub date: Date,
+    /// The time on the clock, if one is set.
+    pub time: Option<Time>,
+    /// That clock's distance from UTC, if a sheet stated it. Otherwise the time is in the league's zone.
+    pub offset: Option<Offset>,
+}
+
+impl Kickoff {
+    /// A day, with or without a time in the league's zone.
+    pub fn new(date: Date, time: Option<Time>) -> Self {
+        Self { date, time, offset: None }
+    }
+}
+
+impl fmt::Display for Kickoff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.date)?;
+        if let Some(time) = self.time {
+            write!(f, " {:02}:{:02}", time.hour(), time.minute())?;
+        }
+        if let Some(minutes) = self.offset.map(|offset| offset.seconds() / 60) {
+            write!(f, "{}{:02}:{:02}", if minutes < 0 { '-' } else { '+' }, minutes.abs() / 60, minutes.abs() % 60)?;
+        }
+        Ok(())
+    }
+}
+
+/// A match as it is stored. Pairs are home first.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub round: Option<u32>,
+    pub kickoff: Option<Kickoff>,
+    pub teams: [u32; 2],
+    pub outcome: Outcome,
+    pub line: Option<u32>,
+}
+
+/// A league's matches, played or not.
+#[derive(Clone, Debug, Default)]
+pub struct Season {
+    pub(crate) teams: Teams,
+    pub(crate) entries: Vec<Entry>,
+    /// The teams that rest, by round.
+    pub(crate) byes: BTreeMap<u32, Vec<usize>>,
+    /// Further pairs of columns by name, each indexed like `entries` but possibly shorter.
+    figures: BTreeMap<String, Vec<[Option<Number>; 2]>>,
+}
+
+impl Season {
+    /// A season without matches.
+    pub fn new(teams: Teams) -> Self {
+        Self { teams, ..Self::default() }
+    }
+
+    /// The teams.
+    pub fn teams(&self) -> &Teams {
+        &self.teams
+    }
+
+    /// Adds a match between two of the season's teams, and returns its index.
+    pub fn add(&mut self, round: Option<u32>, home: &str, away: &str, outcome: Outcome) -> Result<usize, Error> {
+        let teams = [self.teams.find(home)? as u32, self.teams.find(away)? as u32];
+        if teams[0] == teams[1] {
+            return Err(Error::PlaysItself(tidy(home)));
+        }
+        self.entries.push(Entry { round, kickoff: None, teams, outcome, line: None });
+        Ok(self.entries.len() - 1)
+    }
+
+    /// Sets the outcome of the match with this [index](Match::index).
+    ///
+    /// # Panics
+    /// If there is no such match.
+    pub fn record(&mut self, index: usize, outcome: Outcome) {
+        self.entries[index].outcome = outcome;
+    }
+
+    /// Sets the date of the match with this [index](Match::index).
+    ///
+    /// # Panics
+    /// If there is no such match.
+    pub fn set_kickoff(&mut self, index: usize, kickoff: Option<Kickoff>) {
+        self.entries[index].kickoff = kickoff;
+    }
+
+    /// Records one side's `tries`, `overs`, `wickets` or any other figure that the rules use.
+    ///
+    /// # Panics
+    /// If there is no match with this [index](Match::index).
+    pub fn set_figure(&mut self, index: usize, name: &str, side: Side, value: Number) {
+        assert!(index < self.entries.len(), "there is no match {index}");
+        let column = self.figures.entry(name.to_owned()).or_default();
+        if column.len() <= index {
+            column.resize(index + 1, [None; 2]);
+        }
+        column[index][side as usize] = Some(value);
+    }
+
+    pub(crate) fn has_figure(&self, name: &str) -> bool {
+        self.figures.contains_key(name)
+    }
+
+    pub(crate) fn figure(&self, index: usize, name: &str, side: Side) -> Option<Number> {
+        self.figures.get(name)?.get(index)?[side as usize]
+    }
+
+    /// Every match, in the order of their indices. For a schedule that is round by round.
+    pub fn matches(&self) -> impl ExactSizeIterator<Item = Match<'_>> {
+        (0..self.entries.len()).map(|index| self.match_at(index))
+    }
+
+    /// The matches round by round. Those without a round come last, grouped by day.
+    ///
+    /// A list of these serializes as the `rounds` of the tool's JSON.
+    pub fn rounds(&self) -> impl Iterator<Item = Round<'_>> {
+        let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            let day = entry.kickoff.filter(|_| entry.round.is_none()).map(|kickoff| kickoff.date);
+            groups.entry((entry.round.is_none(), entry.round, day.is_none(), day)).or_default().push(index);
+        }
+        groups.into_iter().map(|((_, number, ..), indices)| {
+            let byes = number.and_then(|number| self.byes.get(&number)).into_iter().flatten();
+            Round {
+                number,
+                matches: indices.into_iter().map(|index| self.match_at(index)).collect(),
+                byes: byes.map(|&team| self.teams.names()[team].as_str()).collect(),
+            }
+        })
+    }
+
+    /// A copy with only one team's matches, for that team's own fixture list or calendar.
+    pub fn of_team(&self, name: &str) -> Result<Self, Error> {
+        let team = self.teams.find(name)?;
+        let entries = self.entries.iter().filter(|entry| entry.teams.contains(&(team as u32))).cloned().collect();
+        Ok(Self { entries, ..Self::new(self.teams.clone()) })
+    }
+
+    pub(crate) fn match_at(&self, index: usize) -> Match<'_> {
+        let Entry { round, kickoff, teams, outcome, .. } = self.entries[index];
+        let [home, away] = teams.map(|team| self.teams.names()[team as usize].as_str());
+        Match { index, round, kickoff, home, away, outcome }
+    }
+}
+
+/// A view of one match. It serializes with `home` and `away`, and with `date`, `home_score`, `away_score` and `outcome`
+/// where it has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Match<'a> {
+    /// Its place among [`Season::matches`], from 0.
+    pub index: usize,
+    /// Its round, from 1.
+    pub round: Option<u32>,
+    /// When it is played.
+    pub kickoff: Option<Kickoff>,
+    /// The home team.
+    pub home: &'a str,
+    /// The away team.
+    pub away: &'a str,
+    /// What became of it.
+    pub outcome: Outcome,
+}
+
+impl Serialize for Match<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("home", self.home)?;
+        map.serialize_entry("away", self.away)?;
+        if let Some(kickoff) = self.kickoff {
+            map.serialize_entry("date", &format_args!("{kickoff}"))?;
+        }
+        if let Some([home, away]) = self.outcome.score() {
+            map.serialize_entry("home_score", &home)?;
+            map.serialize_entry("away_score", &away)?;
+        }
+        if let Some(remark) = self.outcome.remark() {
+            map.serialize_entry("outcome", remark)?;
+        }
+        map.end()
+    }
+}
+
+/// A view of one round. It serializes with `round`, `matches` and `bye` (a name or null).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Round<'a> {
+    /// Its number, from 1, unless the matches came from a sheet without rounds.
+    pub number: Option<u32>,
+    /// Its matches; there is at least one.
+    pub matches: Vec<Match<'a>>,
+    /// The teams that rest. A schedule has one for an odd number of teams, and otherwise none.
+    pub byes: Vec<&'a str>,
+}
+
+impl Round<'_> {
+    /// When the round is played, if all its matches are at the same time.
+    pub fn kickoff(&self) -> Option<Kickoff> {
+        let first = self.matches.first()?.kickoff;
+        first.filter(|_| self.matches.iter().all(|each| each.kickoff == first))
+    }
+}
+
+impl Serialize for Round<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(3))?;
+        map.serialize_entry("round", &self.number)?;
+        map.serialize_entry("matches", &self.matches)?;
+        map.serialize_entry("bye", &self.byes.first())?;
+        map.end()
+    }
+}

@@ -1,0 +1,240 @@
+//! What a league awards, and how it separates teams on the same points.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use super::formula::Formula;
+use crate::Number;
+use crate::error::{Error, invalid};
+use crate::teams::tidy;
+
+/// The rules of a table. The default is football's: 3, 1 and 0 points, then goal difference, then goals scored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The points for a win, a draw and a loss.
+    pub points: Points,
+    /// Each applies to the teams that are still level after those before it, and may be repeated.
+    pub tiebreaks: Vec<Tiebreak>,
+    /// Further points to be had in a match that is played.
+    pub bonuses: Vec<Bonus>,
+    /// The points for each side of a match without a result. With `None`, such a match does not count.
+    pub no_result: Option<Number>,
+    /// The points for a side that forfeits. With `None` it gets nothing, or the points for a loss if those are fewer.
+    pub forfeit: Option<Number>,
+    /// The score of a walkover that has none recorded, the winner's first.
+    pub walkover: [Number; 2],
+    /// Cricket: the overs in an innings, unless a match has the figure `quota`.
+    pub overs: u32,
+    /// Cricket: the wickets at which a side is all out.
+    pub wickets: u32,
+    /// Points that the organiser takes away or adds.
+    pub adjustments: Vec<Adjustment>,
+    /// The teams that have left, and what becomes of their matches.
+    pub withdrawals: Vec<(String, Withdrawal)>,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            points: Points { win: 3.into(), draw: 1.into(), loss: Number::ZERO },
+            tiebreaks: vec![Tiebreak::Difference, Tiebreak::Scored],
+            bonuses: Vec::new(),
+            no_result: None,
+            forfeit: None,
+            walkover: [3.into(), Number::ZERO],
+            overs: 50,
+            wickets: 10,
+            adjustments: Vec::new(),
+            withdrawals: Vec::new(),
+        }
+    }
+}
+
+impl Rules {
+    /// The figures that every played match needs besides its score, such as `tries`. In a sheet each is a pair of
+    /// columns, such as `home_tries` and `away_tries`.
+    pub fn figures(&self) -> Vec<&str> {
+        let mut names = if self.uses_run_rates() { vec!["overs", "wickets"] } else { Vec::new() };
+        for name in self.formulas().flat_map(Formula::figures) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub(crate) fn uses_run_rates(&self) -> bool {
+        self.tiebreaks.contains(&Tiebreak::NetRunRate) || self.formulas().any(Formula::uses_overs)
+    }
+
+    fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.bonuses.iter().flat_map(|bonus| [&bonus.when, &bonus.points])
+    }
+}
+
+/// The points for each result. As text: `3,1,0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Points {
+    /// For a win.
+    pub win: Number,
+    /// For a draw.
+    pub draw: Number,
+    /// For a loss.
+    pub loss: Number,
+}
+
+impl FromStr for Points {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let separator = if text.contains(',') { ',' } else { '/' };
+        match text.split(separator).collect::<Vec<_>>()[..] {
+            [win, draw, loss] => Ok(Self { win: win.parse()?, draw: draw.parse()?, loss: loss.parse()? }),
+            _ => Err(invalid!("{text:?} is not the points for a win, a draw and a loss, such as 3,1,0 or 1,0.5,0")),
+        }
+    }
+}
+
+/// A way to separate teams on the same points. More is better in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tiebreak {
+    /// `difference`: scored less conceded.
+    Difference,
+    /// `scored`.
+    Scored,
+    /// `wins`.
+    Wins,
+    /// `away-scored`: scored in away matches.
+    AwayScored,
+    /// `head-to-head`: points, then difference, in the matches among the tied teams.
+    HeadToHead,
+    /// `net-run-rate`: runs scored an over less runs conceded an over.
+    NetRunRate,
+}
+
+impl Tiebreak {
+    const ALL: [Self; 6] =
+        [Self::Difference, Self::Scored, Self::Wins, Self::AwayScored, Self::HeadToHead, Self::NetRunRate];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Difference => "difference",
+            Self::Scored => "scored",
+            Self::Wins => "wins",
+            Self::AwayScored => "away-scored",
+            Self::HeadToHead => "head-to-head",
+            Self::NetRunRate => "net-run-rate",
+        }
+    }
+}
+
+impl FromStr for Tiebreak {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let name = text.trim().to_lowercase().replace(['_', ' '], "-");
+        Self::ALL.into_iter().find(|each| each.name() == name).ok_or_else(|| {
+            invalid!("there is no tie-break {text:?}: choose from {}", Self::ALL.map(Self::name).join(", "))
+        })
+    }
+}
+
+impl fmt::Display for Tiebreak {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Tiebreak {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// A rule that gives a side further points in a match that was played.
+///
+/// Its formulas have numbers, `+ - * /`, brackets, `< <= = != >= >`, `and`, `or`, and these names:
+///
+/// | name | value |
+/// |---|---|
+/// | `won`, `drawn`, `lost` | whether the side did |
+/// | `score` | its score |
+/// | `margin` | the higher score less the lower |
+/// | `overs`, `run_rate` | its overs as they count for net run rate, and its runs an over |
+/// | any other, such as `tries` | its [figure](crate::Season::set_figure) of that name |
+/// | `opponent_` before any of these | the same for the other side |
+///
+/// ```
+/// let close = league::Bonus::new("losing bonus", "lost and margin <= 7", "1")?;
+/// let sets = league::Bonus::new("a point a set", "sets > 0", "sets")?;
+/// # Ok::<(), league::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bonus {
+    name: String,
+    pub(super) when: Formula,
+    pub(super) points: Formula,
+}
+
+impl Bonus {
+    /// A rule that gives `points` to each side for which `when` holds.
+    pub fn new(name: &str, when: &str, points: &str) -> Result<Self, Error> {
+        Ok(Self { name: tidy(name), when: Formula::condition(when)?, points: Formula::amount(points)? })
+    }
+
+    /// What the rule is called.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+/// Points that the organiser takes from a team or gives to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Adjustment {
+    /// The team.
+    pub team: String,
+    /// Negative for a deduction.
+    pub points: Number,
+}
+
+impl Adjustment {
+    /// Takes points away.
+    pub fn deduct(team: &str, points: impl Into<Number>) -> Self {
+        Self::award(team, -points.into())
+    }
+
+    /// Adds points.
+    pub fn award(team: &str, points: impl Into<Number>) -> Self {
+        Self { team: team.to_owned(), points: points.into() }
+    }
+}
+
+/// What becomes of the matches of a team that leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Withdrawal {
+    /// `strike`: the team and all its results are struck.
+    Strike,
+    /// `forfeit`: its results stand, and it forfeits its unplayed matches.
+    Forfeit,
+    /// `half`: as `Forfeit` if at least half of its matches have an outcome, and otherwise as `Strike`.
+    Half,
+}
+
+impl FromStr for Withdrawal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.trim().to_lowercase().as_str() {
+            "strike" => Ok(Self::Strike),
+            "forfeit" => Ok(Self::Forfeit),
+            "half" => Ok(Self::Half),
+            _ => Err(invalid!("{text:?} is not a way to withdraw: choose from strike, forfeit, half")),
+        }
+    }
+}

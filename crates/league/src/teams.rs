@@ -1,0 +1,94 @@
+//! Team names: how they are tidied, and when two of them are the same team.
+
+use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Error, spelling};
+
+/// The most characters in a name.
+pub(crate) const MAX_NAME: usize = 100;
+
+/// The teams of a league, in the order in which they were first named.
+///
+/// Names that differ only in letter case, in extra spaces or in the shape of an apostrophe are one team, shown as first
+/// written. Control characters are removed, so a name is safe to print.
+#[derive(Clone, Debug, Default)]
+pub struct Teams {
+    names: Vec<String>,
+    by_key: HashMap<String, usize>,
+}
+
+impl Teams {
+    /// Makes a list, refusing a name that is empty, longer than 100 characters, or there already.
+    pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
+        let mut teams = Self::default();
+        for name in names {
+            let known = teams.len();
+            if teams.find_or_add(name.as_ref())? < known {
+                return Err(Error::DuplicateName(tidy(name.as_ref())));
+            }
+        }
+        Ok(teams)
+    }
+
+    /// The names, as they are shown.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Where a team stands in [`names`](Self::names). The error suggests the nearest name.
+    pub fn find(&self, name: &str) -> Result<usize, Error> {
+        let name = tidy(name);
+        self.get(&name).ok_or_else(|| {
+            let nearest = spelling::nearest(&name, self.names.iter().map(String::as_str)).map(str::to_owned);
+            Error::UnknownTeam { name, nearest }
+        })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub(crate) fn get(&self, tidy_name: &str) -> Option<usize> {
+        self.by_key.get(&key(tidy_name)).copied()
+    }
+
+    pub(crate) fn find_or_add(&mut self, name: &str) -> Result<usize, Error> {
+        let name = tidy(name);
+        if name.is_empty() {
+            return Err(Error::EmptyName);
+        }
+        if name.chars().count() > MAX_NAME {
+            return Err(Error::LongName(name.chars().take(30).collect()));
+        }
+        Ok(*self.by_key.entry(key(&name)).or_insert_with(|| {
+            self.names.push(name);
+            self.names.len() - 1
+        }))
+    }
+}
+
+/// Text as it is shown: composed, with single spaces, and without colour codes or invisible characters.
+pub(crate) fn tidy(text: &str) -> String {
+    let mut visible = String::with_capacity(text.len());
+    let mut rest = text.chars().peekable();
+    while let Some(next) = rest.next() {
+        match next {
+            '\u{1b}' if rest.next_if_eq(&'[').is_some() => {
+                rest.find(|last| ('@'..='~').contains(last));
+            }
+            _ if next.is_whitespace() => visible.push(' '),
+            // Soft hyphen, zero-width space, direction marks and overrides, word joiner, byte order mark.
+            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' => {}
+            '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => {}
+            _ if next.is_control() => {}
+            _ => visible.push(next),
+        }
+    }
+    visible.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+}
+
+/// What two tidy names of one team have in common.
+pub(crate) fn key(tidy_name: &str) -> String {
+    caseless::default_case_fold_str(tidy_name).replace(['’', '‘'], "'")
+}

@@ -1,0 +1,124 @@
+//! One page that needs no other file, no script and no network.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use super::{chart, columns};
+use crate::teams::tidy;
+use crate::{Quality, Rules, Season, Table};
+
+const STYLE: &str = include_str!("page.css");
+
+/// Writes a printable page with the table, a chart of positions by round, the fixtures and, if given, their quality.
+///
+/// If the rules do not fit the season, nothing is written and the error wraps an [`Error`](crate::Error).
+pub fn page(
+    mut out: impl Write,
+    title: &str,
+    season: &Season,
+    rules: &Rules,
+    quality: Option<&Quality>,
+) -> io::Result<()> {
+    let unfit = |error| io::Error::new(io::ErrorKind::InvalidInput, error);
+    let (table, history) = (season.standings(rules).map_err(unfit)?, season.history(rules).map_err(unfit)?);
+    let title = tidy(title);
+    writeln!(
+        out,
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{0}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{0}</h1>",
+        Escaped(&title)
+    )?;
+    standings(&mut out, &table)?;
+    writeln!(out, "<section class=\"chart\">\n<h2>Positions by round</h2>")?;
+    chart::write(&mut out, &history, season.teams.names())?;
+    writeln!(out, "</section>")?;
+    fixtures(&mut out, season)?;
+    if let Some(quality) = quality {
+        fairness(&mut out, quality)?;
+    }
+    writeln!(out, "</body>\n</html>")
+}
+
+fn standings(out: &mut impl Write, table: &Table) -> io::Result<()> {
+    let columns = columns::standings(table);
+    let class = |column: &columns::Column| match column.heading {
+        "Team" => " class=\"team\"",
+        "Pts" => " class=\"points\"",
+        _ if column.is_text => " class=\"aside\"",
+        _ => "",
+    };
+    write!(out, "<section>\n<h2>Table</h2>\n<div class=\"wide\"><table class=\"standings\">\n<thead><tr>")?;
+    for column in &columns {
+        write!(out, "<th scope=\"col\" title=\"{}\"{}>{}</th>", column.meaning, class(column), column.heading)?;
+    }
+    writeln!(out, "</tr></thead>\n<tbody>")?;
+    for row in 0..table.rows.len() {
+        write!(out, "<tr>")?;
+        columns
+            .iter()
+            .try_for_each(|column| write!(out, "<td{}>{}</td>", class(column), Escaped(&column.cells[row])))?;
+        writeln!(out, "</tr>")?;
+    }
+    writeln!(out, "</tbody>\n</table></div>")?;
+    table.notes.iter().try_for_each(|note| writeln!(out, "<p class=\"aside\">{}</p>", Escaped(note)))?;
+    writeln!(out, "</section>")
+}
+
+fn fixtures(out: &mut impl Write, season: &Season) -> io::Result<()> {
+    writeln!(out, "<section>\n<h2>Fixtures and results</h2>\n<div class=\"rounds\">")?;
+    for round in season.rounds() {
+        let (name, date) = columns::heading(&round);
+        writeln!(out, "<table>\n<caption>{name} <span class=\"aside\">{}</span></caption>", date.unwrap_or_default())?;
+        let dated = round.kickoff().is_some();
+        let mut date_shown = None;
+        for each in &round.matches {
+            if !dated && each.kickoff != date_shown {
+                date_shown = each.kickoff;
+                let date = each.kickoff.map_or_else(|| "No date".to_owned(), columns::when);
+                writeln!(out, "<tr class=\"aside date\"><td colspan=\"3\">{date}</td></tr>")?;
+            }
+            let (home, score, away) = (Escaped(each.home), columns::score(each), Escaped(each.away));
+            writeln!(out, "<tr><td>{home}</td><td>{score}</td><td>{away}</td></tr>")?;
+            if let Some(remark) = columns::remark(each) {
+                writeln!(out, "<tr class=\"aside\"><td colspan=\"3\">{}</td></tr>", Escaped(&remark))?;
+            }
+        }
+        for team in &round.byes {
+            writeln!(out, "<tr class=\"aside\"><td colspan=\"3\">Bye: {}</td></tr>", Escaped(team))?;
+        }
+        writeln!(out, "</table>")?;
+    }
+    writeln!(out, "</div>\n</section>")
+}
+
+fn fairness(out: &mut impl Write, quality: &Quality) -> io::Result<()> {
+    let Quality { breaks, longest_run, carry_over, best, .. } = quality;
+    write!(out, "<p class=\"aside\">This schedule, with the best possible in brackets: ")?;
+    write!(out, "breaks {breaks} ({}), longest run {longest_run} ({}), ", best.breaks, best.longest_run)?;
+    if let Some((gap, widest)) = quality.rematch_gap.zip(best.rematch_gap) {
+        write!(out, "rematch gap {gap} ({widest}), ")?;
+    }
+    writeln!(out, "carry-over {carry_over} ({}).</p>", best.carry_over)
+}
+
+/// Text that cannot become markup, in an element or in a quoted attribute.
+pub(super) struct Escaped<'a>(pub &'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rest = self.0;
+        while let Some(at) = rest.find(['&', '<', '>', '"']) {
+            f.write_str(&rest[..at])?;
+            f.write_str(match rest.as_bytes()[at] {
+                b'&' => "&amp;",
+                b'<' => "&lt;",
+                b'>' => "&gt;",
+                _ => "&quot;",
+            })?;
+            rest = &rest[at + 1..];
+        }
+        f.write_str(rest)
+    }
+}

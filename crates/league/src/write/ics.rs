@@ -1,0 +1,128 @@
+//! iCalendar (RFC 5545). Times with a zone are written in UTC, so a calendar needs no description of the zone.
+
+use std::io::{self, Write};
+
+use foldhash::HashMap;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use super::columns;
+use crate::teams::{key, tidy};
+use crate::{Kickoff, Match, Season};
+
+/// 2020-01-01. An event's `SEQUENCE` counts the seconds from then, so that a later calendar supersedes an earlier one.
+const SEQUENCE_EPOCH: i64 = 1_577_836_800;
+const MAX_LINE_BYTES: usize = 75;
+
+/// How to write a calendar.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Calendar {
+    /// The name that calendar programs show.
+    pub name: String,
+    /// Any text that tells this season from others between the same teams. It is part of every event's UID.
+    pub season: String,
+    /// The zone of the kick-off times. With `None` they are the same on the clock wherever the reader is.
+    pub zone: Option<TimeZone>,
+    /// How long a match with a kick-off time lasts. One without takes the whole day.
+    pub minutes: u32,
+    /// When the fixtures were last changed.
+    pub revised: Timestamp,
+}
+
+impl Calendar {
+    /// A calendar of matches that last two hours, without a zone.
+    pub fn new(name: &str, revised: Timestamp) -> Self {
+        Self { name: name.to_owned(), season: String::new(), zone: None, minutes: 120, revised }
+    }
+}
+
+/// Writes an event for each match that has a date.
+///
+/// An event's UID depends on [`Calendar::season`], the home team, the away team, and how often the one has hosted the
+/// other in earlier rounds. So it survives a new date, a result and a new draw, and is the same in a
+/// [team's](Season::of_team) calendar as in the league's.
+pub fn calendar(out: impl Write, season: &Season, calendar: &Calendar) -> io::Result<()> {
+    let mut lines = Lines(out);
+    for line in ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//parlor//league//EN", "CALSCALE:GREGORIAN"] {
+        lines.write(line)?;
+    }
+    lines.write(&format!("X-WR-CALNAME:{}", escaped(&tidy(&calendar.name))))?;
+    let stamp = format!("DTSTAMP:{}", calendar.revised.strftime("%Y%m%dT%H%M%SZ"));
+    let sequence = format!("SEQUENCE:{}", (calendar.revised.as_second() - SEQUENCE_EPOCH).clamp(0, i32::MAX.into()));
+    let (label, keys) = (tidy(&calendar.season), season.teams.names().iter().map(|name| key(name)).collect::<Vec<_>>());
+    let mut hosted = HashMap::<[u32; 2], u32>::default();
+    for each in season.rounds().flat_map(|round| round.matches) {
+        let teams = season.entries[each.index].teams;
+        let meeting = *hosted.entry(teams).and_modify(|count| *count += 1).or_insert(1);
+        let Some(kickoff) = each.kickoff else { continue };
+        let [home, away] = teams.map(|team| keys[team as usize].as_str());
+        let uid = format!("UID:{:032x}-{meeting}@league.parlor", fingerprint([&label, home, away]));
+        let [start, end] =
+            span(kickoff, calendar).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
+        let summary = format!("SUMMARY:{}", escaped(&format!("{} v {}", each.home, each.away)));
+        for line in
+            ["BEGIN:VEVENT", &uid, &stamp, &sequence, &format!("DTSTART{start}"), &format!("DTEND{end}"), &summary]
+        {
+            lines.write(line)?;
+        }
+        if let Some(description) = description(&each) {
+            lines.write(&format!("DESCRIPTION:{}", escaped(&description)))?;
+        }
+        lines.write("END:VEVENT")?;
+    }
+    lines.write("END:VCALENDAR")
+}
+
+/// Some calendar programs read a description as HTML, so no name goes into it.
+fn description(each: &Match) -> Option<String> {
+    let round = each.round.map(|round| format!("Round {round}"));
+    let score = each.outcome.score().map(|_| columns::score(each));
+    let parts: Vec<_> = [round, score, each.outcome.remark().map(str::to_owned)].into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// What follows `DTSTART` and `DTEND`.
+fn span(kickoff: Kickoff, calendar: &Calendar) -> Result<[String; 2], jiff::Error> {
+    let Some(time) = kickoff.time else {
+        return Ok([kickoff.date, kickoff.date.tomorrow()?].map(|date| date.strftime(";VALUE=DATE:%Y%m%d").to_string()));
+    };
+    let (start, length) =
+        (DateTime::from_parts(kickoff.date, time), SignedDuration::from_mins(calendar.minutes.into()));
+    Ok(match kickoff.offset.map(TimeZone::fixed).as_ref().or(calendar.zone.as_ref()) {
+        None => [start, start.checked_add(length)?].map(|time| time.strftime(":%Y%m%dT%H%M%S").to_string()),
+        Some(zone) => {
+            let start = zone.to_timestamp(start)?;
+            [start, start.checked_add(length)?].map(|time| time.strftime(":%Y%m%dT%H%M%SZ").to_string())
+        }
+    })
+}
+
+/// FNV-1a in 128 bits. Calendars that people have imported depend on it, so it can never change.
+fn fingerprint(parts: [&str; 3]) -> u128 {
+    let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0]));
+    bytes.fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, |hash, byte| {
+        (hash ^ u128::from(byte)).wrapping_mul(0x0100_0000_0000_0000_0000_013b)
+    })
+}
+
+/// Tidy text has no line breaks left to escape.
+fn escaped(tidy_text: &str) -> String {
+    tidy_text.replace('\\', "\\\\").replace(';', "\\;").replace(',', "\\,")
+}
+
+struct Lines<W>(W);
+
+impl<W: Write> Lines<W> {
+    /// Folds a long line between characters.
+    fn write(&mut self, mut line: &str) -> io::Result<()> {
+        let mut room = MAX_LINE_BYTES;
+        while line.len() > room {
+            let (fits, rest) = line.split_at(line.floor_char_boundary(room));
+            write!(self.0, "{fits}\r\n ")?;
+            (line, room) = (rest, MAX_LINE_BYTES - 1);
+        }
+        write!(self.0, "{line}\r\n")
+    }
+}

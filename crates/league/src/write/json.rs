@@ -1,0 +1,47 @@
+//! JSON, on one line.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::{Quality, Schedule, Season, Table};
+
+/// Writes `rounds`, `quality`, and the `seed` and `steps` that repeat the schedule.
+pub fn schedule_json(out: impl Write, schedule: &Schedule) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Document<'a> {
+        rounds: Rounds<'a>,
+        quality: &'a Quality,
+        seed: u64,
+        steps: u64,
+    }
+    let Schedule { season, quality, seed, steps, .. } = schedule;
+    line(out, &Document { rounds: Rounds(season), quality, seed: *seed, steps: *steps })
+}
+
+/// Writes `rounds`, with the results so far.
+pub fn fixtures_json(out: impl Write, season: &Season) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Document<'a> {
+        rounds: Rounds<'a>,
+    }
+    line(out, &Document { rounds: Rounds(season) })
+}
+
+/// Writes `standings`, and `notes` if there are any.
+pub fn standings_json(out: impl Write, table: &Table) -> io::Result<()> {
+    line(out, table)
+}
+
+struct Rounds<'a>(&'a Season);
+
+impl Serialize for Rounds<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.rounds())
+    }
+}
+
+fn line(mut out: impl Write, document: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut out, document)?;
+    writeln!(out)
+}
