@@ -1,5 +1,6 @@
 //! The command line: arguments in, calls out. Each subcommand has a module of its own.
 
+mod life;
 #[allow(dead_code)]
 mod terminal;
 
@@ -17,11 +18,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Watch Conway's Life, or compute a far generation
+    Life(life::Args),
+}
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         None => Ok(()),
+        Some(Command::Life(args)) => life::run(args),
     }
 }
 

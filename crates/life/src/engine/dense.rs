@@ -1,0 +1,262 @@
+//! The dense engine: every cell of a bounded world, one bit each.
+//!
+//! The world is cut into eight horizontal bands, one for each lane of the kernel, and into columns of 64 cells. Columns
+//! are grouped in strips that fit a core's cache. A strip has a copy of the column on either side, whose errors take 64
+//! generations to reach it, so for that long it needs nothing from the others and can have a thread of its own.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::recurrence::Recurrence;
+use super::{Setting, Work, at_most};
+use crate::Edges;
+use crate::geometry::{Rect, low_bits};
+use crate::kernel::{Kernel, Words};
+use crate::pattern::Enclosure;
+use crate::tree::{Canvas, Tree};
+
+const LANES: usize = 8;
+const ROUND: u64 = 64;
+const STRIP_BYTES: usize = 640 << 10;
+/// The work of a round below which threads cost more than they save.
+const WORTH_SHARING: Work = 100_000;
+const SLICE: Work = 20_000_000;
+
+/// The rows of a band, with one more above and below that is copied from its neighbours.
+type Column = Box<[Words]>;
+
+pub(super) struct Dense {
+    area: Rect,
+    wraps_sideways: bool,
+    bands: Bands,
+    strips: Vec<Strip>,
+    /// The generations for which the pattern is sure to stay inside `area`, where the world has no edge.
+    room: u64,
+    recurrence: Recurrence<Vec<Strip>>,
+    pub work: Work,
+}
+
+/// Where the rows are. The bands are equally high, so the last ones may overlap.
+struct Bands {
+    height: usize,
+    tops: [usize; LANES],
+    /// The copies that bring the rows around each band up to date, as (row, lane) to (row, lane).
+    borders: Vec<([usize; 2], [usize; 2])>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Strip {
+    own: Range<i64>,
+    /// The numbers of `columns[1..]`: its own, and the copies on either side.
+    held: Range<i64>,
+    /// The first is a spare. Each column's next generation is written over its left neighbour.
+    columns: Vec<Column>,
+    blank: Column,
+    /// The cells of the last column that are inside the world.
+    last_mask: u64,
+}
+
+impl Bands {
+    fn new(rows: usize, wraps: bool) -> Self {
+        let height = rows.div_ceil(LANES);
+        let mut bands =
+            Self { height, tops: std::array::from_fn(|lane| (lane * height).min(rows - height)), borders: Vec::new() };
+        for (lane, top) in bands.tops.into_iter().enumerate() {
+            let above = top.checked_sub(1).or(wraps.then_some(rows - 1));
+            let below = Some(top + height).filter(|&y| y < rows).or(wraps.then_some(0));
+            for (y, row) in [(above, 0), (below, height + 1)] {
+                if let Some(y) = y {
+                    bands.borders.push((bands.place(y), [row, lane]));
+                }
+            }
+        }
+        bands
+    }
+
+    /// The row and the lane of a column that hold row `y` of the world.
+    fn place(&self, y: usize) -> [usize; 2] {
+        let lane = y / self.height;
+        [y - self.tops[lane] + 1, lane]
+    }
+
+    fn blank(&self) -> Column {
+        vec![Words::default(); self.height + 2].into()
+    }
+}
+
+impl Strip {
+    fn column_mut(&mut self, number: i64) -> &mut Column {
+        &mut self.columns[(number - self.held.start) as usize + 1]
+    }
+
+    fn advance(&mut self, generations: u64, bands: &Bands, kernel: &Kernel) {
+        for _ in 0..generations {
+            for column in &mut self.columns[1..] {
+                for &([from_row, from_lane], [row, lane]) in &bands.borders {
+                    column[row].0[lane] = column[from_row].0[from_lane];
+                }
+            }
+            self.columns[0].copy_from_slice(&self.blank);
+            for at in 1..self.columns.len() {
+                let (left, rest) = self.columns.split_at_mut(at);
+                kernel.column(&mut left[at - 1], &rest[0], rest.get(1).unwrap_or(&self.blank));
+            }
+            self.columns.rotate_right(1);
+            if let Some(last) = self.columns.last_mut().filter(|_| self.last_mask != u64::MAX) {
+                last.iter_mut().flat_map(|words| &mut words.0).for_each(|word| *word &= self.last_mask);
+            }
+        }
+    }
+}
+
+impl Dense {
+    /// The cells to keep: the whole world, but only the pattern and a margin in a direction without bounds.
+    pub fn area(tree: &Tree, enclosure: &Enclosure) -> Option<(Rect, u64)> {
+        let live = tree.bounds()?.near()?;
+        let (mut area, mut room) = (enclosure.area.clone(), u64::MAX);
+        for (span, live) in [(&mut area.x, live.x), (&mut area.y, live.y)] {
+            if *span == Rect::ENDLESS {
+                let margin = 256 + (live.end - live.start) / 8;
+                (*span, room) = (live.start - margin..live.end + margin, margin as u64);
+            }
+        }
+        Some((area, room))
+    }
+
+    /// With the copies between strips and the state that `recurrence` saves.
+    pub fn bytes(area: &Rect) -> u64 {
+        (area.width() as u64 / 64 + 5)
+            .saturating_mul(area.height() as u64 / LANES as u64 + 3)
+            .saturating_mul(64 * 5 / 2)
+    }
+
+    pub fn work_per_generation(area: &Rect) -> Work {
+        (area.width() as u64 / 64 + 3).saturating_mul(area.height() as u64 / LANES as u64 + 16)
+    }
+
+    pub fn new(tree: &Tree, enclosure: &Enclosure, (area, room): (Rect, u64), setting: &Setting) -> Self {
+        let wraps = |span: &Range<i64>| enclosure.edges == Edges::Wrap && *span != Rect::ENDLESS;
+        let wraps_sideways = wraps(&enclosure.area.x);
+        let bands = Bands::new(area.height() as usize, wraps(&enclosure.area.y));
+
+        let columns = (area.width() as usize).div_ceil(64);
+        let mut strips = columns.div_ceil((STRIP_BYTES / size_of_val(&*bands.blank())).max(24));
+        if Self::work_per_generation(&area) * ROUND >= WORTH_SHARING {
+            let threads = setting.pool().map_or(1, |pool| pool.current_num_threads());
+            strips = strips.next_multiple_of(threads).min(columns.div_ceil(4));
+        }
+        let (columns, per_strip) = (columns as i64, columns.div_ceil(strips));
+        let strips = (0..columns).step_by(per_strip).map(|first| {
+            let own = first..columns.min(first + per_strip as i64);
+            let held = if wraps_sideways {
+                own.start - 1..own.end + 1
+            } else {
+                0.max(own.start - 1)..columns.min(own.end + 1)
+            };
+            let last_mask = if wraps_sideways { u64::MAX } else { low_bits(area.width() - 64 * (held.end - 1)) };
+            let columns = (held.start..=held.end).map(|_| bands.blank()).collect();
+            Strip { own, held, columns, blank: bands.blank(), last_mask }
+        });
+        let strips = strips.collect();
+        let mut dense = Self { area, wraps_sideways, bands, strips, room, recurrence: Recurrence::new(), work: 0 };
+        dense.load(tree);
+        dense
+    }
+
+    fn load(&mut self, tree: &Tree) {
+        let area = self.area.clone();
+        tree.arena.visit(tree.root, &area, &mut |place, leaf| {
+            let x = place.x.start - area.x.start;
+            let (tops, height) = (self.bands.tops, self.bands.height);
+            for half in 0..2 {
+                let number = (x >> 6) + half;
+                if number < 0 || number * 64 >= area.width() {
+                    continue;
+                }
+                let strip = self.strip_of(number);
+                let column = self.strips[strip].column_mut(number);
+                for (y, row) in leaf.live_rows() {
+                    let (y, cells) = (
+                        (place.y.start + y - area.y.start) as usize,
+                        (u128::from(row) << (x & 63) >> (64 * half)) as u64,
+                    );
+                    for lane in (y / height..LANES).take_while(|&lane| tops[lane] <= y) {
+                        column[y - tops[lane] + 1].0[lane] |= cells;
+                    }
+                }
+            }
+        });
+    }
+
+    pub fn tree(&self) -> Tree {
+        let mut canvas = Canvas::default();
+        for x in (0..self.area.width()).step_by(64) {
+            let (column, mask) = (self.column(x / 64), low_bits(self.area.width() - x));
+            for y in 0..self.area.height() {
+                let [row, lane] = self.bands.place(y as usize);
+                canvas.draw(self.area.x.start + x, self.area.y.start + y, column[row].0[lane] & mask);
+            }
+        }
+        canvas.into_tree(Default::default())
+    }
+
+    fn strip_of(&self, number: i64) -> usize {
+        (number / self.strips[0].own.end) as usize
+    }
+
+    fn column(&self, number: i64) -> &Column {
+        let strip = &self.strips[self.strip_of(number)];
+        &strip.columns[(number - strip.held.start) as usize + 1]
+    }
+
+    /// The cells of column `number`, which on a torus may lie beyond the edge, wholly or in part.
+    fn gather(&self, number: i64) -> Column {
+        let (width, mut gathered, mut filled) = (self.area.width(), self.bands.blank(), 0);
+        while filled < 64 && (self.wraps_sideways || 64 * number + filled < width) {
+            let x = (64 * number + filled).rem_euclid(width);
+            let count = (64 - filled).min(width - x).min(64 - x % 64);
+            let rows = gathered.iter_mut().zip(self.column(x / 64));
+            for (word, source) in rows.flat_map(|(to, from)| to.0.iter_mut().zip(&from.0)) {
+                *word |= (source >> (x % 64) & low_bits(count)) << filled;
+            }
+            filled += count;
+        }
+        gathered
+    }
+
+    /// Brings up to date each strip's copies of cells from elsewhere.
+    fn exchange(&mut self) {
+        for at in 0..self.strips.len() {
+            let (own, held) = (self.strips[at].own.clone(), self.strips[at].held.clone());
+            let width = self.area.width();
+            for number in held.filter(|number| !own.contains(number) || 64 * (number + 1) > width) {
+                *self.strips[at].column_mut(number) = self.gather(number);
+            }
+        }
+    }
+
+    pub fn is_out_of_room(&self) -> bool {
+        self.room == 0
+    }
+
+    pub fn advance(&mut self, remaining: &BigUint, setting: &Setting) -> BigUint {
+        if let Some(skipped) = self.recurrence.whole_cycles(remaining) {
+            return skipped;
+        }
+        let rate = Self::work_per_generation(&self.area);
+        let generations = at_most(remaining, ROUND.min(self.room).min((SLICE / rate).max(8)));
+        self.exchange();
+        let (bands, kernel) = (&self.bands, &setting.kernel);
+        let advance = |strip: &mut Strip| strip.advance(generations, bands, kernel);
+        match (rate * generations >= WORTH_SHARING).then(|| setting.pool()).flatten() {
+            Some(pool) => pool.install(|| self.strips.par_iter_mut().for_each(advance)),
+            None => self.strips.iter_mut().for_each(advance),
+        }
+        self.recurrence.observe(&self.strips, generations);
+        self.room -= generations;
+        self.work += rate * generations;
+        generations.into()
+    }
+}

@@ -1,0 +1,151 @@
+//! Holds every engine, on every kernel that this processor can run, to the naive one.
+
+#[path = "../../tests/life/naive.rs"]
+mod naive;
+
+use fastrand::Rng;
+use naive::{Cells, Naive};
+
+use super::*;
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Dense,
+    Tiles,
+    HashLife,
+}
+
+impl Universe {
+    fn use_kernel(&mut self, kernel: Kernel) {
+        self.hashlife = HashLife::new(kernel.clone(), self.setting.limits.memory);
+        self.setting.kernel = kernel;
+    }
+
+    /// Advances on one engine, whatever the chooser would say.
+    fn advance_on(&mut self, kind: Kind, generations: u64) {
+        let mut remaining = BigUint::from(generations);
+        self.switch_to(kind);
+        while !remaining.is_zero() {
+            remaining -= self.run_slice(&remaining).unwrap();
+        }
+    }
+
+    fn switch_to(&mut self, kind: Kind) {
+        let tree = self.pattern().tree;
+        match (kind, &self.engine, &self.setting.enclosure) {
+            (Kind::Tiles, Engine::Tiles(_), _) | (Kind::Dense, Engine::Dense(_), _) => {}
+            (Kind::Tiles, ..) => self.engine = Engine::Tiles(Tiles::new(&tree)),
+            (Kind::Dense, _, Some(enclosure)) if let Some(area) = Dense::area(&tree, enclosure) => {
+                self.engine = Engine::Dense(Dense::new(&tree, enclosure, area, &self.setting));
+            }
+            _ => self.start_hashlife(&tree),
+        }
+    }
+}
+
+fn pattern(naive: &Naive, cells: &Cells) -> Pattern {
+    Pattern::from_cells(naive.rule().parse().unwrap(), cells.iter().copied()).unwrap()
+}
+
+/// Runs each of `kinds` alone, and all of them in a random order, through a few random advances.
+fn agree_with_naive(seed: u64, naive: &Naive, mut cells: Cells, kinds: &[Kind], longest: u64) {
+    let (mut rng, start) = (Rng::with_seed(seed), pattern(naive, &cells));
+    let mut stages = Vec::new();
+    while stages.len() < 4 && (stages.is_empty() || cells.len() < 1500) {
+        let generations = rng.u64(1..=if stages.is_empty() || cells.len() > 300 { 20 } else { longest });
+        cells = (0..generations).fold(cells, |cells, _| naive.step(&cells));
+        stages.push((generations, pattern(naive, &cells)));
+    }
+    for kernel in Kernel::available(start.rule()) {
+        for kinds in kinds.chunks(1).chain([kinds]) {
+            let mut universe = Universe::new(&start);
+            universe.use_kernel(kernel.clone());
+            for (generations, expected) in &stages {
+                let kind = kinds[rng.usize(..kinds.len())];
+                universe.advance_on(kind, *generations);
+                assert_eq!(universe.pattern(), *expected, "seed {seed}, {kind:?} of {kinds:?}, {}", kernel.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_plane() {
+    for seed in 0..16 {
+        let mut rng = Rng::with_seed(seed);
+        let naive = Naive::random(&mut rng, [0, 0]);
+        let (x, y) = (rng.i64(-70..70), rng.i64(-70..70));
+        agree_with_naive(seed, &naive, naive.soup(&mut rng, x, y, 12), &[Kind::Tiles, Kind::HashLife], 70);
+    }
+}
+
+#[test]
+fn bounded_worlds_of_odd_sizes() {
+    let sizes =
+        [[1, 1], [1, 9], [2, 3], [5, 5], [7, 17], [63, 8], [64, 9], [65, 23], [128, 2], [131, 41], [0, 7], [33, 0]];
+    for (seed, sides) in (0..).zip(sizes.into_iter().flat_map(|sides| [sides; 2])) {
+        let mut rng = Rng::with_seed(seed);
+        let naive = Naive { wraps: seed % 2 == 0, ..Naive::random(&mut rng, sides) };
+        let mut cells = naive.soup(&mut rng, -sides[0] / 2, -sides[1] / 2, 9);
+        cells.extend(naive.soup(&mut rng, sides[0] / 2, sides[1] / 2, 9));
+        agree_with_naive(seed, &naive, cells, &[Kind::Dense, Kind::HashLife], 70);
+    }
+}
+
+#[test]
+fn the_corner_of_a_vast_world() {
+    for seed in 0..4 {
+        let mut rng = Rng::with_seed(seed);
+        let naive = Naive { wraps: seed % 2 == 0, ..Naive::random(&mut rng, [1_999_999_999, 1_000_003]) };
+        let cells = naive.soup(&mut rng, 999_999_995, -499_999, 14);
+        agree_with_naive(seed, &naive, cells, &[Kind::HashLife], 40);
+    }
+}
+
+/// Too large for the naive engine, which has vouched for HashLife above.
+fn agree_with_hashlife(naive: &Naive, cells: &Cells, kind: Kind, limits: Limits, generations: u64) -> Universe {
+    let start = pattern(naive, cells);
+    let (mut tested, mut reference) = (Universe::with_limits(&start, limits), Universe::new(&start));
+    tested.advance_on(kind, generations);
+    reference.advance_on(Kind::HashLife, generations);
+    assert_eq!(tested.pattern(), reference.pattern(), "{kind:?} under {}", naive.rule());
+    tested
+}
+
+fn conway(wraps: bool, sides: [i64; 2]) -> Naive {
+    Naive { birth: vec![3], survival: vec![2, 3], wraps, sides }
+}
+
+#[test]
+fn threads_share_the_strips_of_a_dense_world() {
+    for wraps in [false, true] {
+        let (naive, mut rng) = (conway(wraps, [1001, 700]), Rng::with_seed(1));
+        let cells = (-500..=500).step_by(25).flat_map(|x| naive.soup(&mut rng, x, 345, 20)).collect();
+        let universe = agree_with_hashlife(&naive, &cells, Kind::Dense, Limits::default().with_threads(3), 130);
+        assert!(universe.setting.pool.get().is_some_and(Option::is_some));
+    }
+}
+
+#[test]
+fn threads_share_the_tiles() {
+    let (naive, mut rng) = (conway(false, [0, 0]), Rng::with_seed(2));
+    let cells = (0..200).flat_map(|at| naive.soup(&mut rng, at % 15 * 70, at / 15 * 70, 8)).collect();
+    let universe = agree_with_hashlife(&naive, &cells, Kind::Tiles, Limits::default().with_threads(3), 70);
+    assert!(universe.setting.pool.get().is_some_and(Option::is_some));
+}
+
+#[test]
+fn tiles_drop_the_trail_of_a_glider() {
+    let glider = Cells::from([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    let universe = agree_with_hashlife(&conway(false, [0, 0]), &glider, Kind::Tiles, Limits::default(), 36_000);
+    assert!(matches!(&universe.engine, Engine::Tiles(tiles) if tiles.len() < 1100));
+}
+
+#[test]
+fn hashlife_collects_garbage_to_stay_within_its_memory() {
+    for naive in [conway(false, [0, 0]), conway(true, [150, 150])] {
+        let (cells, memory) = (naive.soup(&mut Rng::with_seed(3), 0, 0, 100), 40_000);
+        let universe = agree_with_hashlife(&naive, &cells, Kind::HashLife, Limits::default().with_memory(memory), 700);
+        assert!(universe.hashlife.store.bytes() < memory + 4096);
+    }
+}

@@ -1,0 +1,55 @@
+//! Tells the formats apart by content. What fits none of them goes to the reader that can say best what is wrong.
+
+use super::text::lines;
+use crate::Error;
+
+pub(super) enum Kind {
+    Grid,
+    Rle,
+    Plaintext,
+    Life105,
+    Life106,
+    Macrocell,
+}
+
+pub(super) fn kind(text: &[u8]) -> Result<Kind, Error> {
+    let filled = lines(text).map(|line| line.trim()).filter(|line| !line.is_empty());
+    let Some(first) = filled.clone().next() else { return Ok(Kind::Grid) };
+    let signatures = [("[M2]", Kind::Macrocell), ("#Life 1.05", Kind::Life105), ("#Life 1.06", Kind::Life106)];
+    if let Some((_, kind)) = signatures.into_iter().find(|(signature, _)| first.starts_with(signature)) {
+        return Ok(kind);
+    }
+    for (signature, name) in [("#MCell", "an MCell file"), ("PK\x03\x04", "a zip archive")] {
+        if first.starts_with(signature) {
+            return Err(first.error(format!("this is {name}, which cannot be read; save the pattern as RLE")));
+        }
+    }
+
+    let Some(data) = filled.clone().find(|line| !line.starts_with("#")) else { return Ok(Kind::Grid) };
+    let is_made_of = |bytes: &[u8], allowed: &[u8]| bytes.iter().all(|byte| allowed.contains(byte));
+    let runs = data.split_once(|byte| byte == b'!').map_or(data, |(runs, _)| runs).bytes();
+    // A mistyped grid can look like comments and a few runs, so runs alone must show an end of a row or of the pattern.
+    let ends_rows = || {
+        filled
+            .clone()
+            .filter(|line| !line.starts_with("#"))
+            .any(|line| line.bytes().iter().any(|byte| b"$!".contains(byte)))
+    };
+    let has_runs = is_made_of(runs, b"0123456789bo$ \t") && runs.iter().any(|byte| b"bo".contains(byte));
+    Ok(if super::rle::is_header(data) || has_runs && ends_rows() {
+        Kind::Rle
+    } else if is_made_of(data.bytes(), b".*")
+        && filled.take_while(|line| line.starts_with("#")).any(|line| line.starts_with("#P"))
+    {
+        Kind::Life105
+    } else if first.starts_with("!") || is_made_of(first.bytes(), b".O*o") && is_plaintext(text) {
+        Kind::Plaintext
+    } else {
+        Kind::Grid
+    })
+}
+
+/// Rather than a grid that has dots for spaces, or a stray letter on its first line.
+fn is_plaintext(text: &[u8]) -> bool {
+    !lines(text).any(|line| !line.starts_with("!") && line.bytes().contains(&b'#'))
+}

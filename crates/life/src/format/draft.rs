@@ -1,0 +1,69 @@
+//! What a file says, and how that and the reader's options settle the rule and the world.
+
+use super::ReadOptions;
+use crate::geometry::Rect;
+use crate::pattern::{Enclosure, usual_corner};
+use crate::rule::{MAX_SIDE, World};
+use crate::tree::Tree;
+use crate::{Error, Pattern, Rule};
+
+pub(super) struct Draft {
+    pub tree: Tree,
+    pub rule: Option<Rule>,
+    /// The rectangle that the file gives the pattern.
+    pub frame: Option<Rect>,
+    pub anchor: Anchor,
+}
+
+/// How cells and a bounded world are brought together.
+pub(super) enum Anchor {
+    /// The file has coordinates, in which the world is centred on the origin.
+    Origin,
+    /// The frame stays at (0, 0), and the world is centred on it.
+    Frame,
+    /// Golly's macrocells stand one row higher in a bounded world than their coordinates say.
+    RowAbove,
+}
+
+/// The rule to run, given the file's, before any edges are asked for.
+pub(super) fn settle_rule(of_file: Option<Rule>, options: &ReadOptions) -> Rule {
+    let of_file = of_file.unwrap_or_default();
+    options.rule.map_or(of_file, |rule| Rule { world: rule.world.or(of_file.world), ..rule })
+}
+
+impl Draft {
+    pub fn finish(mut self, options: &ReadOptions) -> Result<Pattern, Error> {
+        let mut rule = settle_rule(self.rule, options);
+        let mut corner = usual_corner(rule);
+        if let Some(world) = &mut rule.world {
+            world.edges = options.edges.unwrap_or(world.edges);
+            match self.anchor {
+                Anchor::Origin => {}
+                Anchor::Frame => {
+                    let frame = self.extent()?;
+                    corner = [corner[0] + frame.width() / 2, corner[1] + frame.height() / 2];
+                }
+                Anchor::RowAbove => {
+                    self.extent()?;
+                    self.tree = self.tree.translated([0, 1])?;
+                }
+            }
+        } else if let Some(edges) = options.edges {
+            let area = self.extent()?;
+            let side = |length: i64| {
+                let side = u32::try_from(length.max(1)).ok().filter(|&side| side <= MAX_SIDE);
+                side.ok_or_else(|| Error::TooLarge("the limit on a bounded world's side is 2,000,000,000".into()))
+            };
+            rule.world = Some(World { edges, width: side(area.width())?, height: side(area.height())? });
+            corner = [area.x.start, area.y.start];
+        }
+        let spelt_out = self.frame.filter(|_| matches!(self.anchor, Anchor::Frame));
+        Pattern::new(self.tree, rule, corner, spelt_out)
+    }
+
+    /// The frame, widened to the live cells if it does not hold them.
+    fn extent(&self) -> Result<Rect, Error> {
+        let live = self.tree.bounds().map(|bounds| bounds.near().ok_or_else(Enclosure::too_far)).transpose()?;
+        Ok(live.into_iter().chain(self.frame.clone()).reduce(Rect::hull).unwrap_or(Rect::new(0, 0, 0, 0)))
+    }
+}

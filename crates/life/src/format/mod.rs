@@ -1,0 +1,98 @@
+//! Pattern files. A reader turns text into a [`Draft`], and [`Draft::finish`] gives it its rule and its world.
+
+mod detect;
+mod draft;
+mod lif;
+mod macrocell;
+mod rle;
+mod rows;
+mod text;
+
+use std::io::{BufWriter, Read, Write};
+use std::str::FromStr;
+
+use crate::{Edges, Error, Pattern, Rule};
+use detect::Kind;
+
+/// A format that patterns can be written in. All of them can be read too, as can Life 1.05 and 1.06.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Spaces and `#`. It keeps neither the rule nor the position.
+    Grid,
+    /// Run-length encoding, with Golly's line for the position.
+    Rle,
+    /// `.` and `O`, also known as `.cells`. It keeps neither the rule nor the position.
+    Plaintext,
+    /// Golly's quadtree format, the only one for patterns too large to spell out.
+    Macrocell,
+}
+
+impl Format {
+    /// The format that goes with `txt`, `rle`, `cells` or `mc`, in any letter case.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "txt" => Some(Self::Grid),
+            "rle" => Some(Self::Rle),
+            "cells" => Some(Self::Plaintext),
+            "mc" => Some(Self::Macrocell),
+            _ => None,
+        }
+    }
+
+    /// Whether a file of this format says which rule it is for.
+    pub fn keeps_rule(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
+}
+
+/// Ways to read a file other than as it stands.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Replaces the file's rule. A bounded world stays unless this rule has one of its own.
+    pub rule: Option<Rule>,
+    /// Gives the world these edges. An unbounded one shrinks to the file's grid, or else to the live cells.
+    pub edges: Option<Edges>,
+    /// Lifts the limits of 5x5 and 40x40 on a text grid.
+    pub any_size: bool,
+}
+
+impl Pattern {
+    /// Reads a text grid, RLE, plaintext, Life 1.05, Life 1.06 or macrocell, gzipped or not, going by the content.
+    ///
+    /// The input may have at most 256 MiB, before and after unpacking.
+    pub fn read(input: impl Read, options: &ReadOptions) -> Result<Self, Error> {
+        let text = text::load(input)?;
+        let draft = match detect::kind(&text)? {
+            Kind::Grid => rows::read_grid(&text, options),
+            Kind::Plaintext => rows::read_plaintext(&text),
+            Kind::Rle => rle::read(&text, options),
+            Kind::Life105 => lif::read_blocks(&text, options),
+            Kind::Life106 => lif::read_cells(&text, options),
+            Kind::Macrocell => macrocell::read(&text, options),
+        };
+        drop(text);
+        draft?.finish(options)
+    }
+
+    /// Writes the pattern. One that is too large for the format is refused before anything is written.
+    pub fn write(&self, format: Format, output: impl Write) -> Result<(), Error> {
+        let mut output = BufWriter::new(output);
+        match format {
+            Format::Grid => rows::write_grid(self, &mut output),
+            Format::Plaintext => rows::write_plaintext(self, &mut output),
+            Format::Rle => rle::write(self, &mut output),
+            Format::Macrocell => macrocell::write(self, &mut output),
+        }?;
+        Ok(output.flush()?)
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::read(text.as_bytes(), &ReadOptions::default())
+    }
+}

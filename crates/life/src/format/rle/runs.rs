@@ -1,0 +1,137 @@
+//! The body of an RLE file.
+//!
+//! Reading a large soup can take longer than running it, and its runs are too random for a processor to predict. So the
+//! common case, short runs, goes through [`Reader::short_runs`], which has no branch that depends on them.
+
+use crate::Error;
+use crate::format::text::Span;
+use crate::geometry::{NEAR, low_bits};
+use crate::tree::{Canvas, Leaf, MAX_SPREAD, TOO_SPREAD};
+
+struct Reader {
+    canvas: Canvas,
+    left: i64,
+    /// Where `cells` starts.
+    x: i64,
+    y: i64,
+    /// Cells that are not drawn yet, and how many.
+    cells: u64,
+    filled: u64,
+    /// The digits since the last tag.
+    count: u64,
+}
+
+/// What a byte does, as numbers to compute with: `count = count * times + digit`, and a tag ends a run.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Effect {
+    times: u8,
+    digit: u8,
+    /// All ones for `b` and `o`.
+    is_tag: i8,
+    is_alive: i8,
+}
+
+/// A digit that no short run has, for the bytes that need a closer look.
+const UNUSUAL: u8 = u8::MAX;
+
+const EFFECTS: [Effect; 256] = {
+    let mut effects = [Effect { times: 1, digit: UNUSUAL, is_tag: 0, is_alive: 0 }; 256];
+    let mut digit = 0;
+    while digit < 10 {
+        effects[(b'0' + digit) as usize] = Effect { times: 10, digit, is_tag: 0, is_alive: 0 };
+        digit += 1;
+    }
+    effects[b'\n' as usize].digit = 0;
+    effects[b'\r' as usize].digit = 0;
+    effects[b'b' as usize] = Effect { times: 0, digit: 0, is_tag: -1, is_alive: 0 };
+    effects[b'o' as usize] = Effect { times: 0, digit: 0, is_tag: -1, is_alive: -1 };
+    effects
+};
+
+/// Draws the runs with their top left corner at (`left`, `top`).
+pub(super) fn read(body: Span<'_>, left: i64, top: i64) -> Result<Canvas, Error> {
+    let mut reader = Reader { canvas: Canvas::default(), left, x: left, y: top, cells: 0, filled: 0, count: 0 };
+    let (bytes, mut at) = (body.bytes(), 0);
+    loop {
+        at += reader.short_runs(&bytes[at..]);
+        reader.flush();
+        let here = body.skip(at);
+        here.check_size(&reader.canvas)?;
+        match bytes.get(at) {
+            None | Some(b'!') => return Ok(reader.canvas),
+            Some(b'#')
+                if bytes[..at]
+                    .iter()
+                    .rfind(|byte| !b" \t".contains(byte))
+                    .is_some_and(|byte| b"\r\n".contains(byte)) =>
+            {
+                at += here
+                    .split_once(|byte| byte == b'\n' || byte == b'\r')
+                    .map_or(here, |(comment, _)| comment)
+                    .bytes()
+                    .len();
+            }
+            Some(&byte) => {
+                reader.any_byte(byte, here)?;
+                at += 1;
+            }
+        }
+    }
+}
+
+impl Reader {
+    /// Reads until the word of cells is full or a byte is unusual, and returns how many bytes it took.
+    #[inline]
+    fn short_runs(&mut self, bytes: &[u8]) -> usize {
+        let Self { mut cells, mut filled, mut count, .. } = *self;
+        let mut taken = 0;
+        while let Some(&byte) = bytes.get(taken).filter(|_| count < 64) {
+            let effect = EFFECTS[usize::from(byte)];
+            let end = filled + (count.max(1) & effect.is_tag as u64);
+            if (end | u64::from(effect.digit)) >= 64 {
+                break;
+            }
+            cells |= ((1 << end) - (1 << filled)) & effect.is_alive as u64;
+            (filled, count) = (end, count * u64::from(effect.times) + u64::from(effect.digit));
+            taken += 1;
+        }
+        (self.cells, self.filled, self.count) = (cells, filled, count);
+        taken
+    }
+
+    fn flush(&mut self) {
+        self.canvas.draw(self.x, self.y, std::mem::take(&mut self.cells));
+        self.x += std::mem::take(&mut self.filled) as i64;
+    }
+
+    fn any_byte(&mut self, byte: u8, here: Span<'_>) -> Result<(), Error> {
+        let too_far = || here.error("the run is too long: the limit on a pattern's side is 2^59 cells");
+        let length = self.count.max(1) as i64;
+        match byte {
+            b'0'..=b'9' => {
+                self.count = Some(self.count * 10 + u64::from(byte - b'0'))
+                    .filter(|&count| count <= NEAR as u64)
+                    .ok_or_else(too_far)?;
+                return Ok(());
+            }
+            b'b' | b'.' => self.x += length,
+            // In a two-state rule Golly takes A for alive, and some old files mark cells of interest with other letters.
+            b'o' | b'A' | b'x' | b'y' | b'z' => {
+                if length / Leaf::SIDE > MAX_SPREAD as i64 {
+                    return Err(here.error(TOO_SPREAD));
+                }
+                (0..length)
+                    .step_by(64)
+                    .for_each(|done| self.canvas.draw(self.x + done, self.y, low_bits(length - done)));
+                self.x += length;
+            }
+            b'$' => (self.x, self.y) = (self.left, self.y + length),
+            b'B'..=b'X' => return Err(here.stray("that is a tag for a rule with more than two states")),
+            _ if byte.is_ascii_whitespace() => return Ok(()),
+            _ => return Err(here.stray("RLE has only counts, b, o, $ and a closing !")),
+        }
+        self.count = 0;
+        if self.x.max(self.y) > NEAR + Leaf::SIDE { Err(too_far()) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,107 @@
+//! Writes RLE, row by row across the leaves of the tree.
+
+use std::io::{self, Write};
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use crate::geometry::NEAR;
+use crate::tree::{Arena, EMPTY, Id, Leaf, is_leaf};
+use crate::{Error, Pattern};
+
+const LINE_LENGTH: usize = 70;
+
+pub(in crate::format) fn write(pattern: &Pattern, output: &mut impl Write) -> Result<(), Error> {
+    let Some(bounds) = pattern.bounds() else {
+        return Ok(writeln!(output, "x = 0, y = 0, rule = {}\n!", pattern.rule())?);
+    };
+    let (arena, root) = (&pattern.tree.arena, pattern.tree.root);
+    if pattern.tree.check_spread().is_err()
+        || bounds.width.clone().max(bounds.height.clone()) > NEAR.unsigned_abs().into()
+    {
+        return Err(Error::TooLarge(
+            "the pattern is too large for RLE (the limits are 2,097,152 occupied blocks of 32x32 cells and a side of 2^59): use macrocell".into(),
+        ));
+    }
+    let half = BigInt::from(1u8) << (root.level - 1);
+    let mut leaves = Vec::new();
+    // Places count from the pattern's corner and fit a word, so the sums on the way down may wrap round.
+    let corner =
+        [&bounds.y, &bounds.x].map(|start| ((-&half - start) & BigInt::from(u64::MAX)).to_u64().unwrap_or(0) as i64);
+    gather(arena, root.id, root.level, corner, &mut leaves);
+    leaves.sort_unstable();
+
+    let [dx, dy] = pattern.shift_to_usual_corner();
+    writeln!(output, "#CXRLE Pos={},{}", &bounds.x + dx, &bounds.y + dy)?;
+    writeln!(output, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule())?;
+    let mut runs = Runs { output, line: Vec::new(), x: 0, y: 0, alive: 0 };
+    for band in leaves.chunk_by(|([a, _], _), ([b, _], _)| a == b) {
+        for row in 0..Leaf::SIDE {
+            for &([y, x], id) in band {
+                runs.add(x, y + row, arena.leaf(id).row(row as usize))?;
+            }
+        }
+    }
+    Ok(runs.finish()?)
+}
+
+/// Lists the leaves with their places, as y and x.
+fn gather(arena: &Arena, id: Id, level: u32, [y, x]: [i64; 2], leaves: &mut Vec<([i64; 2], Id)>) {
+    if is_leaf(id) {
+        leaves.push(([y, x], id));
+    } else if id != EMPTY {
+        let half = 1i64.unbounded_shl(level - 1);
+        for (at, child) in (0..).zip(arena.children(id)) {
+            gather(arena, child, level - 1, [y.wrapping_add(at / 2 * half), x.wrapping_add(at % 2 * half)], leaves);
+        }
+    }
+}
+
+struct Runs<'a, W> {
+    output: &'a mut W,
+    line: Vec<u8>,
+    /// The place after the last live cell, and the length of the run that ends there and is not written yet.
+    x: i64,
+    y: i64,
+    alive: i64,
+}
+
+impl<W: Write> Runs<'_, W> {
+    fn add(&mut self, left: i64, y: i64, cells: u32) -> io::Result<()> {
+        let mut cells = u64::from(cells);
+        while cells != 0 {
+            let start = cells.trailing_zeros();
+            let (x, length) = (left + i64::from(start), (cells >> start).trailing_ones());
+            if (x, y) != (self.x, self.y) {
+                self.put(self.alive, b'o')?;
+                self.put(y - self.y, b'$')?;
+                self.put(if y == self.y { x - self.x } else { x }, b'b')?;
+                self.alive = 0;
+            }
+            (self.x, self.y, self.alive) = (x + i64::from(length), y, self.alive + i64::from(length));
+            cells &= u64::MAX << (start + length);
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, count: i64, tag: u8) -> io::Result<()> {
+        let before = self.line.len();
+        if count > 1 {
+            write!(self.line, "{count}")?;
+        }
+        self.line.extend((count > 0).then_some(tag));
+        if self.line.len() > LINE_LENGTH {
+            self.output.write_all(&self.line[..before])?;
+            self.output.write_all(b"\n")?;
+            self.line.drain(..before);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.put(self.alive, b'o')?;
+        self.put(1, b'!')?;
+        self.line.push(b'\n');
+        self.output.write_all(&self.line)
+    }
+}

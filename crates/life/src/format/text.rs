@@ -1,0 +1,176 @@
+//! From bytes as people save them to lines, and from a place in a line to an error.
+
+use std::io::Read;
+use std::str::FromStr;
+
+use flate2::read::MultiGzDecoder;
+
+use super::ReadOptions;
+use crate::geometry::NEAR;
+use crate::tree::{Canvas, MAX_SPREAD, TOO_SPREAD};
+use crate::{Error, Rule};
+
+pub(super) const MAX_BYTES: u64 = 256 << 20;
+
+/// The whole input, unpacked and without a byte order mark.
+pub(super) fn load(input: impl Read) -> Result<Vec<u8>, Error> {
+    let mut bytes = read_all(input, "has")?;
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        bytes = read_all(MultiGzDecoder::new(&*bytes), "unpacks to").map_err(|error| match error {
+            Error::Io(error) => std::io::Error::other(format!("the gzip data is damaged: {error}")).into(),
+            other => other,
+        })?;
+    }
+    match &*bytes {
+        [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
+        [0xff, 0xfe, rest @ ..] => bytes = from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => bytes = from_utf16(rest, u16::from_be_bytes),
+        _ => {}
+    }
+    // The end-of-file mark of DOS, which some old collections have.
+    bytes.pop_if(|last| *last == 0x1a);
+    if bytes.is_empty() { Err(Error::Empty) } else { Ok(bytes) }
+}
+
+fn read_all(input: impl Read, verb: &str) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(Error::TooLarge(format!("the file is too large: it {verb} more than the limit of 256 MiB")));
+    }
+    Ok(bytes)
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
+    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>().into_bytes()
+}
+
+/// A part of the text that knows where it stands, so that it can be blamed.
+#[derive(Clone, Copy)]
+pub(super) struct Span<'a> {
+    text: &'a [u8],
+    start: usize,
+    end: usize,
+}
+
+/// The lines of `text`, which end in LF, CRLF or CR. The last ending does not start another line.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = Span<'_>> + Clone {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = rest.iter().position(|&byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len());
+        let line = Span { text, start, end: start + length };
+        start += length + if rest[length..].starts_with(b"\r\n") { 2 } else { 1 };
+        Some(line)
+    })
+}
+
+impl<'a> Span<'a> {
+    pub fn bytes(self) -> &'a [u8] {
+        &self.text[self.start..self.end]
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn starts_with(self, prefix: &str) -> bool {
+        self.bytes().get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+    }
+
+    pub fn strip_prefix(self, prefix: &str) -> Option<Self> {
+        self.starts_with(prefix).then(|| self.skip(prefix.len()))
+    }
+
+    pub fn skip(self, count: usize) -> Self {
+        Self { start: self.end.min(self.start + count), ..self }
+    }
+
+    pub fn take(self, count: usize) -> Self {
+        Self { end: self.end.min(self.start + count), ..self }
+    }
+
+    pub fn trim_end(self) -> Self {
+        self.take(self.bytes().trim_ascii_end().len())
+    }
+
+    pub fn trim(self) -> Self {
+        self.skip(self.bytes().len() - self.bytes().trim_ascii_start().len()).trim_end()
+    }
+
+    /// From here to the end of the text.
+    pub fn onwards(self) -> Self {
+        Self { end: self.text.len(), ..self }
+    }
+
+    /// What comes before and after the first `separator`.
+    pub fn split_once(self, separator: impl Fn(u8) -> bool) -> Option<(Self, Self)> {
+        let at = self.bytes().iter().position(|&byte| separator(byte))?;
+        Some((self.take(at), self.skip(at + 1)))
+    }
+
+    /// The parts between spaces and commas.
+    pub fn words(self) -> impl Iterator<Item = Self> {
+        let mut rest = Some(self);
+        let parts = std::iter::from_fn(move || {
+            let span = rest?;
+            let split = span.split_once(|byte| byte == b',' || byte.is_ascii_whitespace());
+            rest = split.map(|(_, after)| after);
+            Some(split.map_or(span, |(word, _)| word))
+        });
+        parts.filter(|word| !word.is_empty())
+    }
+
+    /// No number in a pattern is longer than this, and long ones are slow to convert.
+    pub fn parse<T: FromStr>(self) -> Option<T> {
+        str::from_utf8(self.bytes()).ok().filter(|digits| digits.len() <= 400)?.parse().ok()
+    }
+
+    /// Exactly two coordinates.
+    pub fn coordinates(self) -> Result<[i64; 2], Error> {
+        let mut words = self.words();
+        let (Some(x), Some(y), None) = (words.next(), words.next(), words.next()) else {
+            return Err(self.trim().error("expected two whole numbers, x and y"));
+        };
+        let coordinate = |word: Self| {
+            let number = word.parse().filter(|number| (-NEAR..=NEAR).contains(number));
+            number.ok_or_else(|| word.error("expected a whole number within the limit of 2^59 either way"))
+        };
+        Ok([coordinate(x)?, coordinate(y)?])
+    }
+
+    /// The rule that is written here, unless the options replace it and so make it harmless.
+    pub fn rule(self, options: &ReadOptions) -> Result<Option<Rule>, Error> {
+        let span = self.trim();
+        match String::from_utf8_lossy(span.bytes()).parse() {
+            Ok(rule) => Ok(Some(rule)),
+            Err(_) if span.is_empty() => Ok(None),
+            Err(_) if options.rule.is_some() && !span.bytes().contains(&b':') => Ok(None),
+            Err(_) if options.rule.is_some_and(|rule| rule.world.is_some()) => Ok(None),
+            Err(error) => Err(span.error(Error::to_string(&error))),
+        }
+    }
+
+    /// Fails if what has been drawn so far is over the limit.
+    pub fn check_size(self, canvas: &Canvas) -> Result<(), Error> {
+        if canvas.spread_leaves() > MAX_SPREAD { Err(self.error(TOO_SPREAD)) } else { Ok(()) }
+    }
+
+    /// Blames the first character, which is not what the format `allows`.
+    pub fn stray(self, allows: &str) -> Error {
+        let found = match String::from_utf8_lossy(self.take(4).bytes()).chars().next() {
+            Some('\t') => "a tab, whose width is unknown".into(),
+            Some(char::REPLACEMENT_CHARACTER) | None => "a byte that is not text".into(),
+            Some(character) => format!("{character:?}"),
+        };
+        self.error(format!("found {found}; {allows}"))
+    }
+
+    #[cold]
+    pub fn error(self, problem: impl Into<String>) -> Error {
+        let (index, line) =
+            lines(self.text).enumerate().take_while(|(_, line)| line.start <= self.start).last().unwrap_or((0, self));
+        let column = String::from_utf8_lossy(&self.text[line.start..self.start]).chars().count() + 1;
+        Error::Syntax { line: index + 1, column, problem: problem.into() }
+    }
+}

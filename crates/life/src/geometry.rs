@@ -1,0 +1,106 @@
+//! Rectangles of cells. x grows to the right and y downwards.
+
+use std::ops::Range;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+/// Coordinates within this distance of the origin are handled as machine words, with room to spare for sums.
+pub(crate) const NEAR: i64 = 1 << 59;
+
+/// A rectangle of cells, of any size and anywhere.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// The leftmost column.
+    pub x: BigInt,
+    /// The top row.
+    pub y: BigInt,
+    /// The number of columns.
+    pub width: BigUint,
+    /// The number of rows.
+    pub height: BigUint,
+}
+
+impl Bounds {
+    /// The same rectangle in machine words, if it lies near the origin.
+    pub(crate) fn near(&self) -> Option<Rect> {
+        let span = |start: &BigInt, length: &BigUint| {
+            let start = start.to_i64()?;
+            let end = start.checked_add(length.to_i64()?)?;
+            (-NEAR <= start && end <= NEAR).then_some(start..end)
+        };
+        Some(Rect { x: span(&self.x, &self.width)?, y: span(&self.y, &self.height)? })
+    }
+}
+
+/// A rectangle near the origin.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub x: Range<i64>,
+    pub y: Range<i64>,
+}
+
+impl Rect {
+    /// Stands in for a direction without bounds.
+    pub const ENDLESS: Range<i64> = -2 * NEAR..2 * NEAR;
+    pub const ALL: Self = Self { x: Self::ENDLESS, y: Self::ENDLESS };
+
+    pub fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
+        Self { x: x..x + width, y: y..y + height }
+    }
+
+    pub fn width(&self) -> i64 {
+        self.x.end - self.x.start
+    }
+
+    pub fn height(&self) -> i64 {
+        self.y.end - self.y.start
+    }
+
+    pub fn inset(&self, by: i64) -> Self {
+        Self { x: self.x.start + by..self.x.end - by, y: self.y.start + by..self.y.end - by }
+    }
+
+    pub fn translated(&self, [dx, dy]: [i64; 2]) -> Self {
+        Self { x: self.x.start + dx..self.x.end + dx, y: self.y.start + dy..self.y.end + dy }
+    }
+
+    /// The smallest rectangle that covers both.
+    pub fn hull(self, other: Self) -> Self {
+        let hull = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
+        Self { x: hull(self.x, other.x), y: hull(self.y, other.y) }
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        let covers = |a: &Range<i64>, b: &Range<i64>| a.start <= b.start && b.end <= a.end;
+        covers(&self.x, &other.x) && covers(&self.y, &other.y)
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        let meets = |a: &Range<i64>, b: &Range<i64>| a.start.max(b.start) < a.end.min(b.end);
+        meets(&self.x, &other.x) && meets(&self.y, &other.y)
+    }
+
+    /// The quarters of a square, in the order of a node's children.
+    pub fn quarters(&self) -> [Self; 4] {
+        let half = self.width() / 2;
+        [(0, 0), (half, 0), (0, half), (half, half)]
+            .map(|(dx, dy)| Self::new(self.x.start + dx, self.y.start + dy, half, half))
+    }
+}
+
+impl From<&Rect> for Bounds {
+    fn from(rect: &Rect) -> Self {
+        Self {
+            x: rect.x.start.into(),
+            y: rect.y.start.into(),
+            width: rect.width().unsigned_abs().into(),
+            height: rect.height().unsigned_abs().into(),
+        }
+    }
+}
+
+/// A word whose lowest `count` bits are set; all of them from 64 on.
+pub(crate) fn low_bits(count: i64) -> u64 {
+    if count >= 64 { u64::MAX } else { (1 << count.max(0)) - 1 }
+}

@@ -1,0 +1,145 @@
+//! What the kernel needs from a vector register, with plain words and arrays of registers as the general cases.
+
+use bytemuck::Pod;
+
+/// Some lanes of 64 cells. The provided methods are those that AVX-512 can do better.
+pub(super) trait Register: Pod {
+    fn splat(word: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// Each cell's neighbour to the west; `beyond` holds the 64 cells on that side.
+    fn west(self, beyond: Self) -> Self;
+    /// Each cell's neighbour to the east.
+    fn east(self, beyond: Self) -> Self;
+    /// Each lane's predecessor; the first takes the last of `before`.
+    fn previous_lanes(self, before: Self) -> Self;
+    /// Each lane's successor; the last takes the first of `after`.
+    fn next_lanes(self, after: Self) -> Self;
+    fn is_zero(self) -> bool;
+
+    /// The ones and the twos of `a + b + c`.
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
+        let odd = a.xor(b);
+        [odd.xor(c), a.and(b).or(odd.and(c))]
+    }
+
+    /// `set` where `self` has a one, and `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        clear.xor(self.and(set.xor(clear)))
+    }
+
+    /// Conway's rule, where `low[0] + 2 * (low[1] + high[0]) + 4 * high[1]` counts the cell with its neighbours.
+    #[inline(always)]
+    fn life(alive: Self, low: [Self; 2], high: [Self; 2]) -> Self {
+        let ones = low[0];
+        let twos = low[1].xor(high[0]);
+        let fours = high[1].xor(low[1].and(high[0]));
+        twos.xor(fours).and(ones.xor(fours)).and(ones.or(alive))
+    }
+}
+
+impl Register for u64 {
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        word
+    }
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        self & other
+    }
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        self ^ other
+    }
+    #[inline(always)]
+    fn west(self, beyond: Self) -> Self {
+        self << 1 | beyond >> 63
+    }
+    #[inline(always)]
+    fn east(self, beyond: Self) -> Self {
+        self >> 1 | beyond << 63
+    }
+    #[inline(always)]
+    fn previous_lanes(self, before: Self) -> Self {
+        before
+    }
+    #[inline(always)]
+    fn next_lanes(self, after: Self) -> Self {
+        after
+    }
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self == 0
+    }
+}
+
+// Loops rather than closures: a closure is compiled without the caller's target features.
+macro_rules! part_by_part {
+    ($($method:ident),*) => {$(
+        #[inline(always)]
+        fn $method(mut self, other: Self) -> Self {
+            let mut part = 0;
+            while part < N {
+                self[part] = self[part].$method(other[part]);
+                part += 1;
+            }
+            self
+        }
+    )*};
+}
+
+/// Narrow registers side by side act as one wide register.
+impl<R: Register, const N: usize> Register for [R; N] {
+    part_by_part!(and, or, xor, west, east);
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        [R::splat(word); N]
+    }
+    #[inline(always)]
+    fn previous_lanes(mut self, before: Self) -> Self {
+        let mut before = before[N - 1];
+        for part in &mut self {
+            (*part, before) = (part.previous_lanes(before), *part);
+        }
+        self
+    }
+    #[inline(always)]
+    fn next_lanes(mut self, after: Self) -> Self {
+        let mut after = after[0];
+        for part in self.iter_mut().rev() {
+            (*part, after) = (part.next_lanes(after), *part);
+        }
+        self
+    }
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        let mut any = R::splat(0);
+        for part in self {
+            any = any.or(part);
+        }
+        any.is_zero()
+    }
+}
+
+/// Implements methods of [`Register`] with intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! intrinsics {
+    ($(fn $method:ident($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $method($($parameters)*) -> $output {
+            // SAFETY: the trait is private to the kernel, which uses a register type only inside functions that
+            // enable its instructions. None of these intrinsics touches memory.
+            unsafe { $body }
+        }
+    )*};
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use intrinsics;

@@ -1,0 +1,59 @@
+//! The AVX2 and AVX-512 registers.
+
+use std::arch::x86_64::*;
+
+use super::register::{Register, intrinsics};
+
+impl Register for __m256i {
+    intrinsics! {
+        fn splat(word: u64) -> Self { _mm256_set1_epi64x(word as i64) }
+        fn and(self, other: Self) -> Self { _mm256_and_si256(self, other) }
+        fn or(self, other: Self) -> Self { _mm256_or_si256(self, other) }
+        fn xor(self, other: Self) -> Self { _mm256_xor_si256(self, other) }
+        fn west(self, beyond: Self) -> Self { _mm256_slli_epi64::<1>(self).or(_mm256_srli_epi64::<63>(beyond)) }
+        fn east(self, beyond: Self) -> Self { _mm256_srli_epi64::<1>(self).or(_mm256_slli_epi64::<63>(beyond)) }
+        fn previous_lanes(self, before: Self) -> Self {
+            _mm256_alignr_epi8::<8>(self, _mm256_permute2x128_si256::<0x21>(before, self))
+        }
+        fn next_lanes(self, after: Self) -> Self {
+            _mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self, after), self)
+        }
+        fn is_zero(self) -> bool { _mm256_testz_si256(self, self) == 1 }
+    }
+}
+
+// The truth tables of the three operands of a ternary-logic instruction. An expression in them is its own table.
+const A: i32 = 0xf0;
+const B: i32 = 0xcc;
+const C: i32 = 0xaa;
+
+impl Register for __m512i {
+    intrinsics! {
+        fn splat(word: u64) -> Self { _mm512_set1_epi64(word as i64) }
+        fn and(self, other: Self) -> Self { _mm512_and_si512(self, other) }
+        fn or(self, other: Self) -> Self { _mm512_or_si512(self, other) }
+        fn xor(self, other: Self) -> Self { _mm512_xor_si512(self, other) }
+        fn west(self, beyond: Self) -> Self { _mm512_shldi_epi64::<1>(self, beyond) }
+        fn east(self, beyond: Self) -> Self { _mm512_shrdi_epi64::<1>(self, beyond) }
+        fn previous_lanes(self, before: Self) -> Self { _mm512_alignr_epi64::<7>(self, before) }
+        fn next_lanes(self, after: Self) -> Self { _mm512_alignr_epi64::<1>(after, self) }
+        fn is_zero(self) -> bool { _mm512_test_epi64_mask(self, self) == 0 }
+
+        fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
+            [
+                _mm512_ternarylogic_epi64::<{ A ^ B ^ C }>(a, b, c),
+                _mm512_ternarylogic_epi64::<{ A & B | A & C | B & C }>(a, b, c),
+            ]
+        }
+        fn select(self, set: Self, clear: Self) -> Self {
+            _mm512_ternarylogic_epi64::<{ A & B | !A & C }>(self, set, clear)
+        }
+        fn life(alive: Self, low: [Self; 2], high: [Self; 2]) -> Self {
+            // With half the count, rounded down, as `half`. A live cell counts itself, so an even count of a live
+            // cell is not 0, and a count of 9 belongs to a live cell.
+            let half_is_1_or_4 = _mm512_ternarylogic_epi64::<{ !A & (B ^ C) | A & B & C }>(high[1], high[0], low[1]);
+            let alive_and_half_even = _mm512_ternarylogic_epi64::<{ A & !(B ^ C) }>(alive, high[0], low[1]);
+            _mm512_ternarylogic_epi64::<{ !A & B & C | A & !B & !C }>(alive_and_half_even, half_is_1_or_4, low[0])
+        }
+    }
+}

@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
+
+mod cycle;
+mod engine;
+mod error;
+mod format;
+mod geometry;
+mod kernel;
+mod pattern;
+mod raster;
+mod rule;
+mod tree;
+
+pub use cycle::{Cycle, CycleFinder};
+pub use engine::{Limits, Universe};
+pub use error::Error;
+pub use format::{Format, ReadOptions};
+pub use geometry::Bounds;
+pub use num_bigint::{BigInt, BigUint};
+pub use pattern::Pattern;
+pub use raster::Window;
+pub use rule::{Edges, Rule};

@@ -1,0 +1,156 @@
+//! A pattern at rest: its cells, its rule and its world.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::geometry::Rect;
+use crate::raster::Window;
+use crate::tree::{Canvas, Leaf, MAX_LEVEL, Store, Tree, Values};
+use crate::{Bounds, Edges, Error, Rule};
+
+/// Live cells and the rule that they follow. It never changes, and a clone shares its cells.
+///
+/// Cells are kept as a quadtree whose equal parts are stored once, so a pattern can be far larger than memory.
+/// Parse one from a string, [`read`](Self::read) one, or build one [`from_cells`](Self::from_cells).
+#[derive(Clone)]
+pub struct Pattern {
+    rule: Rule,
+    /// The top left cell of a bounded world.
+    corner: [i64; 2],
+    frame: Option<Rect>,
+    pub(crate) tree: Arc<Tree>,
+    /// The share of live cells in each square, once a picture has needed it.
+    pub(crate) densities: Arc<OnceLock<Values<f64>>>,
+}
+
+/// A bounded world as the engines see it. A direction without bounds is [`Rect::ENDLESS`].
+#[derive(Clone)]
+pub(crate) struct Enclosure {
+    pub edges: Edges,
+    pub area: Rect,
+}
+
+impl Enclosure {
+    pub fn too_far() -> Error {
+        Error::TooLarge("in a bounded world the limit on coordinates is 2^59".into())
+    }
+}
+
+/// Where Golly has the top left cell of the rule's world.
+pub(crate) fn usual_corner(rule: Rule) -> [i64; 2] {
+    [rule.width(), rule.height()].map(|side| -i64::from(side.unwrap_or(0) / 2))
+}
+
+impl Pattern {
+    /// Fails if a cell lies outside the world.
+    pub(crate) fn new(tree: Tree, rule: Rule, corner: [i64; 2], frame: Option<Rect>) -> Result<Self, Error> {
+        let pattern = Self { rule, corner, frame, tree: Arc::new(tree), densities: Arc::default() };
+        if pattern.tree.root.level > MAX_LEVEL {
+            return Err(Error::TooLarge(format!("the pattern is too wide: the limit is 2^{MAX_LEVEL} cells")));
+        }
+        if let Some((enclosure, bounds)) =
+            pattern.enclosure().and_then(|enclosure| Some((enclosure, pattern.bounds()?)))
+            && !enclosure.area.covers(&bounds.near().ok_or_else(Enclosure::too_far)?)
+        {
+            return Err(Error::OutsideWorld(rule));
+        }
+        Ok(pattern)
+    }
+
+    /// Other cells in the same world.
+    pub(crate) fn with_tree(&self, tree: Tree) -> Self {
+        Self { tree: Arc::new(tree), densities: Arc::default(), frame: self.frame.clone(), ..*self }
+    }
+
+    /// The pattern with these live cells, each as (x, y). A bounded world is centred on the origin, and the cells must
+    /// be inside it.
+    pub fn from_cells(rule: Rule, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self, Error> {
+        let mut canvas = Canvas::default();
+        cells.into_iter().for_each(|(x, y)| canvas.draw(x, y, 1));
+        Self::new(canvas.into_tree(Default::default()), rule, usual_corner(rule), None)
+    }
+
+    /// The rule, with the kind and size of the world.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        self.tree.population()
+    }
+
+    /// The smallest rectangle round the live cells, if there are any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.tree.bounds()
+    }
+
+    /// The cells of a bounded world. A direction without bounds spans 2^61 cells.
+    pub fn world(&self) -> Option<Bounds> {
+        self.enclosure().map(|enclosure| Bounds::from(&enclosure.area))
+    }
+
+    /// The rectangle that the pattern's file spelt out cell by cell, as a text grid or plaintext does.
+    pub fn frame(&self) -> Option<Bounds> {
+        self.frame.as_ref().map(Bounds::from)
+    }
+
+    /// About how much memory the pattern takes.
+    pub fn bytes(&self) -> usize {
+        self.tree.bytes()
+    }
+
+    /// Whether this cell lives.
+    pub fn is_alive(&self, x: &BigInt, y: &BigInt) -> bool {
+        self.densities(&Window { x: x.clone(), y: y.clone(), width: 1, height: 1, scale: 0 })[0] > 0.0
+    }
+
+    /// The pattern with this cell brought to life, or killed if it lives. Fails outside a bounded world.
+    pub fn toggled(&self, x: &BigInt, y: &BigInt) -> Result<Self, Error> {
+        let ((leaf_x, x), (leaf_y, y)) = (split_coordinate(x), split_coordinate(y));
+        let (mut store, mut canvas) = (Store::new(), Canvas::default());
+        canvas.draw(x, y, 1);
+        let (cells, cell) = (store.import(&self.tree), canvas.into_root(&mut store, [leaf_x, leaf_y]));
+        let root = store.toggle(cells, cell);
+        Self::new(store.export(root), self.rule, self.corner, self.frame.clone())
+    }
+
+    pub(crate) fn enclosure(&self) -> Option<Enclosure> {
+        let span = |start: i64, side: Option<u32>| side.map_or(Rect::ENDLESS, |side| start..start + i64::from(side));
+        let area = Rect { x: span(self.corner[0], self.rule.width()), y: span(self.corner[1], self.rule.height()) };
+        Some(Enclosure { edges: self.rule.edges()?, area })
+    }
+
+    /// What to add to a cell's coordinates to have the world where Golly has it.
+    pub(crate) fn shift_to_usual_corner(&self) -> [i64; 2] {
+        let usual = usual_corner(self.rule);
+        [usual[0] - self.corner[0], usual[1] - self.corner[1]]
+    }
+}
+
+/// A coordinate as whole leaves and the cells that are left over.
+pub(crate) fn split_coordinate(coordinate: &BigInt) -> (BigInt, i64) {
+    (coordinate >> Leaf::LEVEL, (0..Leaf::LEVEL).map(|bit| i64::from(coordinate.bit(bit.into())) << bit).sum())
+}
+
+/// Equal patterns have the same rule and the same cells in the same places.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        let mut store = Store::new();
+        self.rule == other.rule && self.corner == other.corner && store.import(&self.tree) == store.import(&other.tree)
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("rule", &self.rule.to_string())
+            .field("population", &self.population())
+            .field("bounds", &self.bounds())
+            .finish_non_exhaustive()
+    }
+}

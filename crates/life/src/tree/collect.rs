@@ -1,0 +1,76 @@
+//! Garbage collection: mark what is reached, then slide it to the front of the arena, which keeps its order.
+
+use super::{EMPTY, Id, LEAF_BIT, Leaf, Store, hash_four, is_leaf, slot};
+
+/// Which of HashLife's memos keep their results alive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    AllResults,
+    ResultsOfRoots,
+}
+
+/// A set of positions that can tell how many of its members come before each.
+struct Marks {
+    words: Vec<u64>,
+    before: Vec<u32>,
+}
+
+impl Marks {
+    fn new(length: usize) -> Self {
+        let mut marks = Self { words: vec![0; length.div_ceil(64)], before: Vec::new() };
+        marks.insert(slot(EMPTY));
+        marks
+    }
+
+    fn contains(&self, at: usize) -> bool {
+        self.words[at / 64] >> (at % 64) & 1 == 1
+    }
+
+    fn insert(&mut self, at: usize) -> bool {
+        let is_new = !self.contains(at);
+        self.words[at / 64] |= 1 << (at % 64);
+        is_new
+    }
+
+    /// Drops the unmarked items, and prepares `rank`.
+    fn sweep<T>(&mut self, items: &mut Vec<T>) {
+        let mut positions = 0..;
+        items.retain(|_| positions.next().is_some_and(|at| self.contains(at)));
+        items.shrink_to_fit();
+        let counts = self.words.iter().map(|word| word.count_ones());
+        self.before = counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
+    }
+
+    fn rank(&self, at: usize) -> Option<Id> {
+        self.contains(at).then(|| self.before[at / 64] + (self.words[at / 64] & ((1 << (at % 64)) - 1)).count_ones())
+    }
+}
+
+impl Store {
+    /// Frees what `roots` do not reach. Every id changes, so `roots` are updated and all others are void.
+    pub fn collect(&mut self, roots: &mut [Id], keep: Keep) {
+        let arena = &mut self.arena;
+        let (mut nodes, mut leaves) = (Marks::new(arena.nodes.len()), Marks::new(arena.leaves.len()));
+        let mut pending: Vec<Id> = roots.iter().flat_map(|&root| [root, arena.node(root).result]).collect();
+        while let Some(id) = pending.pop() {
+            if is_leaf(id) {
+                leaves.insert(slot(id));
+            } else if nodes.insert(slot(id)) {
+                pending.extend(arena.children(id));
+                pending.extend((keep == Keep::AllResults).then_some(arena.node(id).result));
+            }
+        }
+        nodes.sweep(&mut arena.nodes);
+        leaves.sweep(&mut arena.leaves);
+
+        let moved = |id| if is_leaf(id) { leaves.rank(slot(id)).map(|at| at | LEAF_BIT) } else { nodes.rank(slot(id)) };
+        let survivor = |id| moved(id).expect("roots and the children of marked nodes are marked");
+        for node in &mut arena.nodes {
+            node.children = node.children.map(survivor);
+            (node.step, node.result) = moved(node.result).map_or((0, EMPTY), |result| (node.step, result));
+        }
+        roots.iter_mut().for_each(|root| *root = survivor(*root));
+        self.node_index.rebuild(&arena.nodes, |node| hash_four(node.children));
+        self.leaf_index.rebuild(&arena.leaves, Leaf::hash);
+    }
+}

@@ -1,0 +1,71 @@
+//! The hash table that finds a node or leaf by its contents.
+//!
+//! An entry is one 32-bit word: a position in the arena in as many low bits as the table's size needs, and more bits of
+//! the hash above them, which spare nearly every needless look at the arena. 0 is a free entry.
+
+use super::pages;
+
+pub(super) struct Index {
+    entries: Vec<u32>,
+}
+
+/// Where a missing item belongs.
+pub(super) struct Vacancy {
+    at: usize,
+    tag: u32,
+}
+
+impl Index {
+    /// The most that the table takes for each item, beyond its first megabyte.
+    pub const BYTES_PER_ITEM: usize = 16;
+
+    pub fn new() -> Self {
+        Self { entries: vec![0; 64] }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, hash: u64) {
+        pages::prefetch(&self.entries[hash as usize & (self.entries.len() - 1)]);
+    }
+
+    #[inline]
+    pub fn find(&self, hash: u64, is_it: impl Fn(usize) -> bool) -> Result<usize, Vacancy> {
+        let mask = self.entries.len() - 1;
+        let tag = (hash >> 32) as u32 & !(mask as u32);
+        let mut at = hash as usize & mask;
+        loop {
+            let entry = self.entries[at];
+            if entry == 0 {
+                return Err(Vacancy { at, tag });
+            }
+            let position = (entry ^ tag) as usize;
+            if position <= mask && is_it(position) {
+                return Ok(position);
+            }
+            at = (at + 1) & mask;
+        }
+    }
+
+    /// Records the last of `items`.
+    #[inline]
+    pub fn insert<T>(&mut self, vacancy: Vacancy, items: &[T], hash: impl Fn(&T) -> u64) {
+        self.entries[vacancy.at] = vacancy.tag | (items.len() - 1) as u32;
+        if items.len() * 2 > self.entries.len() {
+            self.rebuild(items, hash);
+        }
+    }
+
+    /// Starts again with all of `items` but the first, which is the empty one.
+    #[cold]
+    pub fn rebuild<T>(&mut self, items: &[T], hash: impl Fn(&T) -> u64) {
+        let slack = if items.len() < 1 << 16 { 4 } else { 2 };
+        // The old table goes first, so that the two never take memory together.
+        self.entries = Vec::new();
+        self.entries = pages::zeroed((items.len() * slack + 1).next_power_of_two());
+        for (position, item) in items.iter().enumerate().skip(1) {
+            if let Err(vacancy) = self.find(hash(item), |_| false) {
+                self.entries[vacancy.at] = vacancy.tag | position as u32;
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! An arena in which equal squares have one id, so that comparing ids compares cells.
+
+use super::index::Index;
+use super::{Arena, EMPTY, Id, LEAF_BIT, Leaf, Node, Root, Tree, hash_four, is_leaf, pages, slot};
+
+pub(crate) struct Store {
+    pub arena: Arena,
+    pub(super) node_index: Index,
+    pub(super) leaf_index: Index,
+    /// The size in bytes that the store may grow to, if that is known.
+    expected: usize,
+}
+
+impl Store {
+    pub fn new() -> Self {
+        Self::expecting(0)
+    }
+
+    pub fn expecting(bytes: usize) -> Self {
+        Self { arena: Arena::new(), node_index: Index::new(), leaf_index: Index::new(), expected: bytes }
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.arena.nodes.len() * (size_of::<Node>() + Index::BYTES_PER_ITEM)
+            + self.arena.leaves.len() * (size_of::<Leaf>() + Index::BYTES_PER_ITEM)
+    }
+
+    /// The node with these children.
+    #[inline]
+    pub fn join(&mut self, children: [Id; 4]) -> Id {
+        self.join_hashed(children, hash_four(children))
+    }
+
+    #[inline(always)]
+    fn join_hashed(&mut self, children: [Id; 4], hash: u64) -> Id {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        let nodes = &mut self.arena.nodes;
+        let position = self.node_index.find(hash, |at| nodes[at].children == children);
+        position.unwrap_or_else(|vacancy| {
+            if nodes.len() == nodes.capacity() {
+                pages::make_room(nodes, self.expected);
+            }
+            nodes.push(Node { children, ..Node::default() });
+            self.node_index.insert(vacancy, nodes, |node| hash_four(node.children));
+            nodes.len() - 1
+        }) as Id
+    }
+
+    /// Several nodes at once, so that the waits for memory overlap.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(&mut self, families: [[Id; 4]; N]) -> [Id; N] {
+        let hashes = families.map(hash_four);
+        hashes.iter().for_each(|&hash| self.node_index.prefetch(hash));
+        let mut ids = [EMPTY; N];
+        for at in 0..N {
+            ids[at] = self.join_hashed(families[at], hashes[at]);
+        }
+        ids
+    }
+
+    #[inline]
+    pub fn add_leaf(&mut self, leaf: &Leaf) -> Id {
+        if leaf.is_empty() {
+            return EMPTY;
+        }
+        let leaves = &mut self.arena.leaves;
+        let position = self.leaf_index.find(leaf.hash(), |at| leaves[at] == *leaf).unwrap_or_else(|vacancy| {
+            if leaves.len() == leaves.capacity() {
+                pages::make_room(leaves, self.expected);
+            }
+            leaves.push(*leaf);
+            self.leaf_index.insert(vacancy, leaves, Leaf::hash);
+            leaves.len() - 1
+        });
+        position as Id | LEAF_BIT
+    }
+
+    #[inline]
+    pub fn remember(&mut self, id: Id, step: u32, result: Id) {
+        let node = &mut self.arena.nodes[id as usize];
+        (node.step, node.result) = (step, result);
+    }
+
+    pub fn import(&mut self, tree: &Tree) -> Root {
+        let leaves: Vec<Id> = tree.arena.leaves.iter().map(|leaf| self.add_leaf(leaf)).collect();
+        let mut nodes = vec![EMPTY];
+        for node in &tree.arena.nodes[1..] {
+            let children = node.children.map(|id| if is_leaf(id) { leaves[slot(id)] } else { nodes[slot(id)] });
+            nodes.push(self.join(children));
+        }
+        Root { id: nodes[slot(tree.root.id)], ..tree.root }
+    }
+
+    pub fn export(&mut self, root: Root) -> Tree {
+        let root = self.shrink(root);
+        self.arena.extract(root)
+    }
+}

@@ -1,0 +1,76 @@
+use life::{BigInt, BigUint, Error, Limits, Pattern, Universe};
+
+use crate::naive::Naive;
+use crate::{ACORN, GLIDER, GOSPER_GUN, after, corner, parse, two_to};
+
+#[test]
+fn whatever_engine_is_chosen_agrees_with_the_naive_one() {
+    for (seed, sides) in (0..).zip([[0, 0], [40, 33], [0, 11], [5000, 3001]].repeat(4)) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let naive = Naive::random(&mut rng, sides);
+        let rule = naive.rule().parse().unwrap();
+        let mut cells = naive.soup(&mut rng, sides[0] / 2, sides[1] / 2, 10);
+        let mut universe = Universe::new(&Pattern::from_cells(rule, cells.clone()).unwrap());
+        for generations in [1u32, 2, 33] {
+            cells = (0..generations).fold(cells, |cells, _| naive.step(&cells));
+            universe.advance(&generations.into()).unwrap();
+            assert_eq!(universe.pattern(), Pattern::from_cells(rule, cells.clone()).unwrap(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_acorn_grows_on_tiles_and_rests_in_hashlife() {
+    let mut universe = Universe::new(&parse(ACORN));
+    universe.advance(&100u8.into()).unwrap();
+    assert_eq!(universe.engine(), Some("tiles"));
+    universe.advance(&two_to(70)).unwrap();
+    assert_eq!((universe.engine(), universe.pattern().population()), (Some("HashLife"), 633u32.into()));
+}
+
+#[test]
+fn figures_beyond_two_to_the_64_are_exact() {
+    // The gun adds a glider of five cells every 30 generations.
+    let gun = parse(GOSPER_GUN);
+    assert_eq!(after(&gun, two_to(80) * 30u8).population(), two_to(80) * 5u8 + 36u8);
+    let far = BigInt::from(two_to(1022));
+    assert_eq!(corner(&after(&parse(GLIDER), two_to(1024))), (far.clone(), far));
+}
+
+#[test]
+fn a_glider_goes_round_a_torus_for_ever() {
+    for (side, engine) in [(16, "dense"), (2048, "HashLife")] {
+        let start = parse(&format!("x = 3, y = 3, rule = B3/S23:T{side},{side}\n{GLIDER}"));
+        let mut universe = Universe::new(&start);
+        universe.advance(&(two_to(100) + 4u8)).unwrap();
+        assert_eq!((universe.engine(), universe.pattern()), (Some(engine), after(&start, 4u8)));
+    }
+}
+
+#[test]
+fn a_spaceship_flies_down_a_tube_beyond_the_first_grid() {
+    let start = parse("x = 5, y = 4, rule = B3/S23:T0,12\nbo2bo$o$o3bo$4o!");
+    assert_eq!(corner(&after(&start, 2000u32)), ((-1002).into(), (-2).into()));
+}
+
+#[test]
+fn a_run_can_be_stopped_and_taken_up_again() {
+    let (start, goal) = (parse(ACORN), BigUint::from(1500u32));
+    let mut universe = Universe::with_limits(&start, Limits::default().with_memory(1 << 15));
+    let mut stops = 0;
+    while *universe.generation() < goal {
+        universe.advance_while(&(&goal - universe.generation()), |_| false).unwrap();
+        stops += 1;
+    }
+    assert!(stops > 1);
+    assert_eq!(universe.pattern(), after(&start, goal));
+}
+
+#[test]
+fn limits_are_errors() {
+    let growing = parse("x = 2, y = 2, rule = B2/S\n2o$2o$o!");
+    let mut universe = Universe::with_limits(&growing, Limits::default().with_memory(1 << 13));
+    assert!(matches!(universe.advance(&two_to(20)), Err(Error::Memory { .. })));
+    assert_eq!(universe.pattern(), after(&growing, universe.generation().clone()));
+    assert!(matches!(universe.advance(&(two_to(1024) + 1u8)), Err(Error::TooLarge(_))));
+}

@@ -1,0 +1,61 @@
+//! Life without a terminal: each generation as a line of figures and rows of `#` and spaces.
+
+use std::io::{self, BufWriter, Write};
+
+use life::{BigInt, BigUint, Bounds, CycleFinder, Limits, Pattern, Universe, Window};
+
+use super::with_remedy;
+
+/// The most columns or rows in a frame. Of a larger pattern, the middle is shown.
+const LARGEST: usize = 1000;
+
+/// Prints up to generation `last`, or else until the pattern repeats.
+pub fn print(start: &Pattern, last: Option<&BigUint>, limits: Limits) -> anyhow::Result<()> {
+    let mut output = BufWriter::new(io::stdout().lock());
+    let (mut universe, mut finder, mut cycle) = (Universe::with_limits(start, limits), CycleFinder::default(), None);
+    loop {
+        let (generation, pattern) = (universe.generation(), universe.pattern());
+        cycle = cycle.or_else(|| finder.observe(generation, &pattern));
+        let (window, is_whole) = window(&pattern);
+        write!(output, "generation {generation}, population {}, rule {}", pattern.population(), pattern.rule())?;
+        write!(output, ", {}x{} from ({}, {})", window.width, window.height, window.x, window.y)?;
+        if !is_whole {
+            write!(output, ", cropped")?;
+        }
+        if let Some(cycle) = &cycle {
+            write!(output, ", {}", ui::life::fate(&pattern, cycle))?;
+        }
+        writeln!(output)?;
+        for row in pattern.densities(&window).chunks(window.width.max(1)) {
+            output.write_all(
+                &row.iter().map(|&cell| if cell > 0.0 { b'#' } else { b' ' }).chain([b'\n']).collect::<Vec<_>>(),
+            )?;
+        }
+        output.flush()?;
+        if last.map_or(cycle.is_some(), |last| generation == last) {
+            return Ok(());
+        }
+        universe.advance(&BigUint::from(1u8)).map_err(with_remedy)?;
+    }
+}
+
+/// A bounded world, or the file's grid with whatever has grown out of it, or failing those the live cells; and whether
+/// every live cell is in it.
+fn window(pattern: &Pattern) -> (Window, bool) {
+    let (live, stage) = (pattern.bounds(), pattern.world().or_else(|| pattern.frame()));
+    let span = |of: fn(&Bounds) -> (&BigInt, &BigUint)| {
+        let ends = |bounds: &Option<Bounds>| {
+            bounds.as_ref().map(of).map(|(start, length)| (start.clone(), start + BigInt::from(length.clone())))
+        };
+        let both = ends(&live).into_iter().chain(ends(&stage)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (start, end) =
+            both.filter(|(start, end)| end - start <= LARGEST.into()).or(ends(&live)).unwrap_or_default();
+        match usize::try_from(&end - &start) {
+            Ok(length @ ..=LARGEST) => (start, length, true),
+            _ => ((start + end - LARGEST) / 2, LARGEST, false),
+        }
+    };
+    let (x, width, has_all_columns) = span(|bounds| (&bounds.x, &bounds.width));
+    let (y, height, has_all_rows) = span(|bounds| (&bounds.y, &bounds.height));
+    (Window { x, y, width, height, scale: 0 }, has_all_columns && has_all_rows)
+}
