@@ -2,4 +2,5 @@
 
 pub mod life;
 pub mod shell;
+pub mod text;
 pub mod words;

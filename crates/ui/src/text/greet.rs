@@ -1,0 +1,154 @@
+//! The start of a conversation: who is there, and what they find on arrival.
+
+use std::io;
+
+use client::Link;
+use futures_util::{Stream, StreamExt};
+use protocol::{Answer, ErrorCode, Hello, Refusal, Reply, Request, Welcome};
+use tokio::io::AsyncWrite;
+
+use super::page::Page;
+use super::session::{Complaint, Done, Session};
+use super::{GREETING, Goal};
+use crate::words::past_game;
+
+const HOW_TO_ANSWER: &str = "Type a name of one word, such as ann. To come back, type the name and the token that \
+                             you were given. With a link code from another device, type link CODE.";
+
+/// Reads lines until one is welcome. None if the person goes first.
+pub async fn ask_who(
+    link: &dyn Link,
+    lines: &mut (impl Stream<Item = String> + Unpin),
+    out: &mut (impl AsyncWrite + Unpin),
+    page: &mut Page,
+) -> io::Result<Option<Welcome>> {
+    let mut uninvited: Option<Hello> = None;
+    loop {
+        page.send(out).await?;
+        let Some(line) = lines.next().await else { return Ok(None) };
+        let words: Vec<_> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
+        let hello = match (&words[..], uninvited.take()) {
+            (["quit" | "exit"], _) => return Ok(None),
+            ([invitation], Some(hello)) => Hello { invitation: Some((*invitation).into()), ..hello },
+            ([], _) => {
+                page.line(GREETING);
+                continue;
+            }
+            ([name], _) if !matches!(*name, "help" | "?") => Hello::new(*name, None),
+            ([name, token], _) => Hello::new(*name, Some((*token).into())),
+            _ => {
+                page.prose(HOW_TO_ANSWER);
+                continue;
+            }
+        };
+        match knock(link, &hello).await {
+            Ok(Reply::Welcome(welcome)) => return Ok(Some(*welcome)),
+            Ok(_) => page.prose(Complaint::odd_answer().sentence()),
+            Err(refusal) => {
+                page.prose(advice(&hello, &refusal));
+                match refusal.code {
+                    ErrorCode::Banned => return Ok(None),
+                    ErrorCode::BadInvitation => uninvited = Some(hello),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// `link CODE` is a link code, unless it is the token of somebody called Link.
+async fn knock(link: &dyn Link, hello: &Hello) -> Answer {
+    let answer = link.ask(Request::Hello(hello.clone())).await;
+    match (&hello.name, &hello.token) {
+        (Some(name), Some(code)) if answer.is_err() && name.eq_ignore_ascii_case("link") => {
+            link.ask(Request::Redeem { code: code.clone() }).await
+        }
+        _ => answer,
+    }
+}
+
+fn advice(hello: &Hello, refusal: &Refusal) -> String {
+    let name = hello.name.as_deref().unwrap_or_default();
+    let sorry = Complaint(refusal.message.clone()).sentence();
+    match refusal.code {
+        ErrorCode::NameTaken => {
+            let free = refusal.suggestion.as_ref().map(|free| format!(", such as {free}")).unwrap_or_default();
+            format!(
+                "The name {name} is taken. If it is yours, type it with your token: {name} TOKEN. \
+                 If not, type another name{free}."
+            )
+        }
+        ErrorCode::BadToken => format!("{sorry} {HOW_TO_ANSWER}"),
+        ErrorCode::BadInvitation if hello.invitation.is_none() => {
+            "New players need an invitation here. Type the one that you were given.".into()
+        }
+        ErrorCode::BadInvitation => format!("{sorry} Type the invitation again."),
+        ErrorCode::Banned => sorry,
+        _ => format!("{sorry} What is your name?"),
+    }
+}
+
+impl Session<'_> {
+    pub async fn arrive(&mut self, goal: Goal, token_is_kept: bool) {
+        let learned = self.learn_games().await;
+        self.report(learned);
+        let outcome = match goal {
+            Goal::OneGame(create) => {
+                self.one_game = true;
+                let opened = self.open_table(create).await;
+                self.done = opened.is_err();
+                opened
+            }
+            Goal::Table(table) => {
+                self.welcome(token_is_kept);
+                self.join(&[&table]).await
+            }
+            Goal::Lobby => {
+                self.welcome(token_is_kept);
+                self.enter_lobby().await
+            }
+        };
+        self.report(outcome);
+        self.catch_up().await;
+    }
+
+    fn welcome(&mut self, token_is_kept: bool) {
+        self.page.line(format!("{}, {}.", if self.me.new { "Hello" } else { "Welcome back" }, self.me.name));
+        if self.me.new && !token_is_kept && !self.me.token.is_empty() {
+            self.show_token();
+        }
+        let ended = std::mem::take(&mut self.me.ended);
+        if !ended.is_empty() {
+            self.page.line("These games ended while you were away:");
+        }
+        for game in ended {
+            let replay = game.table.map(|table| format!(" (replay {table})")).unwrap_or_default();
+            self.page.line(format!("  {}{replay}", past_game(&game, &self.title(&game.game))));
+        }
+    }
+
+    pub fn show_token(&mut self) {
+        if self.me.token.is_empty() {
+            return self.page.line("You came with an SSH key, and need no token. For another device, type link.");
+        }
+        self.page.line("To come back, answer the first question with this line. Keep it secret:");
+        self.page.line(format!("{} {}", self.me.name, self.me.token));
+    }
+
+    async fn enter_lobby(&mut self) -> Done {
+        self.catch_up().await;
+        if self.tables.current().is_some() {
+            return Ok(());
+        }
+        self.page.gap();
+        self.first_steps();
+        self.list_open_tables().await
+    }
+
+    pub fn input_ended(&mut self) {
+        if self.one_game {
+            self.page.line("The input ended before the game did.");
+        }
+        self.done = true;
+    }
+}

@@ -1,0 +1,205 @@
+//! What `help`, `rules`, `games` and `options` say.
+
+use protocol::GameInfo;
+
+use super::commands::Verb;
+use super::session::{Done, Session};
+use crate::words::{list, option_values, rules_in_force};
+
+/// How a command is typed, and what it does.
+type Entry = (&'static str, &'static str);
+
+const START: &[Entry] = &[
+    ("play GAME", "play against the computer now"),
+    ("new GAME [SEATS]", "open a table for friends"),
+    ("bot [NAME]", "give a free seat to the computer"),
+    ("start", "begin with those who are there"),
+    ("tables", "list the tables"),
+    ("join TABLE", "sit down, by a table's code or its number in the list"),
+    ("watch TABLE", "look on"),
+];
+
+const MOVES: &[Entry] = &[
+    ("qc, 10h, 8c hearts", "play a card: its rank, then s, h, d or c for its suit"),
+    ("draw, pass", "take a card; let the turn go by (or d, p)"),
+    ("1 to 9", "mark a square in tic-tac-toe"),
+    ("look", "show the table again"),
+    ("rules [GAME]", "explain the game"),
+    ("hint", "ask for advice, when alone against the computer"),
+    ("leave", "leave the table; in a game this resigns, and asks first"),
+];
+
+const COMPANY: &[Entry] = &[("say TEXT", "chat with the table"), ("again", "ask for a rematch, or accept one")];
+
+const ALWAYS: &[Entry] =
+    &[("cards words", "spell cards out for a screen reader (or letters, symbols)"), ("quit", "go away")];
+
+const TOPICS: &[(&str, &[Entry])] = &[
+    (
+        "tables",
+        &[
+            ("new GAME [WORD]...", "words: seats, bots, a set of rules, NAME=VALUE, private"),
+            ("play GAME [WORD]...", "the same, with bots in every other seat; second lets them begin"),
+            ("games", "list the games and their bots"),
+            ("options [GAME]", "list the house rules and their named sets"),
+            ("invite", "show how a friend joins your table"),
+            ("remove NAME", "free a seat at a table that you host"),
+            ("table [TABLE]", "turn to another of your tables"),
+            ("more", "show the next page of a list"),
+        ],
+    ),
+    (
+        "players",
+        &[
+            ("name NAME", "change your name"),
+            ("token", "show the line with which you come back"),
+            ("link [CODE]", "get a code for another device, or use one here"),
+            ("mute [NAME]", "stop someone's chat, or list who is muted"),
+            ("unmute NAME", "hear them again"),
+            ("profile [NAME]", "show ratings and past games"),
+            ("leaderboard [GAME]", "show the best players"),
+        ],
+    ),
+    (
+        "replays",
+        &[
+            ("replay [TABLE]", "step through a finished game with all hands open"),
+            ("record [TABLE]", "print its record, for parlor verify"),
+        ],
+    ),
+    (
+        "seasons",
+        &[
+            ("seasons", "list the seasons"),
+            ("season new NAME GAME", "open one; add bots, rules, deadline=2d, points=3,1,0,"),
+            ("", "private, or organise if you will not play"),
+            ("season join CODE", "enter one"),
+            ("season [CODE]", "show and follow one; the commands below then mean it"),
+            ("season start", "make the fixtures and begin"),
+            ("ready", "sit down to your fixture"),
+            ("season fixtures [N]", "show this round, round N, or all"),
+            ("season table", "show the standings"),
+            ("season watch [NAME]", "look on at a game of this round"),
+            ("season deadline TIME", "give each round 30m, 12h or 2d; or none"),
+            ("season withdraw [NAME]", "take yourself out, or anyone if you opened it"),
+            ("season export csv|html", "print it for a spreadsheet or a browser"),
+        ],
+    ),
+];
+
+impl Session<'_> {
+    pub fn first_steps(&mut self) {
+        let Some(game) = self.games.first().cloned() else { return };
+        self.entries(&[
+            (&format!("play {}", game.game), &format!("play {} against the computer", game.title)),
+            (&format!("new {}", game.game), "open a table for friends"),
+            ("rules", "learn the game"),
+            ("help", "see the other games and commands"),
+        ]);
+    }
+
+    pub fn help(&mut self, asked: Option<&str>) -> Done {
+        if self.one_game {
+            self.entries(&[MOVES, ALWAYS].concat());
+            return Ok(());
+        }
+        let Some(asked) = asked.map(str::to_lowercase) else {
+            self.entries(&[START, MOVES, COMPANY, ALWAYS].concat());
+            self.page.line(format!("GAME is {}.", self.game_names("or")));
+            self.page.line(format!("There is more: {}.", topics()));
+            return Ok(());
+        };
+        let topic = TOPICS.iter().find(|(topic, _)| topic.trim_end_matches('s') == asked.trim_end_matches('s'));
+        let entries =
+            topic.map_or_else(|| Verb::read(&asked).map(entries_of).unwrap_or_default(), |(_, all)| all.to_vec());
+        if entries.is_empty() {
+            return Err(format!("there is no help on that: type help, {}", topics()).into());
+        }
+        self.entries(&entries);
+        Ok(())
+    }
+
+    fn entries(&mut self, entries: &[(&str, &str)]) {
+        let width = entries.iter().map(|(usage, _)| usage.len()).max().unwrap_or(0);
+        self.page.lines(entries.iter().map(|(usage, effect)| format!("{usage:width$}  {effect}")));
+    }
+
+    pub fn rules(&mut self, game: Option<&str>) -> Done {
+        let game = self.game_meant(game)?;
+        self.page.line(game.title.as_str());
+        for paragraph in game.rules.split("\n\n") {
+            self.page.gap();
+            self.page.prose(paragraph);
+        }
+        let here = self.tables.current().filter(|state| state.game == game.game);
+        let in_force = here.map(|state| rules_in_force(&state.options, &game)).unwrap_or_default();
+        if !in_force.is_empty() {
+            self.page.gap();
+            self.page.line("At this table:");
+            in_force.iter().for_each(|rule| self.page.prose(rule));
+        }
+        Ok(())
+    }
+
+    pub fn list_games(&mut self) -> Done {
+        for game in &self.games {
+            let bots = list(&game.bots, "and");
+            self.page.line(format!("{}: {}, for {} players.", game.game, game.title, seat_range(game)));
+            self.page.indented(format!("Its bots, from the weakest: {bots}."));
+        }
+        Ok(())
+    }
+
+    pub fn list_options(&mut self, game: Option<&str>) -> Done {
+        let game = self.game_meant(game)?;
+        for option in &game.options {
+            self.page.line(format!("{}: {}; usually {}", option.name, option_values(option), usual(&option.default)));
+            self.page.indented(&option.help);
+        }
+        if !game.presets.is_empty() {
+            self.page.line("Named sets:");
+        }
+        for preset in &game.presets {
+            self.page.indented(format!("{}: {}", preset.name, preset.help));
+        }
+        let set = game.presets.get(1).map(|preset| format!(" {}", preset.name)).unwrap_or_default();
+        self.page.line(format!("For example: new {}{set} clock=30", game.game));
+        Ok(())
+    }
+}
+
+fn topics() -> String {
+    list(TOPICS.iter().map(|(topic, _)| format!("help {topic}")), "or")
+}
+
+fn entries_of(verb: Verb) -> Vec<Entry> {
+    let all = [START, MOVES, COMPANY, ALWAYS].into_iter().chain(TOPICS.iter().map(|&(_, entries)| entries)).flatten();
+    all.filter(|(usage, _)| usage.split(' ').next().and_then(Verb::read) == Some(verb)).copied().collect()
+}
+
+fn usual(value: &protocol::Value) -> String {
+    match value {
+        protocol::Value::Boolean(on) => if *on { "yes" } else { "no" }.into(),
+        other => other.to_string(),
+    }
+}
+
+pub fn seat_range(game: &GameInfo) -> String {
+    match (game.min_seats, game.max_seats) {
+        (fewest, most) if fewest == most => most.to_string(),
+        (fewest, most) => format!("{fewest} to {most}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::commands::WORDS;
+
+    #[test]
+    fn help_teaches_every_command() {
+        for &(verb, words) in WORDS.iter().filter(|(verb, _)| *verb != Verb::Help) {
+            assert!(entries_of(verb).iter().any(|(usage, _)| usage.starts_with(words[0])), "{verb:?}");
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The lists that come in pages: tables, the leaderboard and a profile. Rows are sentences, for a screen reader's sake.
+
+use protocol::{Code, Leaderboard, Listing, Lobby, Profile, Rating, Reply, Request, Status};
+
+use super::session::{Complaint, Done, Session};
+use super::tables::is_mine;
+use crate::words::{Names, count, list, past_game, rules_in_short};
+
+/// Open tables that are shown unasked.
+const GLIMPSE: usize = 5;
+
+impl Session<'_> {
+    /// Shows the page that `request` asks for.
+    pub async fn turn_to(&mut self, request: Request) -> Done {
+        let reply = self.ask(request.clone()).await?;
+        self.next_page = match (reply, request) {
+            (Reply::Tables(lobby), Request::Tables { offset }) => self.show_lobby(&lobby, offset),
+            (Reply::Leaderboard(board), _) => self.show_leaderboard(&board),
+            (Reply::Profile(profile), Request::Profile { before, .. }) => self.show_profile(&profile, before.is_none()),
+            _ => return Err(Complaint::odd_answer()),
+        };
+        if self.next_page.is_some() {
+            self.page.line("Type more for the next page.");
+        }
+        Ok(())
+    }
+
+    /// A code, the link that holds one, or a number in the latest list.
+    pub fn table_meant(&self, typed: &str) -> Result<Code, Complaint> {
+        let typed = typed.trim_end_matches(['/', '.']).rsplit('/').next().unwrap_or_default();
+        let numbered = || self.listed.get(typed.parse::<usize>().ok()?.checked_sub(1)?).copied();
+        typed.parse().or_else(|why| numbered().ok_or_else(|| format!("{why}: type tables to list them").into()))
+    }
+
+    async fn tables_of_others(&self, status: Status) -> Result<Vec<Listing>, Complaint> {
+        let Reply::Tables(mut lobby) = self.ask(Request::Tables { offset: 0 }).await? else {
+            return Err(Complaint::odd_answer());
+        };
+        lobby.tables.retain(|row| row.status == status && !self.tables.get(row.table).is_some_and(|it| is_mine(&it)));
+        Ok(lobby.tables)
+    }
+
+    /// The one table that a bare `join` or `watch` can mean. With several, they are listed.
+    pub async fn only_table(&mut self, status: Status) -> Result<Option<Code>, Complaint> {
+        match &self.tables_of_others(status).await?[..] {
+            [] if status == Status::Waiting => Err("no table is open: type new to open one, or join and a code".into()),
+            [] => Err("no game is running".into()),
+            [only] => Ok(Some(only.table)),
+            several => {
+                self.show_rows(several, 0);
+                Ok(None)
+            }
+        }
+    }
+
+    pub async fn list_open_tables(&mut self) -> Done {
+        let open = self.tables_of_others(Status::Waiting).await?;
+        if !open.is_empty() {
+            self.page.gap();
+            self.page.line("Waiting for players:");
+            self.show_rows(&open[..open.len().min(GLIMPSE)], 0);
+        }
+        Ok(())
+    }
+
+    fn show_lobby(&mut self, lobby: &Lobby, offset: usize) -> Option<Request> {
+        if lobby.tables.is_empty() {
+            self.page.line("There are no public tables. Type new to open one, or play to meet the computer.");
+            return None;
+        }
+        self.show_rows(&lobby.tables, offset);
+        let offset = offset + lobby.tables.len();
+        (offset < lobby.total).then_some(Request::Tables { offset })
+    }
+
+    fn show_rows(&mut self, rows: &[Listing], offset: usize) {
+        self.listed.truncate(offset);
+        let first = self.listed.len() + 1;
+        for row in rows {
+            self.listed.push(row.table);
+            self.page.line(format!("{}. {}", self.listed.len(), self.describe(row)));
+        }
+        self.page.line(match rows.first() {
+            Some(row) if row.status == Status::Waiting => {
+                format!("Type join {first} to sit down, or watch {first} to look on.")
+            }
+            _ => format!("Type watch {first} to look on."),
+        });
+    }
+
+    fn describe(&self, row: &Listing) -> String {
+        let names = Names::new(row.players.iter().map(|player| player.name.as_str()), None);
+        let players = list(names.seats().map(|seat| names.name(seat)), "and");
+        let rules = self.find_game(&row.game).and_then(|game| rules_in_short(&row.options, game));
+        let rules = rules.map(|rules| format!(" ({rules})")).unwrap_or_default();
+        let status = match row.status {
+            Status::Waiting => format!("{} free", count(row.seats.saturating_sub(row.players.len()), "seat")),
+            _ => "playing".into(),
+        };
+        format!("{} {}{rules} with {players}: {status}.", row.table, self.title(&row.game))
+    }
+
+    fn show_leaderboard(&mut self, board: &Leaderboard) -> Option<Request> {
+        let title = self.title(&board.game);
+        if board.leaders.is_empty() {
+            self.page
+                .prose(format!("Nobody is rated in {title} yet. Games between people under the plain rules count."));
+            return None;
+        }
+        self.page.line(format!("The best at {title}:"));
+        let mut place = board.offset;
+        for leader in &board.leaders {
+            place = place.saturating_add(1);
+            let bot = if leader.bot { " (a bot)" } else { "" };
+            self.page.line(format!("{place}. {}{bot}: {}", leader.name, standing(leader)));
+        }
+        board.more.then(|| Request::Leaderboard { game: board.game.clone(), offset: place })
+    }
+
+    fn show_profile(&mut self, profile: &Profile, is_first_page: bool) -> Option<Request> {
+        if is_first_page {
+            let bot = if profile.bot { ", a bot," } else { "" };
+            self.page.line(format!("{}{bot} has been here since {}.", profile.name, day(&profile.joined)));
+            for rating in &profile.ratings {
+                self.page.line(format!("{}: {}", self.title(&rating.game), standing(rating)));
+            }
+            self.page.line(if profile.past.is_empty() { "No games yet." } else { "Past games, the newest first:" });
+        }
+        for game in &profile.past {
+            let rating = game.rating.map(|rating| format!(", rating {rating}")).unwrap_or_default();
+            let replay = game.table.map(|table| format!(" (replay {table})")).unwrap_or_default();
+            self.page.line(format!(
+                "{} {}{rating}{replay}",
+                day(&game.ended),
+                past_game(game, &self.title(&game.game))
+            ));
+        }
+        profile.older.map(|older| Request::Profile { name: Some(profile.name.clone()), before: Some(older) })
+    }
+}
+
+fn standing(of: &Rating) -> String {
+    let rating = match (of.rated_games, of.provisional) {
+        (0, _) => "unrated".into(),
+        (_, true) => format!("{} (provisional)", of.rating),
+        (_, false) => of.rating.to_string(),
+    };
+    format!("{rating}; won {}, drawn {}, lost {}.", of.won, of.drawn, of.lost)
+}
+
+pub fn day(timestamp: &str) -> &str {
+    timestamp.split('T').next().unwrap_or_default()
+}

@@ -1,0 +1,294 @@
+//! Telling what happens. The table in front is narrated; the others speak only when they need the person or end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use client::Event;
+use protocol::{Chat, Player, Push, Request, State, Status, View};
+use tokio::time::Instant;
+
+use super::position;
+use super::session::{Done, Session};
+use super::tables::{awaits_me, is_calling, is_mine, match_goes_on};
+use crate::words::{self, Names, SealCheck, count, duration, list};
+
+/// Line mode shows no running clock, so it warns when this much of a turn is left.
+const LAST_CALL: Duration = Duration::from_secs(15);
+/// Events taken in one go, so that a flood of them can neither fill the page nor keep a typed line waiting.
+const BATCH: usize = protocol::limits::UNREAD;
+
+impl Session<'_> {
+    pub async fn catch_up(&mut self) {
+        for _ in 0..BATCH {
+            let Some(event) = self.link.try_event() else { break };
+            self.hear(Some(event)).await;
+        }
+        if let Some(state) = self.tables.current().filter(|_| !self.tables.introduced) {
+            self.introduce(&state);
+        }
+    }
+
+    pub async fn hear(&mut self, event: Option<Event>) {
+        match event {
+            Some(Event::Push(Push::State(state))) => self.take_state(state).await,
+            Some(Event::Push(Push::Chat(chat))) => self.tell_chat(&chat),
+            Some(Event::Push(Push::SeasonChanged { season })) => self.season_changed(season).await,
+            Some(Event::Push(Push::Notice { text, .. })) => self.page.line(format!("Notice: {text}")),
+            Some(Event::Push(Push::Lobby(_) | Push::Unknown)) => {}
+            Some(Event::Lost { why }) => {
+                (self.connected, self.reminder) = (false, None);
+                self.page.prose(format!("The connection is lost ({why}). Your seat is kept. Trying again..."));
+            }
+            Some(Event::Restored) => {
+                self.connected = true;
+                self.page.line("Connected again.");
+                if let Some(state) = self.tables.current().filter(|state| !state.legal.is_empty()) {
+                    self.set_reminder(&state);
+                }
+            }
+            None => {
+                self.page.line("The server has closed the connection.");
+                self.done = true;
+            }
+        }
+    }
+
+    fn tell_chat(&mut self, chat: &Chat) {
+        let place = if self.tables.is_in_front(chat.table) { String::new() } else { format!(" at {}", chat.table) };
+        let speaker = if chat.from == self.me.name { "You say".into() } else { format!("{} says", chat.from) };
+        self.page.verbatim(&format!("{speaker}{place}: {}", chat.text));
+    }
+
+    async fn take_state(&mut self, state: Arc<State>) {
+        let before = self.tables.get(state.table);
+        match &before {
+            Some(before) if (state.status, state.seq) < (before.status, before.seq) => return,
+            Some(before) if before.you.is_some() && state.you.is_none() => {
+                self.page.line(format!("You are no longer at table {}.", state.table));
+                return self.tables.forget(state.table);
+            }
+            Some(_) => {}
+            None if self.tables.is_in_front(state.table) => {}
+            // The last words of a table that the person has left.
+            None if !is_mine(&state) => return,
+            None if self.tables.front_is_free() => self.tables.bring_to_front(state.table),
+            None => {}
+        }
+        self.tables.update(state.clone());
+        match before {
+            _ if !self.tables.is_in_front(state.table) => self.mention(before.as_deref(), &state),
+            Some(before) if self.tables.introduced => self.narrate(&before, &state),
+            _ => self.introduce(&state),
+        }
+        self.follow_match(&state).await;
+    }
+
+    /// Players are sent a match's next deal. A watcher has to ask for it.
+    async fn follow_match(&mut self, state: &State) {
+        let Some(next) = state.next.filter(|_| self.tables.is_in_front(state.table) && match_goes_on(state)) else {
+            return;
+        };
+        let watched_live = state.you.is_none() && self.tables.first_seal(state.table).is_some();
+        if self.tables.get(next).is_some()
+            || (watched_live && self.ask(Request::Watch { table: next.into() }).await.is_ok())
+        {
+            self.tables.bring_to_front(next);
+        }
+    }
+
+    fn mention(&mut self, before: Option<&State>, state: &State) {
+        let (table, what) = (state.table, self.heading(state));
+        if let Some(result) = &state.result {
+            self.page.prose(format!("{what}: {}", words::result(&Names::of(state), result)));
+            if SealCheck::of(self.tables.first_seal(table), state) == Some(SealCheck::Broken) {
+                self.page.line(SealCheck::Broken.sentence());
+            }
+            self.tables.forget(table);
+        } else if is_calling(state) && !before.is_some_and(|before| is_calling(before) && before.status == state.status)
+        {
+            let why = if awaits_me(state) { "a place is kept for you" } else { "it is your turn" };
+            self.page.prose(format!("{what}: {why}. Type table {table} to go there."));
+        } else if before.is_none() {
+            self.page.prose(format!("You also sit at another. {what}."));
+        }
+    }
+
+    /// `Table K3X9Q7MD, Crazy Eights with you and bob`.
+    pub fn heading(&self, state: &State) -> String {
+        let (names, title) = (Names::of(state), self.title(&state.game));
+        let players = match list(names.seats().map(|seat| names.who(seat)), "and") {
+            players if players.is_empty() || players == "you" => String::new(),
+            players => format!(" with {players}"),
+        };
+        match &state.season {
+            _ if self.one_game => format!("{title}{players}"),
+            Some(tag) => format!("Table {}, round {} of {}, {title}{players}", state.table, tag.round, tag.name),
+            None => format!("Table {}, {title}{players}", state.table),
+        }
+    }
+
+    pub fn look(&mut self) -> Done {
+        let state = self.tables.here()?;
+        self.introduce(&state);
+        Ok(())
+    }
+
+    /// Everything about a table, for someone who has just turned to it.
+    fn introduce(&mut self, state: &State) {
+        (self.tables.introduced, self.reminder) = (true, None);
+        self.page.gap();
+        self.page.prose(format!("{}.", self.heading(state)));
+        if let Some(rules) = self.find_game(&state.game).and_then(|game| words::rules_in_short(&state.options, game)) {
+            self.page.prose(format!("House rules: {rules}. Type rules to have them explained."));
+        }
+        if state.status == Status::Waiting {
+            return self.tell_wait(state);
+        }
+        if state.status == Status::Playing {
+            self.page.lines(words::match_score(state));
+        }
+        self.page.lines(words::last_move(None, state));
+        match state.status {
+            Status::Over => self.tell_end(state),
+            _ => self.show_position(state),
+        }
+    }
+
+    fn narrate(&mut self, before: &State, state: &State) {
+        match (before.status, state.status) {
+            (Status::Waiting, Status::Waiting) => self.tell_arrivals(before, state),
+            (Status::Waiting, Status::Playing) => {
+                self.page.line("The game begins.");
+                self.introduce(state);
+            }
+            (Status::Over, _) => {}
+            _ if state.seq == before.seq && state.status == Status::Playing => self.tell_connections(before, state),
+            _ => {
+                self.reminder = None;
+                if state.seq > before.seq {
+                    self.page.prose(words::last_move(Some(before), state).unwrap_or_default());
+                }
+                match state.status {
+                    Status::Over => self.tell_end(state),
+                    _ => self.tell_turn(before, state),
+                }
+            }
+        }
+    }
+
+    fn tell_turn(&mut self, before: &State, state: &State) {
+        let same_turn = before.turn == state.turn && before.seq + 1 == state.seq;
+        let drew = same_turn && state.last.as_ref().is_some_and(|last| last.name == "draw");
+        let to_a_bot = state.turn.and_then(|seat| state.players.get(seat.index())).is_some_and(Player::is_built_in);
+        match (state.legal.is_empty(), drew) {
+            (false, true) => self.show_choice(state),
+            (false, false) => {
+                self.page.gap();
+                self.show_position(state);
+            }
+            (true, true) => {}
+            (true, false) if state.you.is_none() => self.show_position(state),
+            (true, false) if to_a_bot => {}
+            (true, false) => self.page.lines(position::turn(state)),
+        }
+    }
+
+    fn show_position(&mut self, state: &State) {
+        if let Some(view) = &state.view {
+            self.page.lines(position::table(&Names::of(state), view, self.page.spelling));
+        }
+        self.show_choice(state);
+    }
+
+    fn show_choice(&mut self, state: &State) {
+        self.page.lines(position::own_hand(state, self.page.spelling));
+        if !state.legal.is_empty() {
+            // Digits would otherwise go on stepping through it.
+            self.replay = None;
+            if let Some(lesson) = position::lesson(state).filter(|_| !self.taught) {
+                self.taught = true;
+                self.page.prose(lesson);
+            }
+            self.set_reminder(state);
+        }
+        self.page.lines(position::turn(state));
+    }
+
+    fn set_reminder(&mut self, state: &State) {
+        let spare = state.clock_ms.and_then(|left| Duration::from_millis(left).checked_sub(LAST_CALL));
+        self.reminder =
+            spare.filter(|&spare| spare >= LAST_CALL / 3).and_then(|spare| Instant::now().checked_add(spare));
+    }
+
+    pub fn remind(&mut self) {
+        self.reminder = None;
+        if self.tables.current().is_some_and(|state| !state.legal.is_empty()) {
+            self.page.line(format!("You have {} left for this turn.", duration(LAST_CALL.as_secs())));
+        }
+    }
+
+    fn tell_connections(&mut self, before: &State, state: &State) {
+        let names = Names::of(state);
+        for (seat, (was, is)) in names.seats().zip(before.players.iter().zip(state.players.iter())) {
+            if was.connected != is.connected && !is.resigned && !names.is_you(seat) {
+                let news = if is.connected { "is back" } else { "has lost the connection; the seat is kept" };
+                self.page.line(format!("{} {news}.", names.name(seat)));
+            }
+        }
+    }
+
+    fn tell_arrivals(&mut self, before: &State, state: &State) {
+        let seated = |state: &State| -> Vec<String> {
+            let names = Names::of(state);
+            let present = names.seats().zip(state.players.iter()).filter(|(_, player)| !player.awaited);
+            present.map(|(seat, _)| names.who(seat).to_owned()).collect()
+        };
+        let (were, are) = (seated(before), seated(state));
+        for name in are.iter().filter(|name| !were.contains(name) && *name != "you") {
+            self.page.line(format!("{name} sits down."));
+        }
+        for gone in before.players.iter().filter(|was| state.players.iter().all(|is| is.name != was.name)) {
+            self.page.line(format!("{} {}.", gone.name, if gone.awaited { "declines" } else { "leaves" }));
+        }
+        if were != are || before.players.len() != state.players.len() {
+            self.tell_wait(state);
+        }
+    }
+
+    fn tell_wait(&mut self, state: &State) {
+        let awaited: Vec<_> = state.players.iter().filter(|player| player.awaited).map(|player| &player.name).collect();
+        let free = count(state.seats.saturating_sub(state.players.len()), "more player");
+        self.page.prose(match state.you {
+            _ if awaits_me(state) && state.season.is_some() => "Your fixture is open. Type ready to play it.".into(),
+            _ if awaits_me(state) => "You are offered a rematch. Type again to accept, or leave to decline.".into(),
+            _ if !awaited.is_empty() => format!("Waiting for {}.", list(awaited, "and")),
+            None => format!("Waiting for {free}. Type join {} to sit down.", state.table),
+            you if you != state.host() => format!("Waiting for {free}."),
+            _ if state.players.len() < 2 => format!("Waiting for {free}. Type bot to seat the computer."),
+            _ => format!("Waiting for {free}. Type bot to seat the computer, or start to begin now."),
+        });
+    }
+
+    fn tell_end(&mut self, state: &State) {
+        if let Some(View::Ttt(view)) = &state.view {
+            self.page.lines(position::board(view, self.page.spelling));
+        }
+        words::ending(state).iter().for_each(|sentence| self.page.prose(sentence));
+        let seal = SealCheck::of(self.tables.first_seal(state.table), state);
+        self.page.lines(seal.filter(|_| !self.one_game).map(SealCheck::sentence));
+        if match_goes_on(state) {
+            return;
+        }
+        self.done |= self.one_game;
+        if self.one_game || state.view.is_none() {
+            return;
+        }
+        self.page.line(match state.you {
+            Some(_) if state.season.is_none() => "Type again for a rematch, or replay to go through the game.",
+            _ => "Type replay to go through the game.",
+        });
+        if let Some(table) = self.tables.calling() {
+            self.page.line(format!("You are wanted at another table: type table {table}."));
+        }
+    }
+}

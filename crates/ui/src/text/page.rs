@@ -1,0 +1,58 @@
+//! The lines that wait to be sent. All output passes through here, so nothing unsafe can go round it.
+
+use std::io;
+
+use tokio::io::{AsyncWrite, AsyncWriteExt};
+
+use crate::words::{Spelling, safe, wrap};
+
+/// Prose is broken to fit the narrowest usual terminal.
+const WIDTH: usize = 78;
+
+pub struct Page {
+    text: String,
+    line_end: &'static str,
+    pub spelling: Spelling,
+}
+
+impl Page {
+    pub fn new(crlf: bool) -> Page {
+        Page { text: String::new(), line_end: if crlf { "\r\n" } else { "\n" }, spelling: Spelling::default() }
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        let spelling = self.spelling;
+        self.verbatim(&spelling.apply(line.as_ref()));
+    }
+
+    /// For what someone else wrote. It stays one line, so that no part of it can pass for parlor's own words.
+    pub fn verbatim(&mut self, line: &str) {
+        self.text.extend([&*safe(line), self.line_end]);
+    }
+
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) {
+        lines.into_iter().for_each(|line| self.line(line));
+    }
+
+    pub fn prose(&mut self, paragraph: impl AsRef<str>) {
+        self.lines(wrap(paragraph.as_ref(), WIDTH));
+    }
+
+    /// A paragraph under a heading.
+    pub fn indented(&mut self, paragraph: impl AsRef<str>) {
+        self.lines(wrap(paragraph.as_ref(), WIDTH - 4).iter().map(|line| format!("    {line}")));
+    }
+
+    pub fn gap(&mut self) {
+        self.text += self.line_end;
+    }
+
+    pub async fn send(&mut self, out: &mut (impl AsyncWrite + Unpin)) -> io::Result<()> {
+        if self.text.is_empty() {
+            return Ok(());
+        }
+        // Taken and not cleared, so that an idle connection holds no buffer.
+        out.write_all(std::mem::take(&mut self.text).as_bytes()).await?;
+        out.flush().await
+    }
+}

@@ -1,0 +1,130 @@
+//! A finished game, step by step, with all hands open.
+
+use games::eights::Cards;
+use protocol::{Code, Frame, Record, Reply, Request, View};
+
+use super::lobby::day;
+use super::position;
+use super::session::{Complaint, Done, Session};
+use crate::words::{self, Names, Spelling, count, list, safe};
+
+/// Its lines are safe for a terminal.
+pub struct Replay {
+    record: Record,
+    frames: Vec<Frame>,
+    /// The moves made; 0 at the deal.
+    at: usize,
+}
+
+impl Replay {
+    pub const KEYS: &str = "Enter shows the next move. Also: back, first, last, a move's number, done.";
+
+    pub fn new(record: Record, frames: Vec<Frame>) -> Replay {
+        Replay { record, frames, at: 0 }
+    }
+
+    /// Who played what, when, and by which rules.
+    pub fn heading(&self) -> Vec<String> {
+        let (record, names) = (&self.record, Names::of_record(&self.record));
+        let game = games::Kind::named(&record.game).ok().map(protocol::GameInfo::from);
+        let title = game.as_ref().map_or(&record.game, |game| &game.title);
+        let players = list(names.seats().map(|seat| names.name(seat)), "and");
+        let moves = count(record.moves.len(), "move");
+        let first = format!("{title} with {players} at table {} on {}: {moves}.", record.table, day(&record.ended));
+        let rules = game.as_ref().and_then(|game| words::rules_in_short(&record.options, game));
+        [Some(safe(&first).into_owned()), rules.map(|rules| format!("House rules: {rules}."))]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// The latest move and the position after it; at the end, the result too.
+    pub fn moment(&self, spelling: Spelling) -> Vec<String> {
+        let names = Names::of_record(&self.record);
+        let Some(frame) = self.frames.get(self.at) else { return vec![words::result(&names, &self.record.result)] };
+        let made = self.at.checked_sub(1).and_then(|before| words::frame_move(&names, &self.frames[before], frame));
+        let mut lines = vec![made.map_or_else(|| "The start.".into(), |made| format!("Move {}: {made}", self.at))];
+        for (seat, view) in names.seats().zip(&frame.views) {
+            match view {
+                View::Eights(view) => {
+                    lines.extend((seat.index() == 0).then(|| format!("  {}", position::pile(view))));
+                    let hand = position::cards(view.hand.unwrap_or_default(), Cards::NONE, spelling);
+                    lines.push(format!("  {}: {hand}", names.name(seat)));
+                }
+                View::Ttt(view) if seat.index() == 0 => lines.extend(position::board(view, spelling)),
+                _ => {}
+            }
+        }
+        if self.is_at_end() {
+            lines.push(words::result(&names, &self.record.result));
+            lines.extend(frame.views.first().and_then(|view| words::penalties(&names, view)));
+        }
+        lines
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.at + 1 >= self.frames.len()
+    }
+
+    /// Goes where a typed line says. False for a line that is no step, and for a step past the end.
+    pub fn step(&mut self, typed: &str) -> bool {
+        let last = self.frames.len().saturating_sub(1);
+        self.at = match typed.trim().to_lowercase().as_str() {
+            "" | "n" | "next" if self.at < last => self.at + 1,
+            "b" | "back" => self.at.saturating_sub(1),
+            "first" => 0,
+            "last" => last,
+            other => match other.parse::<usize>() {
+                Ok(number) => number.min(last),
+                Err(_) => return false,
+            },
+        };
+        true
+    }
+}
+
+impl Session<'_> {
+    fn finished_table(&self, typed: Option<&str>) -> Result<Code, Complaint> {
+        match typed {
+            Some(typed) => self.table_meant(typed),
+            None => self.tables.last_finished.ok_or_else(|| "name a finished table: profile lists yours".into()),
+        }
+    }
+
+    pub async fn open_replay(&mut self, table: Option<&str>) -> Done {
+        let table = self.finished_table(table)?.into();
+        let Reply::Replay { record, frames } = self.ask(Request::Replay { table }).await? else {
+            return Err(Complaint::odd_answer());
+        };
+        let replay = Replay::new(*record, frames);
+        replay.heading().iter().for_each(|line| self.page.prose(line));
+        self.page.line(Replay::KEYS);
+        self.page.lines(replay.moment(self.page.spelling));
+        self.replay = Some(replay);
+        Ok(())
+    }
+
+    /// False if the line is not for the replay, which then closes.
+    pub fn step_replay(&mut self, line: &str) -> bool {
+        let Some(mut replay) = self.replay.take() else { return false };
+        if replay.step(line) {
+            self.page.lines(replay.moment(self.page.spelling));
+            self.replay = Some(replay);
+            return true;
+        }
+        let closes = ["", "n", "next", "done"].iter().any(|word| line.eq_ignore_ascii_case(word));
+        if closes {
+            self.page.line("The replay is closed.");
+        }
+        closes
+    }
+
+    pub async fn print_record(&mut self, table: Option<&str>) -> Done {
+        let table = self.finished_table(table)?.into();
+        let Reply::Record { record } = self.ask(Request::Record { table }).await? else {
+            return Err(Complaint::odd_answer());
+        };
+        self.page.verbatim(&serde_json::to_string(&record).expect("a record is plain data"));
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! A season in sentences: where it stands, its fixtures and table, and what has changed since the last look.
+
+use protocol::{Fixture, FixtureOutcome, Round, Season, Status};
+
+use crate::words::{count, duration, list};
+
+/// Results that are told one by one. A larger batch, as bots make them, is left to the table.
+const RESULTS_TOLD: usize = 8;
+
+/// Enough of a season to tell what is new in it.
+pub struct Digest {
+    status: Status,
+    round: Option<usize>,
+    deadline: u32,
+    /// Those who have not withdrawn.
+    entrants: Vec<protocol::SmolStr>,
+    decided: Vec<bool>,
+}
+
+impl From<&Season> for Digest {
+    fn from(season: &Season) -> Digest {
+        Digest {
+            status: season.status,
+            round: season.round,
+            deadline: season.deadline,
+            entrants: season.entrants.iter().filter(|it| !it.withdrawn).map(|it| it.name.clone()).collect(),
+            decided: fixtures(season).map(|fixture| fixture.outcome.is_some()).collect(),
+        }
+    }
+}
+
+fn fixtures(season: &Season) -> impl Iterator<Item = &Fixture> {
+    season.rounds.iter().flat_map(|round| &round.matches)
+}
+
+pub fn current_round(season: &Season) -> Option<&Round> {
+    season.rounds.iter().find(|round| Some(round.round) == season.round)
+}
+
+/// With no digest from `before`, only how far the season has come.
+pub fn news(before: Option<&Digest>, season: &Season, me: &str) -> Vec<String> {
+    let now = Digest::from(season);
+    let mut news = Vec::new();
+    if let Some(before) = before {
+        news.extend(
+            now.entrants.iter().filter(|it| !before.entrants.contains(it)).map(|name| format!("{name} enters.")),
+        );
+        news.extend(
+            before.entrants.iter().filter(|it| !now.entrants.contains(it)).map(|name| format!("{name} is out.")),
+        );
+        let was_open = before.decided.iter().map(|decided| !decided).chain(std::iter::repeat(true));
+        let results = fixtures(season).zip(was_open).filter(|(it, was_open)| *was_open && it.outcome.is_some());
+        let results: Vec<_> = results.map(|(it, _)| format!("{}.", result(it))).collect();
+        if results.len() <= RESULTS_TOLD {
+            news.extend(results);
+        }
+        news.extend((before.deadline != now.deadline).then(|| deadline(season)));
+    }
+    if before.is_none_or(|before| (before.status, before.round) != (now.status, now.round)) {
+        news.push(progress(season, me));
+    }
+    news.into_iter().map(|sentence| format!("Season {}: {sentence}", season.name)).collect()
+}
+
+pub fn progress(season: &Season, me: &str) -> String {
+    match (season.status, current_round(season)) {
+        (Status::Waiting, _) => format!("It has {}, and is open to more.", count(season.entrants.len(), "entrant")),
+        (Status::Playing, None) => "It has begun.".into(),
+        (Status::Playing, Some(round)) => {
+            let left = season.deadline_ms.map(|ms| format!(", for {} more", duration(ms.div_ceil(1000))));
+            let mine = match round.matches.iter().find(|it| it.outcome.is_none() && (it.home == me || it.away == me)) {
+                Some(it) => format!(" You play {}.", if it.home == me { &it.away } else { &it.home }),
+                None if round.bye.as_deref() == Some(me) => " You have a bye.".into(),
+                None => String::new(),
+            };
+            format!("Round {} of {} is on{}.{mine}", round.round, season.rounds.len(), left.unwrap_or_default())
+        }
+        (Status::Over, _) => match &season.standings.iter().filter(|row| row.position == 1).collect::<Vec<_>>()[..] {
+            [] => "It is over.".into(),
+            first => {
+                let names = list(first.iter().map(|row| &row.team), "and");
+                format!("It is over, and won by {names} with {}.", count(first[0].points, "point"))
+            }
+        },
+    }
+}
+
+pub fn deadline(season: &Season) -> String {
+    match season.deadline {
+        0 => "Rounds have no deadline.".into(),
+        seconds => format!("Each round has {}; whoever is absent then loses.", duration(seconds.into())),
+    }
+}
+
+fn result(fixture: &Fixture) -> String {
+    let Fixture { home, away, .. } = fixture;
+    let how = if fixture.outcome == Some(FixtureOutcome::Walkover) { " by walkover" } else { "" };
+    match (fixture.outcome, fixture.home_score.cmp(&fixture.away_score)) {
+        (None, _) => format!("{home} against {away}"),
+        (Some(FixtureOutcome::DoubleForfeit), _) => format!("{home} and {away} both forfeit"),
+        (_, std::cmp::Ordering::Greater) => format!("{home} beat {away}{how}"),
+        (_, std::cmp::Ordering::Less) => format!("{home} lost to {away}{how}"),
+        (_, std::cmp::Ordering::Equal) => format!("{home} drew with {away}"),
+    }
+}
+
+pub fn round(round: &Round) -> Vec<String> {
+    let row = |fixture: &Fixture| match (fixture.table, fixture.outcome) {
+        (Some(table), None) => format!("  {} (watch {table})", result(fixture)),
+        (Some(table), Some(FixtureOutcome::Played)) => format!("  {} (replay {table})", result(fixture)),
+        _ => format!("  {}", result(fixture)),
+    };
+    let bye = round.bye.iter().map(|name| format!("  {name} has a bye"));
+    [format!("Round {}:", round.round)].into_iter().chain(round.matches.iter().map(row)).chain(bye).collect()
+}
+
+pub fn standings(season: &Season) -> Vec<String> {
+    let row = |row: &protocol::Standing| {
+        let withdrawn = season.entrants.iter().any(|it| it.name == row.team && it.withdrawn);
+        let (note, points) = (if withdrawn { " (withdrawn)" } else { "" }, count(row.points, "point"));
+        format!(
+            "{}. {}{note}: {points}; won {}, drawn {}, lost {}.",
+            row.position, row.team, row.won, row.drawn, row.lost
+        )
+    };
+    season.standings.iter().map(row).collect()
+}

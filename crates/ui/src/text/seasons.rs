@@ -1,0 +1,289 @@
+//! The `season` commands: open, enter, run and follow a league.
+
+use protocol::{Code, CreateSeason, Reply, Request, Season, SheetFormat, Status, limits};
+
+use super::season_words::{self as say, Digest};
+use super::session::{Complaint, Done, Question, Session};
+use super::setup::Setup;
+use crate::words::{count, list, rules_in_short};
+
+const NOT_STARTED: &str = "the season has not started, so it has no fixtures or table yet";
+
+impl Session<'_> {
+    pub async fn list_seasons(&mut self) -> Done {
+        let Reply::Seasons { seasons } = self.ask(Request::Seasons).await? else { return Err(Complaint::odd_answer()) };
+        for row in &seasons {
+            let status = match row.status {
+                Status::Waiting => "open",
+                Status::Playing => "running",
+                Status::Over => "over",
+            };
+            let (title, entrants) = (self.title(&row.game), count(row.entrants, "entrant"));
+            let mine = if row.mine { ", yours" } else { "" };
+            self.page
+                .line(format!("{} {}: {title} by {}, {entrants}, {status}{mine}.", row.season, row.name, row.creator));
+        }
+        self.page.line(match seasons.first() {
+            Some(row) => format!("Type season {} to follow one, or season join {0} to enter.", row.season),
+            None => "There are no seasons. To open one, type: season new NAME GAME".into(),
+        });
+        Ok(())
+    }
+
+    pub async fn season_command(&mut self, words: &[&str]) -> Done {
+        let action = words.first().map(|word| word.to_lowercase()).unwrap_or_default();
+        if matches!(action.as_str(), "new" | "open" | "create") {
+            return self.open_season(&words[1..]).await;
+        }
+        // After an action only the next word can be the season's code, and a player's name could read as one too.
+        let takes_name = matches!(action.as_str(), "withdraw" | "watch") && words.len() == 2;
+        let (action, named, rest) = match (action.parse::<Code>(), words.get(1).map(|word| word.parse::<Code>())) {
+            (Ok(code), _) if !ACTIONS.contains(&action.as_str()) => ("", Some(code), &[][..]),
+            (_, Some(Ok(code))) if !takes_name => (action.as_str(), Some(code), &words[2..]),
+            _ => (action.as_str(), None, words.get(1..).unwrap_or_default()),
+        };
+        if !ACTIONS.contains(&action) {
+            return Err("that is no season's code and no command: type help seasons".into());
+        }
+        if matches!(action, "join" | "follow" | "start") && !rest.is_empty() {
+            return Err("a season's code is eight letters and digits: type seasons to list them".into());
+        }
+        let code = match named.or(self.season) {
+            Some(code) => code,
+            None => self.only_season(action == "join").await?,
+        };
+        self.act_on_season(action, code, rest.first().copied(), &rest.concat()).await
+    }
+
+    async fn act_on_season(&mut self, action: &str, code: Code, first: Option<&str>, all: &str) -> Done {
+        let season = code.into();
+        match action {
+            "join" => {
+                self.ask(Request::JoinSeason { season }).await?;
+                self.page.line("You have entered.");
+                self.show_season(code).await
+            }
+            "start" => {
+                self.ask(Request::StartSeason { season }).await?;
+                self.season = Some(code);
+                self.season_changed(code).await;
+                Ok(())
+            }
+            "deadline" => {
+                self.ask(Request::SetDeadline { season, deadline: read_duration(all)? }).await?;
+                let season = self.follow(code).await?;
+                self.page.line(say::deadline(&season));
+                Ok(())
+            }
+            "withdraw" | "leave" => {
+                let who = first.unwrap_or("yourself");
+                self.page.prose(format!("Withdraw {who} for good? Unplayed games become walkovers. Type yes or no."));
+                self.question = Some(Question::Withdraw(Request::Withdraw { season, name: first.map(Into::into) }));
+                Ok(())
+            }
+            "export" => self.export(code, first).await,
+            "fixtures" => self.show_fixtures(code, first).await,
+            "table" | "standings" => {
+                let season = self.started_season(code).await?;
+                self.page.lines(say::standings(&season));
+                Ok(())
+            }
+            "watch" => self.watch_fixture(code, first).await,
+            _ => self.show_season(code).await,
+        }
+    }
+
+    /// The season that is meant when none has been named yet: the one that can be entered, or one's own.
+    async fn only_season(&self, to_enter: bool) -> Result<Code, Complaint> {
+        let Reply::Seasons { seasons } = self.ask(Request::Seasons).await? else { return Err(Complaint::odd_answer()) };
+        let fits = |row: &&protocol::SeasonListing| match to_enter {
+            true => row.status == Status::Waiting,
+            false => row.mine && row.status != Status::Over,
+        };
+        match seasons.iter().filter(fits).collect::<Vec<_>>()[..] {
+            [only] => Ok(only.season),
+            _ => Err("first choose a season: type seasons to list them, or help seasons".into()),
+        }
+    }
+
+    async fn open_season(&mut self, words: &[&str]) -> Done {
+        let is_game = |word: &&str| self.games.iter().any(|game| game.game.eq_ignore_ascii_case(word));
+        let at = words.iter().rposition(is_game).filter(|&at| at > 0);
+        let at = at.ok_or_else(|| format!("type season new, a name, and then the game: {}", self.game_names("or")))?;
+        let game = self.game_meant(Some(words[at]))?;
+        let name = words[..at].join(" ");
+        let mut create =
+            CreateSeason { ready_check: true, ..CreateSeason::new(name.trim_matches('"'), game.game.clone()) };
+        let mut others = Vec::new();
+        for word in &words[at + 1..] {
+            match word.split_once('=').unwrap_or((word, "")) {
+                ("organise" | "organize", "") => create.play = false,
+                ("deadline", time) => create.deadline = read_duration(time)?,
+                ("points", points) => create.points = Some(read_points(points)?),
+                _ => others.push(*word),
+            }
+        }
+        let Setup { seats: None, bots_first: false, bots, private, options } = Setup::read(&game, &others)? else {
+            return Err("a season's tables have two seats, and the home player begins".into());
+        };
+        let create = CreateSeason { bots, private, options: options.unwrap_or_default(), ..create };
+        let Reply::NewSeason { season } = self.ask(Request::CreateSeason(create)).await? else {
+            return Err(Complaint::odd_answer());
+        };
+        self.show_season(season).await
+    }
+
+    async fn fetch_season(&self, code: Code, follow: bool) -> Result<Box<Season>, Complaint> {
+        match self.ask(Request::Season { season: code.into(), follow }).await? {
+            Reply::Season(season) => Ok(season),
+            _ => Err(Complaint::odd_answer()),
+        }
+    }
+
+    /// Fetches a season for the person to look at, and tells its news from now on.
+    async fn follow(&mut self, code: Code) -> Result<Box<Season>, Complaint> {
+        let season = self.fetch_season(code, true).await?;
+        self.season = Some(code);
+        self.note(&season);
+        Ok(season)
+    }
+
+    fn note(&mut self, season: &Season) -> Option<Digest> {
+        if self.seasons.len() > limits::WATCHED + limits::SEASONS {
+            self.seasons.clear();
+        }
+        self.seasons.insert(season.season, season.into())
+    }
+
+    pub async fn season_changed(&mut self, code: Code) {
+        // A failure here loses nothing: the next change tells this one's news too.
+        let Ok(season) = self.fetch_season(code, false).await else { return };
+        let before = self.note(&season);
+        self.season.get_or_insert(code);
+        say::news(before.as_ref(), &season, &self.me.name).iter().for_each(|sentence| self.page.prose(sentence));
+    }
+
+    async fn started_season(&mut self, code: Code) -> Result<Box<Season>, Complaint> {
+        Some(self.follow(code).await?).filter(|season| !season.rounds.is_empty()).ok_or_else(|| NOT_STARTED.into())
+    }
+
+    async fn show_season(&mut self, code: Code) -> Done {
+        let season = self.follow(code).await?;
+        let rules = self.find_game(&season.game).and_then(|game| rules_in_short(&season.options, game));
+        let rules = rules.map(|rules| format!(" ({rules})")).unwrap_or_default();
+        let (title, [win, draw, loss]) = (self.title(&season.game), season.points);
+        self.page.prose(format!("Season {code}, {}: {title}{rules}, run by {}.", season.name, season.creator));
+        self.page.prose(format!("A win earns {win}, a draw {draw}, a loss {loss}. {}", say::deadline(&season)));
+        self.page.prose(say::progress(&season, &self.me.name));
+        if season.status != Status::Waiting {
+            self.page.lines(say::standings(&season));
+            self.page.lines(say::current_round(&season).map(say::round).unwrap_or_default());
+            return Ok(());
+        }
+        if !season.entrants.is_empty() {
+            self.page.prose(format!("Entered: {}.", list(season.entrants.iter().map(|it| &it.name), "and")));
+        }
+        self.page.line(format!("To enter, a player types: season join {code}"));
+        if season.creator == self.me.name {
+            self.page.line("When all are in, type: season start");
+        }
+        Ok(())
+    }
+
+    async fn show_fixtures(&mut self, code: Code, which: Option<&str>) -> Done {
+        let season = self.started_season(code).await?;
+        let wanted = match which {
+            None => season.round,
+            Some("all") => None,
+            Some(number) => {
+                let exists = |number: &usize| (1..=season.rounds.len()).contains(number);
+                let wrong = || format!("name a round from 1 to {}, or all", season.rounds.len());
+                Some(number.parse().ok().filter(exists).ok_or_else(wrong)?)
+            }
+        };
+        let rounds = season.rounds.iter().filter(|round| wanted.is_none_or(|wanted| round.round == wanted));
+        self.page.lines(rounds.flat_map(say::round));
+        Ok(())
+    }
+
+    async fn watch_fixture(&mut self, code: Code, player: Option<&str>) -> Done {
+        let season = self.started_season(code).await?;
+        let is_theirs = |name: &str| player.is_none_or(|player| player.to_lowercase() == name.to_lowercase());
+        let table = say::current_round(&season)
+            .into_iter()
+            .flat_map(|round| &round.matches)
+            .filter(|it| it.outcome.is_none() && (is_theirs(&it.home) || is_theirs(&it.away)))
+            .find_map(|it| it.table)
+            .ok_or("no such game is being played now: type season fixtures")?;
+        self.watch(Some(table.as_str())).await
+    }
+
+    pub async fn withdraw(&mut self, request: Request) -> Done {
+        self.ask(request).await?;
+        self.page.line("Withdrawn.");
+        Ok(())
+    }
+
+    async fn export(&mut self, code: Code, format: Option<&str>) -> Done {
+        let format = match format.map(str::to_lowercase).as_deref() {
+            None | Some("csv") => SheetFormat::Csv,
+            Some("html") => SheetFormat::Html,
+            Some(_) => return Err("a season exports as csv or html".into()),
+        };
+        let Reply::Sheet { sheet } = self.ask(Request::ExportSeason { season: code.into(), format }).await? else {
+            return Err(Complaint::odd_answer());
+        };
+        sheet.lines().for_each(|line| self.page.verbatim(line));
+        Ok(())
+    }
+}
+
+const ACTIONS: [&str; 12] = [
+    "",
+    "follow",
+    "join",
+    "start",
+    "deadline",
+    "withdraw",
+    "leave",
+    "export",
+    "fixtures",
+    "table",
+    "standings",
+    "watch",
+];
+
+/// Seconds, from `90s`, `30m`, `12hours`, `2d`, `1w` or `none`. A bare number could mean any of them.
+fn read_duration(typed: &str) -> Result<u32, Complaint> {
+    const UNITS: [(&str, u32); 6] =
+        [("seconds", 1), ("minutes", 60), ("mins", 60), ("hours", 3_600), ("days", 86_400), ("weeks", 604_800)];
+    let typed = typed.to_lowercase();
+    if matches!(typed.as_str(), "none" | "off" | "0") {
+        return Ok(0);
+    }
+    let (number, unit) = typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).unwrap_or(typed.len()));
+    let size = UNITS.iter().find(|(name, _)| !unit.is_empty() && name.starts_with(unit)).map(|&(_, size)| size);
+    let seconds = number.parse::<u32>().ok().zip(size).and_then(|(number, size)| number.checked_mul(size));
+    seconds.ok_or_else(|| "give a time with its unit, such as 30m, 12h or 2d, or none".into())
+}
+
+fn read_points(typed: &str) -> Result<[u16; 3], Complaint> {
+    let points: Option<Vec<u16>> = typed.split([',', '/']).map(|number| number.parse().ok()).collect();
+    points
+        .and_then(|points| points.try_into().ok())
+        .ok_or_else(|| "give points for a win, a draw and a loss: points=3,1,0".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deadline_needs_its_unit() {
+        let read = ["90s", "30M", "12hours", "2d", "none"].map(|typed| read_duration(typed).unwrap());
+        assert_eq!(read, [90, 1_800, 43_200, 172_800, 0]);
+        for typed in ["", "30", "m", "1.5h", "3months", "99999999w"] {
+            assert!(read_duration(typed).is_err(), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Coming to a table and going from it.
+
+use std::sync::Arc;
+
+use games::CLOCK;
+use protocol::{Code, Create, ErrorCode, GameInfo, Options, Reply, Request, State, Status};
+
+use super::session::{Complaint, Done, Question, Session};
+use super::setup::Setup;
+use super::tables::{awaits_me, is_calling, is_mine};
+use crate::words::{Names, invitations, list, loopback_only, rules_in_short};
+
+impl Session<'_> {
+    /// With `alone`, bots take every other seat.
+    pub async fn new_table(&mut self, words: &[&str], alone: bool) -> Done {
+        let (game, words) = self.game_and_rest(words)?;
+        let Setup { seats, mut bots, bots_first, private, options } = Setup::read(&game, words)?;
+        let seats = seats.unwrap_or(game.min_seats.max(bots.len() + 1));
+        if let Some(bot) = bots.last().cloned().or_else(|| usual_bot(&game)).filter(|_| alone) {
+            bots.resize(bots.len().max(seats.saturating_sub(1)), bot);
+        }
+        let options = options.unwrap_or_else(|| self.last_rules(&game));
+        let create = Create { game: game.game, seats: Some(seats), bots, bots_first, options, private };
+        self.open_table(create.clone()).await?;
+        self.choices.insert(create.game.clone(), create);
+        self.catch_up().await;
+        match self.tables.current() {
+            Some(state) if state.status == Status::Waiting => self.invite().await,
+            _ => Ok(()),
+        }
+    }
+
+    /// The game may be left out, or be written as its title: `crazy eights`.
+    fn game_and_rest<'w>(&self, words: &'w [&'w str]) -> Result<(GameInfo, &'w [&'w str]), Complaint> {
+        let titled = (1..=words.len().min(3)).rev().find_map(|n| Some((self.find_game(&words[..n].concat())?, n)));
+        match (titled, self.game_meant(None)?) {
+            (Some((game, n)), _) => Ok((game.clone(), &words[n..])),
+            (None, game) if Setup::read(&game, &words[..words.len().min(1)]).is_ok() => Ok((game, words)),
+            (None, _) => Err(format!("name the game first: {}", self.game_names("or")).into()),
+        }
+    }
+
+    /// The house rules of the last table that the person opened. Its clock was for that company, and is not kept.
+    fn last_rules(&mut self, game: &GameInfo) -> Options {
+        let mut options = self.choices.get(&game.game).map(|last| last.options.clone()).unwrap_or_default();
+        options.0.retain(|name, _| name != CLOCK.name && game.options.iter().any(|option| option.name == *name));
+        if let (Some(_), Some(plain)) = (rules_in_short(&options, game), game.presets.first()) {
+            self.page.line(format!("Your last house rules are kept. To play without, add the word {}.", plain.name));
+        }
+        options
+    }
+
+    pub async fn open_table(&mut self, create: Create) -> Done {
+        let Reply::Table { table } = self.ask(Request::Create(create)).await? else {
+            return Err(Complaint::odd_answer());
+        };
+        self.tables.bring_to_front(table);
+        Ok(())
+    }
+
+    pub async fn invite(&mut self) -> Done {
+        let state = self.waiting_table()?;
+        let Reply::Server(server) = self.ask(Request::Server).await? else { return Err(Complaint::odd_answer()) };
+        self.page.line(format!("A friend who is here types: join {}", state.table));
+        let ways = invitations(&server, state.table);
+        if !ways.is_empty() {
+            self.page.line("Anyone else comes in by one of these:");
+        }
+        for way in ways {
+            let then = if way.direct { String::new() } else { format!("   (then join {})", state.table) };
+            self.page.line(format!("  {}{then}", way.command));
+        }
+        if loopback_only(&server) {
+            self.page.line("Only this machine can reach the server. For others, start it with --bind 0.0.0.0.");
+        }
+        Ok(())
+    }
+
+    pub async fn join(&mut self, words: &[&str]) -> Done {
+        let table = match words {
+            [] if self.tables.all().any(|state| awaits_me(state)) => return self.ready().await,
+            [] => match self.only_table(Status::Waiting).await? {
+                Some(table) => table,
+                None => return Ok(()),
+            },
+            [.., table] => self.table_meant(table)?,
+        };
+        self.sit(table).await
+    }
+
+    async fn sit(&mut self, table: Code) -> Done {
+        match self.link.ask(Request::Join { table: table.into() }).await {
+            Err(refusal) if refusal.code == ErrorCode::TableFull => {
+                Err(format!("that table has no free seat: to look on, type watch {table}").into())
+            }
+            answer => {
+                answer?;
+                self.turn_to_table(table);
+                Ok(())
+            }
+        }
+    }
+
+    /// A table that is in front already is not described twice.
+    fn turn_to_table(&mut self, table: Code) {
+        if !self.tables.is_in_front(table) || self.tables.current().is_none_or(|state| state.status != Status::Waiting)
+        {
+            self.tables.bring_to_front(table);
+        }
+    }
+
+    pub async fn watch(&mut self, table: Option<&str>) -> Done {
+        let table = match table {
+            Some(table) => Some(self.table_meant(table)?),
+            None => self.only_table(Status::Playing).await?,
+        };
+        let Some(table) = table else { return Ok(()) };
+        self.ask(Request::Watch { table: table.into() }).await?;
+        self.tables.bring_to_front(table);
+        Ok(())
+    }
+
+    pub async fn switch(&mut self, table: Option<&str>) -> Done {
+        let others: Vec<_> = self.tables.all().filter(|state| !self.tables.is_in_front(state.table)).cloned().collect();
+        match (table, &others[..]) {
+            (Some(typed), _) => match self.table_meant(typed)? {
+                table if self.tables.get(table).is_some() => self.tables.bring_to_front(table),
+                _ => return self.watch(table).await,
+            },
+            (None, []) => return self.look(),
+            (None, [only]) => self.tables.bring_to_front(only.table),
+            (None, _) => {
+                for (number, state) in (1..).zip(&others) {
+                    let calling = if is_calling(state) { ": it waits for you" } else { "" };
+                    self.page.line(format!("{number}. {}{calling}.", self.heading(state)));
+                }
+                self.listed = others.iter().map(|state| state.table).collect();
+                self.page.line("Type table and a number to turn to one.");
+            }
+        }
+        Ok(())
+    }
+
+    fn waiting_table(&self) -> Result<Arc<State>, Complaint> {
+        let state = self.tables.here()?;
+        match state.status {
+            Status::Waiting => Ok(state),
+            Status::Playing => Err("the game has begun".into()),
+            Status::Over => Err("the game is over: type again or new".into()),
+        }
+    }
+
+    pub async fn add_bot(&mut self, name: Option<&str>) -> Done {
+        let state = self.waiting_table()?;
+        let game = self.game_meant(Some(&state.game))?;
+        let bot = match name {
+            Some(name) => game.bots.iter().find(|bot| bot.eq_ignore_ascii_case(name)).cloned(),
+            None => usual_bot(&game),
+        };
+        let bot = bot.ok_or_else(|| format!("the bots, from the weakest, are {}", list(&game.bots, "and")))?;
+        self.ask(Request::AddBot { table: state.table.into(), bot }).await.map(drop)
+    }
+
+    pub async fn remove(&mut self, name: Option<&str>) -> Done {
+        let state = self.waiting_table()?;
+        let (names, name) = (Names::of(&state), name.unwrap_or_default().to_lowercase());
+        let seat = names.seats().find(|&seat| names.name(seat).to_lowercase() == name).ok_or_else(|| {
+            format!("name someone at this table: {}", list(names.seats().map(|seat| names.name(seat)), "or"))
+        })?;
+        self.ask(Request::Remove { table: state.table.into(), seat: seat.index() }).await.map(drop)
+    }
+
+    pub async fn start(&mut self) -> Done {
+        let state = self.waiting_table()?;
+        self.ask(Request::Start { table: state.table.into() }).await.map(drop)
+    }
+
+    pub async fn ready(&mut self) -> Done {
+        let awaiting =
+            self.tables.current().into_iter().chain(self.tables.all().cloned()).find(|state| awaits_me(state));
+        self.sit(awaiting.ok_or("no table is waiting for you")?.table).await
+    }
+
+    pub async fn again(&mut self) -> Done {
+        let finished = match self.tables.current() {
+            Some(state) if awaits_me(&state) => return self.sit(state.table).await,
+            Some(state) if state.status == Status::Over => state.table,
+            Some(state) if state.status == Status::Waiting => return Err("this table has yet to begin".into()),
+            Some(_) => return Err("this game is not over".into()),
+            None => self.tables.last_finished.ok_or("there is no game to play again: type play or new")?,
+        };
+        let Reply::Table { table } = self.ask(Request::Rematch { table: finished.into() }).await? else {
+            return Err(Complaint::odd_answer());
+        };
+        self.tables.bring_to_front(table);
+        Ok(())
+    }
+
+    pub async fn leave(&mut self) -> Done {
+        let state = self.tables.here()?;
+        let must_resign = (state.status == Status::Playing && is_mine(&state))
+            || match self.link.ask(Request::Leave { table: state.table.into(), resign: false }).await {
+                // The game began while the request was on its way.
+                Err(refusal) if refusal.code == ErrorCode::InProgress => true,
+                answer => answer.map(|_| false)?,
+            };
+        if must_resign {
+            self.question = Some(Question::Resign(state.table));
+            self.page.line("Leaving now resigns the game. Do you want to? Type yes or no.");
+        } else {
+            self.walk_away(state.table);
+        }
+        Ok(())
+    }
+
+    pub async fn resign(&mut self, table: Code) -> Done {
+        self.ask(Request::Leave { table: table.into(), resign: true }).await?;
+        self.catch_up().await;
+        if !self.done && self.tables.get(table).is_some_and(|state| state.status != Status::Over) {
+            self.walk_away(table);
+        }
+        Ok(())
+    }
+
+    fn walk_away(&mut self, table: Code) {
+        self.tables.forget(table);
+        self.page.line("You have left the table.");
+        self.done |= self.one_game;
+        let unfinished = self.tables.all().find(|state| is_mine(state)).map(|state| state.table);
+        if let Some(other) = self.tables.calling().or(unfinished) {
+            self.tables.bring_to_front(other);
+        }
+    }
+}
+
+/// A fair match for a newcomer: neither the weakest nor the strongest, where there are three.
+fn usual_bot(game: &GameInfo) -> Option<protocol::SmolStr> {
+    game.bots.get(game.bots.len() / 2).cloned()
+}

@@ -1,0 +1,143 @@
+//! What is known during one conversation. The commands and the news are methods in the modules beside this one.
+
+use std::collections::HashMap;
+
+use client::{Choices, Link};
+use games::eights::Card;
+use protocol::{Code, GameInfo, Refusal, Reply, Request, SmolStr, Welcome};
+use tokio::time::Instant;
+
+use super::Replay;
+use super::page::Page;
+use super::season_words::Digest;
+use super::tables::Tables;
+use crate::words::list;
+
+pub struct Session<'a> {
+    pub link: &'a dyn Link,
+    pub page: Page,
+    pub me: Welcome,
+    pub games: Vec<GameInfo>,
+    pub choices: Choices,
+    pub tables: Tables,
+    /// The tables of the latest list, which can be named by their numbers.
+    pub listed: Vec<Code>,
+    /// What `more` asks for.
+    pub next_page: Option<Request>,
+    pub question: Option<Question>,
+    pub replay: Option<Replay>,
+    /// The season that is meant when none is named.
+    pub season: Option<Code>,
+    pub seasons: HashMap<Code, Digest>,
+    /// When to say that the turn's time is nearly up.
+    pub reminder: Option<Instant>,
+    /// Whether it has been said how a move is typed.
+    pub taught: bool,
+    pub one_game: bool,
+    pub connected: bool,
+    pub done: bool,
+}
+
+/// What the next line may answer. Any other line drops the question.
+pub enum Question {
+    Suit { table: Code, seq: u64, eight: Card },
+    Resign(Code),
+    Withdraw(Request),
+}
+
+/// Why a line had no effect. It goes on from "Sorry, ", as a server's refusals do.
+#[derive(Debug, PartialEq)]
+pub struct Complaint(pub String);
+
+pub type Done = Result<(), Complaint>;
+
+impl Complaint {
+    pub fn odd_answer() -> Complaint {
+        "the server's answer was not understood: it may need a newer parlor".into()
+    }
+
+    pub fn sentence(&self) -> String {
+        format!("Sorry, {}.", self.0.trim_end_matches('.'))
+    }
+}
+
+impl From<Refusal> for Complaint {
+    fn from(refusal: Refusal) -> Complaint {
+        Complaint(refusal.message)
+    }
+}
+
+impl From<String> for Complaint {
+    fn from(why: String) -> Complaint {
+        Complaint(why)
+    }
+}
+
+impl From<&str> for Complaint {
+    fn from(why: &str) -> Complaint {
+        Complaint(why.into())
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(link: &'a dyn Link, page: Page, me: Welcome, choices: Choices) -> Self {
+        Session {
+            link,
+            page,
+            me,
+            games: Vec::new(),
+            choices,
+            tables: Tables::default(),
+            listed: Vec::new(),
+            next_page: None,
+            question: None,
+            replay: None,
+            season: None,
+            seasons: HashMap::new(),
+            reminder: None,
+            taught: false,
+            one_game: false,
+            connected: true,
+            done: false,
+        }
+    }
+
+    pub async fn ask(&self, request: Request) -> Result<Reply, Complaint> {
+        Ok(self.link.ask(request).await?)
+    }
+
+    pub fn report(&mut self, outcome: Done) {
+        if let Err(complaint) = outcome {
+            self.page.prose(complaint.sentence());
+        }
+    }
+
+    pub async fn learn_games(&mut self) -> Done {
+        let Reply::Games { games } = self.ask(Request::Games).await? else { return Err(Complaint::odd_answer()) };
+        self.games = games;
+        Ok(())
+    }
+
+    /// By its name, or by its title or a part of that: `eights`, `crazy`, `tictactoe`.
+    pub fn find_game(&self, typed: &str) -> Option<&GameInfo> {
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let typed = letters(typed);
+        let by_title = |game: &&GameInfo| typed.len() >= 3 && letters(&game.title).starts_with(&typed);
+        self.games.iter().find(|game| game.game == typed).or_else(|| self.games.iter().find(by_title))
+    }
+
+    /// The game that is named, or else the one at hand.
+    pub fn game_meant(&self, typed: Option<&str>) -> Result<GameInfo, Complaint> {
+        let at_hand = || self.tables.current().and_then(|state| self.find_game(&state.game)).or(self.games.first());
+        let game = typed.map_or_else(at_hand, |typed| self.find_game(typed));
+        game.cloned().ok_or_else(|| format!("the games here are {}", self.game_names("and")).into())
+    }
+
+    pub fn game_names(&self, last: &str) -> String {
+        list(self.games.iter().map(|game| &game.game), last)
+    }
+
+    pub fn title(&self, game: &SmolStr) -> SmolStr {
+        self.find_game(game).map_or(game, |info| &info.title).clone()
+    }
+}

@@ -1,0 +1,114 @@
+//! The words after `new GAME`, in any order: `3 family greedy hand=7 private`.
+
+use protocol::{GameInfo, OptionInfo, OptionType, Options, SmolStr, Value};
+
+use super::help::seat_range;
+use super::session::Complaint;
+use crate::words::{list, option_values};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Setup {
+    pub seats: Option<usize>,
+    pub bots: Vec<SmolStr>,
+    pub bots_first: bool,
+    pub private: bool,
+    /// None if no word was about the rules.
+    pub options: Option<Options>,
+}
+
+impl Setup {
+    pub fn read(game: &GameInfo, words: &[&str]) -> Result<Setup, Complaint> {
+        let mut setup = Setup::default();
+        let mut single = Options::default();
+        for word in words.iter().map(|word| word.to_lowercase()) {
+            if let Some(preset) = game.presets.iter().find(|preset| preset.name == word) {
+                setup.options.get_or_insert_default().0.extend(preset.options.0.clone());
+            } else if let Some(bot) = game.bots.iter().find(|bot| **bot == word) {
+                setup.bots.push(bot.clone());
+            } else if let Ok(seats) = word.parse() {
+                if !(game.min_seats..=game.max_seats).contains(&seats) {
+                    return Err(format!("{} is for {} players", game.title, seat_range(game)).into());
+                }
+                setup.seats = Some(seats);
+            } else if word == "private" {
+                setup.private = true;
+            } else if word == "second" {
+                setup.bots_first = true;
+            } else if word.contains('=') || option_named(game, &word).is_some() {
+                single.0.extend([read_option(game, &word)?]);
+            } else {
+                let bots = list(&game.bots, "or");
+                return Err(format!(
+                    "\"{word}\" is not a number of seats, a bot ({bots}) or a rule: type options {} to see the rules",
+                    game.game
+                )
+                .into());
+            }
+        }
+        // A single option overrides a named set, wherever it stands.
+        if !single.0.is_empty() {
+            setup.options.get_or_insert_default().0.extend(single.0);
+        }
+        Ok(setup)
+    }
+}
+
+fn option_named<'a>(game: &'a GameInfo, name: &str) -> Option<&'a OptionInfo> {
+    let name = name.trim().to_lowercase().replace('-', "_");
+    game.options.iter().find(|option| option.name == name)
+}
+
+/// Reads `NAME=VALUE`, or the bare name of a switch to turn it on. The error says what would be right.
+pub fn read_option(game: &GameInfo, typed: &str) -> Result<(SmolStr, Value), String> {
+    let (name, value) = typed.split_once('=').unwrap_or((typed, "yes"));
+    let option = option_named(game, name).ok_or_else(|| {
+        let known = list(game.options.iter().map(|option| &option.name), "and");
+        format!("{} has no option \"{name}\": it has {known}", game.title)
+    })?;
+    let value = match (&option.kind, Value::from(value)) {
+        (OptionType::Boolean, Value::Choice(word)) if word == "on" || word == "off" => {
+            Some(Value::Boolean(word == "on"))
+        }
+        (OptionType::Integer { min: 0, .. }, Value::Choice(word)) if word == "off" || word == "none" => {
+            Some(Value::Integer(0))
+        }
+        (OptionType::Boolean, value @ Value::Boolean(_)) | (OptionType::Unknown, value) => Some(value),
+        (OptionType::Integer { min, max }, Value::Integer(number)) if (*min..=*max).contains(&number) => {
+            Some(Value::Integer(number))
+        }
+        (OptionType::Choice { choices }, Value::Choice(word)) if choices.contains(&word) => Some(Value::Choice(word)),
+        _ => None,
+    };
+    let wrong = || format!("write {}=VALUE, where VALUE is {}", option.name, option_values(option));
+    Ok((option.name.clone(), value.ok_or_else(wrong)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(words: &str) -> Result<Setup, Complaint> {
+        Setup::read(&games::Kind::named("eights").unwrap().into(), &words.split(' ').collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn the_words_come_in_any_order() {
+        let setup = read("draw-limit=2 Quick greedy 3 private queens_skip clock=off").unwrap();
+        let options = [("draw_limit", "2"), ("reshuffle", "yes"), ("queens_skip", "yes"), ("clock", "0")];
+        assert_eq!(setup.options, Some(options.into_iter().map(|(name, value)| (name, value.into())).collect()));
+        assert_eq!((setup.seats, setup.bots, setup.private), (Some(3), vec!["greedy".into()], true));
+    }
+
+    #[test]
+    fn a_wrong_word_is_answered_with_what_is_right() {
+        for (words, advice) in [
+            ("5", "2 to 4 players"),
+            ("hand=11", "3 to 10"),
+            ("twos", "off, draw or stack"),
+            ("jokers=yes", "queens_skip"),
+            ("famly", "options eights"),
+        ] {
+            assert!(read(words).unwrap_err().0.contains(advice), "{words}");
+        }
+    }
+}
