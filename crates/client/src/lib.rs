@@ -1,8 +1,15 @@
-//! One connection to a server, local or remote.
+//! One connection to a server, local or remote, and what a person's machine remembers between connections.
 
+mod address;
+mod dial;
+mod fetch;
+mod keyring;
 mod link;
+mod remote;
 
+pub use address::Address;
+pub use dial::Trust;
+pub use fetch::{Fetched, fetch};
+pub use keyring::{Choices, Kept, Keyring, KeyringError};
 pub use link::{Event, Link};
-
-/// For each game, the last table that a person opened.
-pub type Choices = std::collections::BTreeMap<protocol::SmolStr, protocol::Create>;
+pub use remote::{Patience, Remote};

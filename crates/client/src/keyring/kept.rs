@@ -1,0 +1,121 @@
+//! A link that looks after the keyring, so that no interface has to.
+
+use std::fs::File;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use async_trait::async_trait;
+use protocol::{Answer, ErrorCode, Hello, Push, Reply, Request, SmolStr, Welcome};
+
+use super::{Contents, Keyring, KeyringError, Place};
+use crate::{Event, Link};
+
+/// Adds the kept token to a `hello` that has none, and keeps what comes back: the token and the name after `hello`,
+/// `rename` and `redeem`, and the choices of each `create`.
+pub struct Kept {
+    link: Arc<dyn Link>,
+    keyring: Keyring,
+    server: Vec<String>,
+    held: Mutex<Held>,
+}
+
+#[derive(Default)]
+struct Held {
+    /// Who this link is, and the lock that tells other terminals so.
+    player: Option<(Place, Option<File>)>,
+    /// A failure to write, until it has been told.
+    trouble: Option<String>,
+}
+
+impl Kept {
+    /// `server` is what the tokens are filed under: the [`crate::Address::key`] of each of its addresses.
+    pub fn new(link: Arc<dyn Link>, keyring: Keyring, server: Vec<String>) -> Kept {
+        Kept { link, keyring, server, held: Mutex::default() }
+    }
+
+    /// The names that have a token for this server, oldest first, each with whether a running parlor plays under it.
+    pub fn players(&self) -> Result<Vec<(SmolStr, bool)>, KeyringError> {
+        let contents = self.keyring.read()?;
+        let players = contents.players(&self.server);
+        Ok(players.map(|(place, player)| (player.name.clone(), self.keyring.is_occupied(place))).collect())
+    }
+
+    fn held(&self) -> MutexGuard<'_, Held> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A server forgets a name that never played, so after the kept tokens the name is tried as a new one.
+    async fn greet(&self, hello: Hello) -> Answer {
+        let contents = self.keyring.read().map_err(|error| ErrorCode::Unavailable.because(error))?;
+        let name = hello.name.as_ref().filter(|_| hello.token.is_none());
+        if let Some((place, player)) = name.and_then(|name| contents.named(&self.server, name)) {
+            for token in &player.tokens {
+                // Without the name, since the player may have changed it elsewhere and someone else have taken it.
+                let hello = Hello { name: None, token: Some(token.clone()), ..hello.clone() };
+                match self.link.ask(Request::Hello(hello)).await {
+                    Err(refusal) if refusal.code == ErrorCode::BadToken => {}
+                    answer => return self.keep_welcome(Some(place), answer).await,
+                }
+            }
+        }
+        self.keep_welcome(None, self.link.ask(Request::Hello(hello)).await).await
+    }
+
+    async fn keep_welcome(&self, place: Option<Place>, answer: Answer) -> Answer {
+        let Ok(Reply::Welcome(welcome)) = &answer else { return answer };
+        let (server, Welcome { name, token, .. }) = (self.server.clone(), (**welcome).clone());
+        match self.change(move |contents| contents.file(&server, place, &name, &token)).await {
+            Ok(place) => self.held().player = Some((place, self.keyring.occupy(place).ok())),
+            Err(error) => {
+                let Welcome { name, token, .. } = &**welcome;
+                self.held().trouble = Some(format!("Your token was not kept: {error}. Note it down: {name} {token}"));
+            }
+        }
+        answer
+    }
+
+    /// Off the I/O threads, since it waits for a lock and for the disk.
+    async fn change<T: Send + 'static>(
+        &self,
+        edit: impl FnOnce(&mut Contents) -> T + Send + 'static,
+    ) -> Result<T, KeyringError> {
+        let keyring = self.keyring.clone();
+        let changed = tokio::task::spawn_blocking(move || keyring.change(edit)).await;
+        changed.unwrap_or_else(|error| Err(KeyringError::Io { path: self.keyring.path(), cause: error.into() }))
+    }
+
+    fn trouble(&self) -> Option<Event> {
+        self.held().trouble.take().map(|text| Event::Push(Push::Notice { table: None, text: text.into() }))
+    }
+}
+
+#[async_trait]
+impl Link for Kept {
+    async fn ask(&self, request: Request) -> Answer {
+        match request {
+            Request::Hello(hello) => self.greet(hello).await,
+            Request::Rename { .. } | Request::Redeem { .. } => {
+                let place = self.held().player.as_ref().map(|(place, _)| *place);
+                self.keep_welcome(place, self.link.ask(request).await).await
+            }
+            Request::Create(create) => {
+                let reply = self.link.ask(Request::Create(create.clone())).await?;
+                if let Err(error) = self.change(|contents| contents.choices.insert(create.game.clone(), create)).await {
+                    self.held().trouble.get_or_insert(format!("Your choices were not kept: {error}."));
+                }
+                Ok(reply)
+            }
+            _ => self.link.ask(request).await,
+        }
+    }
+
+    async fn event(&self) -> Option<Event> {
+        match self.trouble() {
+            None => self.link.event().await,
+            trouble => trouble,
+        }
+    }
+
+    fn try_event(&self) -> Option<Event> {
+        self.trouble().or_else(|| self.link.try_event())
+    }
+}

@@ -1,0 +1,244 @@
+//! What a person's machine remembers: a token for each server and name, and the last table opened for each game.
+//!
+//! It is one file in the data folder that only its owner can read. A change is made under a lock and swapped in whole,
+//! so neither a crash nor a second terminal loses a token. A file that cannot be understood is never written over.
+
+mod kept;
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use protocol::{Create, SmolStr};
+use serde::{Deserialize, Serialize};
+
+pub use kept::Kept;
+
+const FORMAT: u32 = 1;
+/// Tokens kept for one name. One address can be several servers in turn, so a refused token may be good again.
+const TOKENS: usize = 4;
+
+/// For each game, the last table that a person opened.
+pub type Choices = BTreeMap<SmolStr, Create>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum KeyringError {
+    #[error("cannot use {}: {cause}", path.display())]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{} is damaged ({cause}): mend it, or move it away to start without your tokens", path.display())]
+    Damaged { path: PathBuf, cause: serde_json::Error },
+    #[error("{} has format {format}, and this parlor reads format {FORMAT}: use a newer one", path.display())]
+    Newer { path: PathBuf, format: u32 },
+}
+
+/// Servers and players are never taken out, so a position in these lists names one for good.
+#[derive(Default, Serialize, Deserialize)]
+struct Contents {
+    format: u32,
+    servers: Vec<Server>,
+    choices: Choices,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Server {
+    /// Several, for the servers of one cluster.
+    addresses: Vec<String>,
+    /// In the order of their first visit.
+    players: Vec<Player>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Player {
+    name: SmolStr,
+    /// The one that worked last comes first.
+    tokens: Vec<SmolStr>,
+}
+
+/// The positions of a server and of one of its players.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Place(usize, usize);
+
+impl Contents {
+    fn server(&self, addresses: &[String]) -> Option<usize> {
+        self.servers.iter().position(|server| server.addresses.iter().any(|known| addresses.contains(known)))
+    }
+
+    fn players(&self, addresses: &[String]) -> impl Iterator<Item = (Place, &Player)> {
+        self.server(addresses).into_iter().flat_map(|server| {
+            self.servers[server].players.iter().enumerate().map(move |(index, player)| (Place(server, index), player))
+        })
+    }
+
+    fn named(&self, addresses: &[String], name: &str) -> Option<(Place, &Player)> {
+        self.players(addresses).find(|(_, player)| player.name.to_lowercase() == name.to_lowercase())
+    }
+
+    /// Files a token under a name: at `place`, or where that name is, or as a new player.
+    fn file(&mut self, addresses: &[String], place: Option<Place>, name: &SmolStr, token: &SmolStr) -> Place {
+        let is_there = |place: &Place| self.players(addresses).any(|(known, _)| known == *place);
+        let place = place.filter(is_there).or_else(|| self.named(addresses, name).map(|(place, _)| place));
+        let at = self.server(addresses).unwrap_or_else(|| {
+            self.servers.push(Server::default());
+            self.servers.len() - 1
+        });
+        let server = &mut self.servers[at];
+        server.addresses.extend_from_slice(addresses);
+        server.addresses.sort();
+        server.addresses.dedup();
+        let Place(_, index) = place.unwrap_or_else(|| {
+            server.players.push(Player { name: name.clone(), tokens: Vec::new() });
+            Place(at, server.players.len() - 1)
+        });
+        let player = &mut server.players[index];
+        player.name = name.clone();
+        if !token.is_empty() {
+            player.tokens.retain(|other| other != token);
+            player.tokens.insert(0, token.clone());
+            player.tokens.truncate(TOKENS);
+        }
+        Place(at, index)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Keyring {
+    folder: PathBuf,
+}
+
+impl Keyring {
+    /// Makes the data folder if need be, and checks that what is in it can be read.
+    pub fn open(folder: &Path) -> Result<Keyring, KeyringError> {
+        let keyring = Keyring { folder: folder.into() };
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        let made = builder.recursive(true).create(keyring.locks());
+        made.map_err(|cause| KeyringError::Io { path: folder.into(), cause })?;
+        keyring.read().map(|_| keyring)
+    }
+
+    pub fn choices(&self) -> Result<Choices, KeyringError> {
+        Ok(self.read()?.choices)
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.join("keyring.json")
+    }
+
+    fn locks(&self) -> PathBuf {
+        self.folder.join("locks")
+    }
+
+    fn read(&self) -> Result<Contents, KeyringError> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+
+        let text = match fs::read(self.path()) {
+            Ok(text) => text,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Contents::default()),
+            Err(cause) => return Err(KeyringError::Io { path: self.path(), cause }),
+        };
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+        let damaged = |cause| KeyringError::Damaged { path: self.path(), cause };
+        match serde_json::from_slice(text).map_err(damaged)? {
+            Version { format } if format > FORMAT => Err(KeyringError::Newer { path: self.path(), format }),
+            _ => serde_json::from_slice(text).map_err(damaged),
+        }
+    }
+
+    fn change<T>(&self, edit: impl FnOnce(&mut Contents) -> T) -> Result<T, KeyringError> {
+        let failed = |cause| KeyringError::Io { path: self.path(), cause };
+        let lock = self.lock_file("keyring").map_err(failed)?;
+        lock.lock().map_err(failed)?;
+        let mut contents = Contents { format: FORMAT, ..self.read()? };
+        let outcome = edit(&mut contents);
+        self.write(&contents).map_err(failed)?;
+        Ok(outcome)
+    }
+
+    fn write(&self, contents: &Contents) -> io::Result<()> {
+        // A temporary file is its owner's alone from the start.
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all((serde_json::to_string_pretty(contents)? + "\n").as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(self.path())?;
+        if cfg!(unix) { File::open(&self.folder)?.sync_all() } else { Ok(()) }
+    }
+
+    fn lock_file(&self, name: &str) -> io::Result<File> {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.create(true).truncate(false).read(true).write(true).open(self.locks().join(name))
+    }
+
+    /// Marks a player as present in this process for as long as the file is held, however the process ends.
+    fn occupy(&self, Place(server, player): Place) -> io::Result<File> {
+        let file = self.lock_file(&format!("player-{server}-{player}"))?;
+        file.lock_shared().map(|()| file)
+    }
+
+    fn is_occupied(&self, Place(server, player): Place) -> bool {
+        let file = self.lock_file(&format!("player-{server}-{player}"));
+        file.is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keyring_with(text: &str) -> (tempfile::TempDir, Result<Keyring, KeyringError>) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("keyring.json"), text).unwrap();
+        let keyring = Keyring::open(folder.path());
+        (folder, keyring)
+    }
+
+    #[test]
+    fn format_1_is_read() {
+        let (_folder, keyring) = keyring_with(include_str!("../../tests/fixtures/keyring-1.json"));
+        let contents = keyring.unwrap().read().unwrap();
+        let (_, player) = contents.named(&["b.example:7788".into()], "ZOË").unwrap();
+        assert_eq!(player.tokens[0], "example-token-2");
+        assert_eq!(contents.choices["eights"].options.0["hand"], protocol::Value::Integer(7));
+    }
+
+    #[test]
+    fn a_newer_or_damaged_file_is_refused_untouched() {
+        for (text, advice) in [(r#"{"format":2,"servers":7}"#, "newer one"), (r#"{"format":1,"ser"#, "line 1")] {
+            let (folder, opened) = keyring_with(text);
+            assert!(opened.unwrap_err().to_string().contains(advice));
+            assert!(Keyring { folder: folder.path().into() }.change(|_| ()).is_err());
+            assert_eq!(fs::read_to_string(folder.path().join("keyring.json")).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn terminals_that_write_at_once_lose_no_token() {
+        let folder = tempfile::tempdir().unwrap();
+        let server = ["den:7788".to_string()];
+        std::thread::scope(|scope| {
+            for number in 0..16 {
+                let (keyring, server) = (Keyring::open(folder.path()).unwrap(), &server);
+                let name = SmolStr::from(format!("player{number}"));
+                scope.spawn(move || keyring.change(|contents| contents.file(server, None, &name, &name)).unwrap());
+            }
+        });
+        assert_eq!(Keyring::open(folder.path()).unwrap().read().unwrap().players(&server).count(), 16);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_the_owner_can_read_it() {
+        use std::os::unix::fs::PermissionsExt;
+        let parent = tempfile::tempdir().unwrap();
+        let keyring = Keyring::open(&parent.path().join("data")).unwrap();
+        keyring.change(|_| ()).unwrap();
+        let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+        assert_eq!((mode(&keyring.folder), mode(&keyring.path())), (0o700, 0o600));
+    }
+}
