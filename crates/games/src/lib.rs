@@ -4,6 +4,7 @@
 //! moves' names, so they know no rule. Only a [`View`] can be serialized: a hidden card has no way onto the wire.
 
 mod bot;
+mod cpu;
 pub mod eights;
 mod game;
 mod kind;

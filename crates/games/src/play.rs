@@ -69,7 +69,7 @@ impl<G: Game> Running<G> {
     }
 
     /// Plays the game again to collect what `seat` saw, so that only bots that remember pay for a memory.
-    fn recall(&self, seat: Seat) -> Memory<G> {
+    pub(crate) fn recall(&self, seat: Seat) -> Memory<G> {
         let mut game = self.opening.clone();
         let opening = game.view(Some(seat));
         let steps = self.log.iter().map(|&(mover, made)| {

@@ -30,6 +30,11 @@ impl Position {
     pub fn random_move(&self, rng: &mut Rng) -> Move {
         any_card(self.hand(), self.playable(), rng).unwrap_or_else(|| self.draw_or_pass())
     }
+
+    #[inline(always)]
+    pub(super) fn greedy_move(&self) -> Move {
+        greedy_card(self.hand(), self.playable()).unwrap_or_else(|| self.draw_or_pass())
+    }
 }
 
 #[inline(always)]

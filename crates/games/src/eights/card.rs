@@ -62,8 +62,8 @@ impl Rank {
         ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"][self as usize]
     }
 
-    pub fn penalty(self) -> u32 {
-        if self == Rank::Eight { 50 } else { (self as u32 + 1).min(10) }
+    pub const fn penalty(self) -> u32 {
+        [1, 2, 3, 4, 5, 6, 7, 50, 9, 10, 10, 10, 10][self as usize]
     }
 }
 
@@ -102,6 +102,11 @@ impl Card {
     /// The four cards of this rank.
     pub(super) fn peers(self) -> Cards {
         Cards(Cards::of_rank(Rank::Ace).0 << (self.0 & 15))
+    }
+
+    /// The higher ranks of this suit.
+    pub(super) fn above_in_suit(self) -> Cards {
+        Cards::of_suit(self.suit()) & Cards(!1 << self.0)
     }
 
     /// `QC`, as on the wire. Its [`fmt::Display`] is `Q♣`, for people.
@@ -174,8 +179,25 @@ impl Cards {
         self.0 == 0
     }
 
+    /// Summed one binary digit of the penalties at a time.
+    #[inline(always)]
     pub fn penalty(self) -> u32 {
-        self.iter().map(|card| card.rank().penalty()).sum()
+        const WITH_DIGIT: [u64; 6] = {
+            let (mut masks, mut index) = ([0; 6], 0);
+            while index < 6 * Rank::ALL.len() {
+                let (rank, digit) = (Rank::ALL[index / 6], index % 6);
+                masks[digit] |= Cards::of_rank(rank).0 * (rank.penalty() >> digit & 1) as u64;
+                index += 1;
+            }
+            masks
+        };
+        WITH_DIGIT.iter().enumerate().map(|(digit, mask)| (self.0 & mask).count_ones() << digit).sum()
+    }
+
+    /// Every card that has the rank of one of these.
+    pub(super) fn peers(self) -> Cards {
+        let halves = self.0 | self.0.rotate_left(32);
+        Cards(halves | halves.rotate_left(16))
     }
 
     /// Any one of the cards with equal chance.

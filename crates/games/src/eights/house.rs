@@ -15,7 +15,7 @@ const HAND: OptionSpec = OptionSpec {
     label: "Cards dealt",
     help: "How many cards each player is dealt.",
     domain: Domain::Integer { min: 3, max: 10 },
-    default: Value::Integer(5),
+    default: Value::Integer(House::PLAIN.hand as i64),
 };
 const RESHUFFLE: OptionSpec =
     switch("reshuffle", "Reshuffle the pile", "When the stock runs out, the pile is shuffled to make a new one.");
@@ -76,6 +76,9 @@ pub struct House {
 }
 
 impl House {
+    pub const PLAIN: House =
+        House { hand: 5, reshuffle: false, draw_limit: 0, twos: Twos::Off, queens_skip: false, aces_reverse: false };
+
     /// The cards that do more than go on the pile, eights aside.
     pub(super) fn special(self) -> Cards {
         [(Rank::Ace, self.aces_reverse), (Rank::Two, self.twos != Twos::Off), (Rank::Queen, self.queens_skip)]
@@ -104,6 +107,6 @@ impl From<&Options> for House {
 
 impl Default for House {
     fn default() -> House {
-        House::from(&Options::default())
+        House::PLAIN
     }
 }

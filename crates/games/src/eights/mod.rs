@@ -2,7 +2,9 @@
 
 mod bots;
 mod card;
+mod expert;
 mod house;
+mod imagine;
 mod moves;
 mod position;
 mod stock;
@@ -12,6 +14,7 @@ mod view;
 
 pub use bots::random_playout;
 pub use card::{Card, Cards, Rank, Suit};
+pub use expert::{Company, Trainer};
 pub use house::{House, MAX_RESHUFFLES, Twos};
 pub use moves::Move;
 pub use position::{Position, Refusal};
@@ -47,6 +50,7 @@ impl Game for Eights {
     const BOTS: &'static [Bot<Self>] = &[
         Bot { name: "random", brain: Brain::Reflex(bots::random) },
         Bot { name: "greedy", brain: Brain::Reflex(bots::greedy) },
+        Bot { name: "expert", brain: Brain::Search(expert::think) },
     ];
 
     type Move = Move;

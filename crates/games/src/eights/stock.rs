@@ -59,6 +59,11 @@ impl Stock {
         stock
     }
 
+    /// Only the top `len` cards.
+    pub fn cut_to(self, len: u8) -> Stock {
+        Stock { len: self.len.min(len), ..self }
+    }
+
     pub fn len(&self) -> u8 {
         self.len
     }

@@ -2,6 +2,7 @@
 
 mod bots;
 mod deck;
+mod expert;
 mod house;
 mod plain;
 

@@ -1,0 +1,46 @@
+//! When the stock is gone and one rival is left, that rival's hand is known, and a win can be proved.
+
+use super::super::{Move, Position};
+use super::network::choices;
+use crate::{Rng, Seat};
+
+/// Positions that the proof of one move may visit.
+const STEPS: u32 = 12_000;
+
+/// Which of the rival's replies a proof has to meet.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Against {
+    Anything,
+    Greedy,
+}
+
+pub fn is_open(position: &Position) -> bool {
+    let rivals = position.playing.without(position.turn);
+    !position.house.reshuffle && rivals.iter().any(|rival| position.hands[rival.index()] == position.unseen())
+}
+
+/// Whether `chosen` was proved to win an open position, alone.
+pub fn wins(position: &Position, chosen: Move, against: Against, rng: &mut Rng) -> bool {
+    Proof { prover: position.turn, against, steps_left: STEPS, rng }.wins_after(*position, chosen)
+}
+
+struct Proof<'a> {
+    prover: Seat,
+    against: Against,
+    steps_left: u32,
+    rng: &'a mut Rng,
+}
+
+impl Proof<'_> {
+    fn wins_after(&mut self, mut position: Position, made: Move) -> bool {
+        let Some(steps_left) = self.steps_left.checked_sub(1) else { return false };
+        self.steps_left = steps_left;
+        position.make(made, self.rng);
+        match position.outcome {
+            Some(outcome) => outcome.winners == self.prover.into(),
+            None if position.turn == self.prover => choices(&position).any(|next| self.wins_after(position, next)),
+            None if self.against == Against::Greedy => self.wins_after(position, position.greedy_move()),
+            None => choices(&position).all(|next| self.wins_after(position, next)),
+        }
+    }
+}

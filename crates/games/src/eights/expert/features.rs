@@ -1,0 +1,248 @@
+//! The network's inputs: a choice, described in the terms that a card player would use.
+//!
+//! Every feature is one row of a small table, such as "cards I hold in this suit" by "cards of it that I have not
+//! seen". No suit is named, so what is learned about one holds for all. Of other hands only the sizes are read.
+
+use super::super::{Card, Cards, Move, Position, Rank, Suit, Twos};
+use super::scene::Scene;
+use super::tells::{Sketch, Style};
+use crate::{MAX_SEATS, Seat};
+
+const TABLE_ROWS: usize = 1024;
+const CHOICE_ROWS: usize = 1472;
+/// The table's rows, then a choice's rows for a play, and the same again for a draw.
+pub const ROWS: usize = TABLE_ROWS + 2 * CHOICE_ROWS;
+
+/// The rows that describe something.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    rows: [u16; 36],
+    len: usize,
+    next_table: usize,
+}
+
+impl Rows {
+    #[inline(always)]
+    fn starting_at(next_table: usize) -> Rows {
+        Rows { rows: [0; 36], len: 0, next_table }
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.rows[..self.len].iter().map(|&row| row.into())
+    }
+
+    /// Takes the next table, of `A` by `B` rows, and names one. Larger values share the last.
+    #[inline(always)]
+    fn add<const A: usize, const B: usize>(&mut self, a: usize, b: usize) {
+        self.add_if::<A, B>(true, a, b);
+    }
+
+    #[inline(always)]
+    fn add_if<const A: usize, const B: usize>(&mut self, applies: bool, a: usize, b: usize) {
+        self.rows[self.len] = (self.next_table + a.min(A - 1) * B + b.min(B - 1)) as u16;
+        self.len += usize::from(applies);
+        self.next_table += A * B;
+    }
+}
+
+/// How many of the `steps` a value has reached.
+#[inline(always)]
+fn grade<const N: usize>(value: f32, steps: [f32; N]) -> usize {
+    steps.iter().map(|&step| u32::from(value >= step)).sum::<u32>() as usize
+}
+
+/// 0 to 7.
+#[inline(always)]
+fn grade_chance(chance: f32) -> usize {
+    grade(chance, [0.01, 0.15, 0.3, 0.5, 0.7, 0.85, 0.99])
+}
+
+/// 0 to 7.
+#[inline(always)]
+fn grade_amount(cards: f32) -> usize {
+    grade(cards, [0.05, 0.4, 0.8, 1.3, 2.0, 3.0, 4.5])
+}
+
+#[inline(always)]
+fn plain(suit: Suit) -> Cards {
+    Cards::of_suit(suit) - Cards::EIGHTS
+}
+
+#[derive(Clone, Copy, Default)]
+struct Rival {
+    /// 0 for a seat that is empty.
+    count: usize,
+    /// By suit, the graded chance of holding one.
+    follows: [usize; 4],
+    favourite: Option<(Suit, u8)>,
+}
+
+/// What the player in turn knows, worked out once for all the choices.
+pub struct Outlook {
+    pub table: Rows,
+    hand: Cards,
+    unseen: Cards,
+    /// Graded, 0 to 11.
+    stock: usize,
+    /// In the order of play.
+    rivals: [Rival; MAX_SEATS - 1],
+    /// The next player's hand, and how many of each suit it holds on average.
+    next: Sketch,
+    next_holds: [f32; 4],
+    next_eights: f32,
+    next_penalty: f32,
+}
+
+impl Outlook {
+    #[inline(always)]
+    pub fn of(scene: &Scene) -> Outlook {
+        let position = &scene.position;
+        let (hand, unseen, house) = (position.hand(), position.unseen(), position.house);
+        let stock = grade(position.stock.len().into(), [1., 2., 3., 4., 6., 8., 11., 15., 20., 26., 33.]);
+        let mut table = Rows::starting_at(0);
+
+        let mut rivals = [Rival::default(); MAX_SEATS - 1];
+        let (mut seat, mut next): (Seat, _) = (position.turn, Sketch::default());
+        for (place, rival) in rivals.iter_mut().enumerate() {
+            let seated = place + 1 < position.playing.len();
+            let (mut style, mut plays, mut eight) = (Style::Wily, 0, 0);
+            if seated {
+                seat = position.playing.after(seat, position.reversed);
+                let (tell, sketch);
+                tell = scene.tells.of(seat);
+                (style, sketch) = tell.read(unseen);
+                (plays, eight) = (tell.plays.into(), grade_chance(sketch.chance_of_any(Cards::EIGHTS)));
+                (rival.count, rival.favourite) = (position.hands[seat.index()].len(), tell.favourite);
+                for suit in Suit::ALL {
+                    rival.follows[suit as usize] = grade_chance(sketch.chance_of_any(plain(suit)));
+                }
+                if place == 0 {
+                    next = sketch;
+                }
+            }
+            table.add_if::<10, 8>(seated, rival.count.saturating_sub(1), eight);
+            table.add_if::<3, 5>(seated, style as usize, plays / 2);
+        }
+
+        let (size, eights, next_count) = (hand.len() - 1, (hand & Cards::EIGHTS).len(), rivals[0].count - 1);
+        table.add::<16, 12>(size, next_count);
+        table.add::<16, 12>(size, stock);
+        table.add::<14, 12>(next_count, stock);
+        table.add::<5, 12>(eights, stock);
+        table.add::<5, 5>(eights, (unseen & Cards::EIGHTS).len());
+        table.add::<3, 4>(position.playing.len() - 2, position.passes.into());
+        table.add_if::<2, 12>(house.reshuffle, position.buried.len() / 12, stock);
+        let draws_left = usize::from(house.draw_limit.saturating_sub(position.draws));
+        table.add_if::<3, 4>(house.draw_limit > 0, usize::from(house.draw_limit).saturating_sub(1), draws_left);
+        let twos = Cards::of_rank(Rank::Two);
+        table.add_if::<4, 5>(house.twos != Twos::Off, (hand & twos).len(), (unseen & twos).len());
+        table.add_if::<2, 4>(
+            house.twos != Twos::Off,
+            usize::from(house.twos == Twos::Stack),
+            position.debt as usize / 2,
+        );
+        table.add_if::<4, 3>(house.queens_skip, (hand & Cards::of_rank(Rank::Queen)).len(), size / 2);
+        debug_assert!(table.next_table <= TABLE_ROWS);
+
+        let mut next_holds = [0.0; 4];
+        for suit in Suit::ALL {
+            next_holds[suit as usize] = next.expected(plain(suit));
+        }
+        let next_eights = next.expected(Cards::EIGHTS);
+        let others = unseen - Cards::EIGHTS;
+        let usual_penalty = others.penalty() as f32 / others.len().max(1) as f32;
+        let next_penalty = 50.0 * next_eights + usual_penalty * (rivals[0].count as f32 - next_eights);
+        Outlook { table, hand, unseen, stock, rivals, next, next_holds, next_eights, next_penalty }
+    }
+
+    /// Describes the table as it would be left by `choice`. A draw leaves the pile as it is.
+    #[inline(always)]
+    pub fn describe(&self, position: &Position, choice: Move) -> Rows {
+        let (mut rows, hand, top, suit) = match choice {
+            Move::Play(card, named) => {
+                (Rows::starting_at(TABLE_ROWS), self.hand - card, card, named.unwrap_or(card.suit()))
+            }
+            _ => (Rows::starting_at(TABLE_ROWS + CHOICE_ROWS), self.hand, position.top, position.suit),
+        };
+        let first = rows.next_table;
+        let kind = match top.rank() {
+            Rank::Eight => 0,
+            Rank::Ace if position.special.contains(top) => 1,
+            Rank::Two if position.special.contains(top) => 2,
+            Rank::Queen if position.special.contains(top) => 3,
+            _ => 4,
+        };
+        let suits_held = Suit::ALL.iter().filter(|&&suit| !(hand & plain(suit)).is_empty()).count();
+        rows.add::<5, 12>(kind, hand.len().saturating_sub(1));
+        rows.add::<5, 12>(kind, self.stock);
+        rows.add::<5, 8>(kind, self.rivals[0].count - 1);
+        rows.add::<4, 5>((hand & Cards::EIGHTS).len(), suits_held);
+
+        let lead = self.next_penalty - hand.penalty() as f32;
+        rows.add::<10, 4>(grade(lead, [-60., -30., -12., -4., 0., 4., 12., 30., 60.]), self.stock.div_ceil(3));
+        rows.add::<10, 1>(top.rank().penalty() as usize - 1, 0);
+
+        self.describe_reply(&mut rows, position, top, suit);
+        self.describe_suits(&mut rows, hand, top, suit);
+        debug_assert!(rows.next_table - first <= CHOICE_ROWS);
+        rows
+    }
+
+    /// How well the others can answer.
+    #[inline(always)]
+    fn describe_reply(&self, rows: &mut Rows, position: &Position, top: Card, suit: Suit) {
+        let next = &self.rivals[0];
+        let by_rank = top.peers() - Cards::EIGHTS - plain(suit);
+        let answers = plain(suit) | by_rank | Cards::EIGHTS;
+        let can_answer = grade_chance(self.next.chance_of_any(answers));
+        rows.add::<8, 8>(next.follows[suit as usize], grade_chance(self.next.chance_of_any(by_rank)));
+        rows.add::<8, 6>(can_answer, next.count - 1);
+
+        // The unseen answers that the next player does not hold decide how long that player would have to draw.
+        let held = self.next_holds[suit as usize] + self.next_eights + self.next.expected(by_rank);
+        let elsewhere = (self.unseen & answers).len() as f32 - held;
+        let draws = ((self.unseen.len() - next.count + 1) as f32 / (elsewhere + 1.0)).min(position.stock.len().into());
+        rows.add::<8, 9>(can_answer, grade(draws, [0.5, 2.0, 2.7, 3.3, 4.0, 5.0, 6.5, 9.0]));
+
+        for (place, rival) in self.rivals.iter().enumerate() {
+            rows.add_if::<8, 4>(
+                place > 0 && rival.count > 0,
+                rival.follows[suit as usize],
+                rival.count.saturating_sub(1),
+            );
+            let liking = rival.favourite.filter(|&(favourite, _)| favourite == suit);
+            rows.add_if::<3, 4>(liking.is_some(), liking.map_or(0, |(_, since)| since.into()), rival.count / 2);
+        }
+    }
+
+    /// The hand that is left, suit by suit: the one to follow, then the others from the longest.
+    #[inline(always)]
+    fn describe_suits(&self, rows: &mut Rows, hand: Cards, top: Card, lead: Suit) {
+        let (hand, unseen) = (hand - Cards::EIGHTS, self.unseen - Cards::EIGHTS);
+        rows.add::<4, 4>((hand & top.peers()).len(), (unseen & top.peers()).len());
+
+        let mut order = [0; 4];
+        for suit in Suit::ALL {
+            let (held, hidden) = ((hand & plain(suit)).len(), (unseen & plain(suit)).len());
+            order[suit as usize] = usize::from(suit == lead) << 12 | held << 8 | hidden << 4 | suit as usize;
+        }
+        for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+            (order[a], order[b]) = (order[a].max(order[b]), order[a].min(order[b]));
+        }
+        let mut playable_on = Cards::NONE;
+        for key in order {
+            let (suit, held, hidden) = (key & 3, key >> 8 & 15, key >> 4 & 15);
+            let cards = plain(Suit::ALL[suit]);
+            let bridges = (hand - cards).peers() & cards;
+            rows.add::<8, 10>(held, hidden);
+            rows.add::<5, 8>(held, grade_amount(self.next_holds[suit]));
+            // With which of a rival's cards of the suit I could leave it, and with which of mine a rival could.
+            rows.add::<5, 8>((unseen & bridges).len(), ((unseen & cards) - bridges).len());
+            rows.add::<4, 4>((hand & bridges).len(), ((hand & cards) - (unseen - cards).peers()).len());
+            playable_on = playable_on | if held > 0 { cards } else { bridges };
+        }
+        let covered = self.next.expected(playable_on) / self.rivals[0].count as f32;
+        rows.add::<8, 4>(grade_chance(covered), hand.len().saturating_sub(1));
+    }
+}

@@ -1,0 +1,230 @@
+//! How the network is learned: by playing, with a policy gradient whose baseline is its own chance of winning.
+//!
+//! One thread, a fixed seed and no function of the platform's maths library, so every run gives the same weights.
+
+use std::ops::Range;
+
+use super::super::{House, Position, Twos};
+use super::features::Rows;
+use super::network::{APPEAL, CHANCE, Network, ROWS, Rated, Row, WIDTH, add_scaled, most_appealing, obvious};
+use super::scene::Scene;
+use super::share;
+use crate::cpu::at_full_speed;
+use crate::{MAX_SEATS, Outcome, Rng, Seat};
+
+const GAMES_A_STEP: u32 = 128;
+const LEARNING_RATE: f32 = 0.015;
+/// The reward for keeping choices open. With much less, the network settles before it finds out that drawing pays.
+const CURIOSITY: f32 = 0.01;
+/// How far a decision is judged by what followed, and not by the network's own next estimate: the λ of TD(λ).
+const HINDSIGHT: f32 = 0.7;
+/// The weight of learning the chance of winning, beside that of learning to choose.
+const CHANCE_WEIGHT: f32 = 0.25;
+/// Keeps the steps of rarely used weights small.
+const DAMPING: f32 = 0.05;
+
+/// Which of the two networks is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Company {
+    /// Two players.
+    Duel,
+    /// Three or four.
+    Crowd,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sparring {
+    Greedy,
+    Random,
+    Itself,
+}
+
+struct Decision {
+    seat: Seat,
+    shared: Rows,
+    /// In [`Trainer::rated`].
+    choices: Range<usize>,
+    chosen: usize,
+}
+
+pub struct Trainer {
+    company: Company,
+    network: Network,
+    rng: Rng,
+    gradient: Vec<Row>,
+    /// The running mean of each weight's squared gradient.
+    scale: Vec<Row>,
+    steps: u32,
+    /// The decisions in this game, with each choice's rating and how likely it was to be made.
+    decisions: Vec<Decision>,
+    rated: Vec<Rated>,
+    likelihoods: Vec<f32>,
+}
+
+impl Trainer {
+    pub fn new(company: Company) -> Trainer {
+        let mut rng = Rng::with_seed(8);
+        let mut rows: Vec<Row> = (0..ROWS).map(|_| std::array::from_fn(|_| (rng.f32() - 0.5) * 0.05)).collect();
+        for output in [APPEAL, CHANCE] {
+            rows[output] = std::array::from_fn(|_| (rng.f32() - 0.5) * 0.6);
+        }
+        Trainer {
+            company,
+            network: Network { rows },
+            rng,
+            gradient: vec![[0.0; WIDTH]; ROWS],
+            scale: vec![[0.0; WIDTH]; ROWS],
+            steps: 0,
+            decisions: Vec::new(),
+            rated: Vec::new(),
+            likelihoods: Vec::new(),
+        }
+    }
+
+    /// Plays `games` and learns from them. `left` falls from 1 to 0 over the training, and steps and exploration shrink
+    /// with it. Returns the score in the plain games against `greedy` at a table of two or of four.
+    pub fn train(&mut self, games: u32, left: f32) -> f32 {
+        let (mut score, mut counted) = (0.0, 0.0);
+        for game in 1..=games {
+            let (seats, house, sparring) = self.any_table();
+            let learner = Seat::FIRST.plus(self.rng.u8(..seats as u8));
+            let outcome = self.play(seats, house, learner, sparring);
+            if sparring == Sparring::Greedy && house == House::PLAIN && seats != 3 {
+                (score, counted) = (score + share(outcome, learner), counted + 1.0);
+            }
+            at_full_speed(
+                #[inline(always)]
+                || {
+                    self.learn(outcome, CURIOSITY * left);
+                    if game % GAMES_A_STEP == 0 {
+                        self.step(LEARNING_RATE * left);
+                    }
+                },
+            );
+        }
+        score / counted
+    }
+
+    /// The contents of a `.weights` file.
+    pub fn weights(&self) -> Vec<u8> {
+        self.network.to_bytes()
+    }
+
+    fn any_table(&mut self) -> (usize, House, Sparring) {
+        let rng = &mut self.rng;
+        let seats = match self.company {
+            Company::Duel => 2,
+            Company::Crowd => 3 + usize::from(rng.u8(..4) > 0),
+        };
+        let house = match rng.u8(..5) {
+            0 => House {
+                hand: [3, 5, 5, 7, 10][usize::from(rng.u8(..5))],
+                reshuffle: rng.bool(),
+                draw_limit: [0, 0, 0, 1, 3][usize::from(rng.u8(..5))],
+                twos: [Twos::Off, Twos::Draw, Twos::Stack][usize::from(rng.u8(..3))],
+                queens_skip: rng.bool(),
+                aces_reverse: rng.bool(),
+            },
+            _ => House::PLAIN,
+        };
+        let sparring = match rng.u8(..10) {
+            0 => Sparring::Random,
+            1..=2 => Sparring::Itself,
+            _ => Sparring::Greedy,
+        };
+        (seats, house, sparring)
+    }
+
+    /// Plays one game, and keeps the network's decisions.
+    fn play(&mut self, seats: usize, house: House, learner: Seat, sparring: Sparring) -> Outcome {
+        self.decisions.clear();
+        self.rated.clear();
+        self.likelihoods.clear();
+        let mut scene = Scene::at_the_deal(Position::deal(seats, house, &mut self.rng));
+        loop {
+            let position = &scene.position;
+            let chosen = match (position.outcome, sparring) {
+                (Some(outcome), _) => return outcome,
+                (_, Sparring::Greedy) if position.turn != learner => position.greedy_move(),
+                (_, Sparring::Random) if position.turn != learner => position.random_move(&mut self.rng),
+                _ => obvious(position).unwrap_or_else(|| {
+                    let first = self.rated.len();
+                    let shared = self.network.rate(&scene, &mut self.rated);
+                    let (seat, chosen) = (position.turn, self.explore(first));
+                    self.decisions.push(Decision { seat, shared, choices: first..self.rated.len(), chosen });
+                    self.rated[chosen].choice
+                }),
+            };
+            scene.make(chosen, &mut self.rng);
+        }
+    }
+
+    /// Draws one of the choices from `first` on, the likelier the more it appeals.
+    fn explore(&mut self, first: usize) -> usize {
+        let best = most_appealing(&self.rated[first..]).appeal;
+        self.likelihoods.extend(self.rated[first..].iter().map(|rated| libm::expf((rated.appeal - best).max(-20.0))));
+        let likelihoods = &mut self.likelihoods[first..];
+        let total: f32 = likelihoods.iter().sum();
+        likelihoods.iter_mut().for_each(|likelihood| *likelihood /= total);
+        let mut lot = self.rng.f32();
+        let drawn = likelihoods.iter().position(|likelihood| {
+            lot -= likelihood;
+            lot < 0.0
+        });
+        first + drawn.unwrap_or(0)
+    }
+
+    /// Adds the last game to the gradient, from its end backwards.
+    #[inline(always)]
+    fn learn(&mut self, outcome: Outcome, curiosity: f32) {
+        let mut worths: [f32; MAX_SEATS] = std::array::from_fn(|seat| share(outcome, Seat::FIRST.plus(seat as u8)));
+        for decision in self.decisions.iter().rev() {
+            let worth = &mut worths[decision.seat.index()];
+            let choices = || decision.choices.clone().map(|index| (index, &self.rated[index], self.likelihoods[index]));
+            let (mut expected, mut usual_appeal) = (0.0, 0.0);
+            for (_, rated, likelihood) in choices() {
+                expected += likelihood * rated.chance;
+                usual_appeal += likelihood * rated.appeal;
+            }
+            let surprise = *worth - self.rated[decision.chosen].chance;
+
+            let mut shared = [0.0; WIDTH];
+            for (index, rated, likelihood) in choices() {
+                let taken = f32::from(index == decision.chosen);
+                let promise = rated.chance - expected - curiosity * (rated.appeal - usual_appeal);
+                let (appeal, odds) =
+                    (likelihood * promise + (taken - likelihood) * surprise, taken * surprise * CHANCE_WEIGHT);
+                add_scaled(&mut self.gradient[APPEAL], &rated.hidden, appeal);
+                add_scaled(&mut self.gradient[CHANCE], &rated.hidden, odds);
+                let mut hidden = [0.0; WIDTH];
+                add_scaled(&mut hidden, &self.network.rows[APPEAL], appeal);
+                add_scaled(&mut hidden, &self.network.rows[CHANCE], odds);
+                for (pull, &active) in hidden.iter_mut().zip(&rated.hidden) {
+                    *pull = if active > 0.0 { *pull } else { 0.0 };
+                }
+                for row in rated.rows.iter() {
+                    add_scaled(&mut self.gradient[row], &hidden, 1.0);
+                }
+                add_scaled(&mut shared, &hidden, 1.0);
+            }
+            for row in decision.shared.iter() {
+                add_scaled(&mut self.gradient[row], &shared, 1.0);
+            }
+            *worth = expected + HINDSIGHT * surprise;
+        }
+    }
+
+    /// RMSProp.
+    #[inline(always)]
+    fn step(&mut self, rate: f32) {
+        self.steps += 1;
+        let fresh = (1.0 / self.steps as f32).max(0.005);
+        let weights = self.network.rows.as_flattened_mut().iter_mut();
+        let slopes = self.gradient.as_flattened_mut().iter_mut().zip(self.scale.as_flattened_mut());
+        for (weight, (gradient, scale)) in weights.zip(slopes) {
+            // The tiny term keeps an unused row's scale from decaying into the slow subnormal numbers.
+            *scale += fresh * (*gradient * *gradient + 1e-20 - *scale);
+            *weight += rate * std::mem::take(gradient) / (scale.sqrt() + DAMPING);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What `expert` knows, and that it is as good as its name.
+
+use super::*;
+use crate::play::Running;
+use crate::{Kind, Play};
+
+fn consult(play: &dyn Play, bot: &str, seed: u64) -> smol_str::SmolStr {
+    play.consult(bot, &mut Rng::with_seed(seed)).unwrap().make()
+}
+
+/// `expert`'s score in paired deals against `greedy` in every other seat.
+fn score(seats: usize, rules: &str, deals: u64) -> f64 {
+    let mut score = 0.0;
+    for (deal, own) in (0..deals).flat_map(|deal| Seat::all(seats).map(move |own| (deal, own))) {
+        let mut play = Kind::named("eights").unwrap().start(seats, &options(rules), &Secret::derive(2, deal)).unwrap();
+        while let Some(turn) = play.turn() {
+            play.play(turn, &consult(&*play, if turn == own { "expert" } else { "greedy" }, deal)).unwrap();
+        }
+        let winners = play.outcome().unwrap().winners;
+        score += f64::from(winners.contains(own)) / winners.len() as f64;
+    }
+    score / (deals * seats as u64) as f64
+}
+
+#[test]
+fn its_move_does_not_change_when_the_hidden_cards_do() {
+    let rng = &mut Rng::with_seed(1);
+    for deal in 0..40 {
+        let seats = 2 + deal as usize % 3;
+        let opening = Eights::new(seats, &Options::default(), &Secret::derive(3, deal));
+        let (mut game, mut moves) = (opening.clone(), Vec::new());
+        while game.turn().is_some() && (moves.len() < 12 || game.position.playable().is_empty()) {
+            moves.push((game.position.turn, game.apply(game.position.random_move(rng)).unwrap()));
+        }
+        let Some(own) = game.turn() else { continue };
+
+        // The same deal, with the cards that are still unseen in other places.
+        let unseen: Vec<_> = game.position.unseen().iter().collect();
+        let mut mixed = unseen.clone();
+        rng.shuffle(&mut mixed);
+        let swap = |card| unseen.binary_search(&card).map_or(card, |place| mixed[place]);
+        let mut twin = opening.clone();
+        twin.position.hands = opening.position.hands.map(|hand| hand.iter().map(swap).collect());
+        twin.position.stock = Stock::of(opening.stock_cards().into_iter().map(swap));
+
+        let [one, other] = [opening, twin].map(|opening| {
+            let mut play = Running::new(opening, seats);
+            moves.iter().for_each(|(seat, made)| drop(play.play(*seat, &made.to_string()).unwrap()));
+            play
+        });
+        let rival = Some(game.position.playing.after(own, false));
+        assert!(one.view(Some(own)) == other.view(Some(own)) && one.view(rival) != other.view(rival));
+        assert_eq!(consult(&one, "expert", deal), consult(&other, "expert", deal));
+    }
+}
+
+#[test]
+fn an_imagined_position_agrees_with_the_real_one_in_all_that_is_known() {
+    let rng = &mut Rng::with_seed(1);
+    for deal in 0..200 {
+        let rules = ["", "twos=stack draw_limit=2 aces_reverse=true", "reshuffle=true twos=draw hand=10"][deal % 3];
+        let mut game = Eights::new(4, &options(rules), &Secret::derive(4, deal as u64));
+        let mut play = Running::new(game.clone(), 4);
+        while let Some(turn) = game.turn() {
+            let known = |at: &Position| (at.view(Some(turn)), at.buried, at.playing, at.passes, at.reshuffles);
+            let imagined = Position::imagine(&play.recall(turn), rng);
+            assert_eq!(known(&imagined), known(&game.position));
+            assert!(imagined.legal().eq(game.legal()));
+            if rng.u8(..60) == 0 {
+                game.resign(turn);
+                play.resign(turn).unwrap();
+            } else {
+                let made = game.apply(game.position.random_move(rng)).unwrap();
+                play.play(turn, &made.to_string()).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn it_beats_greedy_clearly() {
+    assert!(score(2, "", 40) > 0.68);
+}
+
+#[test]
+fn it_beats_greedy_under_the_family_rules() {
+    assert!(score(2, "twos=stack queens_skip=true aces_reverse=true reshuffle=true", 60) > 0.55);
+}
+
+#[test]
+fn training_learns_and_is_the_same_every_time() {
+    let train = || {
+        let mut trainer = Trainer::new(Company::Duel);
+        ([0; 4].map(|_| trainer.train(1024, 1.0)), trainer.weights())
+    };
+    let (scores, weights) = train();
+    assert!(scores[3] > scores[0] + 0.1, "{scores:?}");
+    assert!(weights == train().1);
+}
