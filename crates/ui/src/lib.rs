@@ -1,6 +1,9 @@
 //! Screens as functions of state, and the words of the text protocol. No sockets, and no rules.
 
+mod boards;
 pub mod life;
+pub mod screens;
 pub mod shell;
 pub mod text;
+mod widgets;
 pub mod words;

@@ -77,6 +77,11 @@ impl Hint {
     pub const fn new(keys: &'static str, does: &'static str) -> Hint {
         Hint { keys, does }
     }
+
+    /// Those that work now.
+    pub fn those<const N: usize>(offered: [(bool, Hint); N]) -> Vec<Hint> {
+        offered.into_iter().filter_map(|(works, hint)| works.then_some(hint)).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,181 @@
+//! Single cards: faces, backs, and a suit writ large.
+
+use games::eights::{Card, Rank, Suit};
+use ratatui::layout::{Margin, Rect, Size};
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+
+use crate::shell::{Canvas, Colors, Cut, Theme};
+use crate::widgets::picture;
+
+pub const SMALL: Size = Size::new(7, 5);
+pub const LARGE: Size = Size::new(11, 7);
+pub const PLAQUE_WIDTH: u16 = 12;
+
+/// The pips of a large card from the ace to the ten, in five rows of three.
+const PIPS: [&str; 10] = [
+    "... ... .#. ... ...",
+    ".#. ... ... ... .#.",
+    ".#. ... .#. ... .#.",
+    "#.# ... ... ... #.#",
+    "#.# ... .#. ... #.#",
+    "#.# ... #.# ... #.#",
+    "#.# .#. #.# ... #.#",
+    "#.# .#. #.# .#. #.#",
+    "#.# #.# .#. #.# #.#",
+    "#.# #.# #.# #.# #.#",
+];
+
+/// In the order of [`Suit::ALL`].
+const SUITS: [[&str; 8]; 4] = [
+    ["....#....", "...###...", "..#####..", ".#######.", "#########", ".##.#.##.", "....#....", "...###..."],
+    [".........", ".###.###.", "#########", "#########", ".#######.", "..#####..", "...###...", "....#...."],
+    [".........", "....#....", "...###...", "..#####..", ".#######.", "..#####..", "...###...", "....#...."],
+    ["...###...", "..#####..", "...###...", ".##.#.##.", "#########", ".##.#.##.", "....#....", "...###..."],
+];
+
+/// Each has a border of its own as well as a colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Look {
+    Plain,
+    /// Cannot be played, while others can.
+    Dull,
+    Playable,
+    /// Under the cursor.
+    Pointed,
+}
+
+fn paper(theme: Theme, look: Look) -> Style {
+    let ground = match look {
+        Look::Dull => theme.color(250, Color::Gray),
+        Look::Pointed => theme.color(229, Color::LightYellow),
+        Look::Plain | Look::Playable => theme.color(231, Color::White),
+    };
+    Style::reset().fg(theme.color(16, Color::Black)).bg(ground)
+}
+
+fn ink(theme: Theme, look: Look, suit: Suit) -> Style {
+    let red = theme.color(if look == Look::Dull { 124 } else { 160 }, Color::Red);
+    let style = if suit.is_red() { paper(theme, look).fg(red) } else { paper(theme, look) };
+    // With sixteen colours, bold black is grey on many terminals.
+    if look == Look::Dull || theme.colors == Colors::Sixteen { style } else { style.bold() }
+}
+
+/// A blank card of `size`, of which only `shown` is drawn.
+fn blank(canvas: &mut Canvas, shown: Rect, size: Size, look: Look, style: Style) {
+    let [top, sides, bottom] = match look {
+        Look::Plain | Look::Dull => [["╭", "─", "╮"], ["│", " ", "│"], ["╰", "─", "╯"]],
+        Look::Playable | Look::Pointed => [["┏", "━", "┓"], ["┃", " ", "┃"], ["┗", "━", "┛"]],
+    };
+    let row = |y| {
+        let [left, middle, right] = [top, sides, bottom][usize::from(y > 0) + usize::from(y + 1 == size.height)];
+        Line::styled(format!("{left}{}{right}", middle.repeat(size.width.saturating_sub(2).into())), style)
+    };
+    canvas.lines(shown, (0..size.height).map(row));
+    if look == Look::Pointed {
+        canvas.line(Rect { x: shown.x + 1, width: 1, ..shown }, "▼");
+    }
+}
+
+fn edge(theme: Theme, look: Look) -> Style {
+    let grey = if matches!(look, Look::Plain | Look::Dull) { 245 } else { 238 };
+    paper(theme, look).fg(theme.color(grey, Color::Black))
+}
+
+/// The rank stands over the suit, so that three columns of a card are enough to read it.
+pub fn face(canvas: &mut Canvas, shown: Rect, size: Size, card: Card, look: Look) {
+    lettered(canvas, shown, size, card.rank().name(), card.suit(), look);
+    if size != LARGE {
+        return;
+    }
+    let (suit, style) = (card.suit().symbol(), ink(canvas.theme, look, card.suit()));
+    let area = Rect::new(shown.x + 3, shown.y + 1, 5, 5).intersection(shown);
+    let rows: Vec<String> = match card.rank() {
+        court @ (Rank::Jack | Rank::Queen | Rank::King) => {
+            let middle = format!("│ {} │", court.name());
+            vec!["┌───┐".into(), format!("│{suit}  │"), middle, format!("│  {suit}│"), "└───┘".into()]
+        }
+        number => {
+            let spread =
+                |row: &str| row.chars().flat_map(|pip| [if pip == '#' { suit } else { ' ' }, ' ']).take(5).collect();
+            PIPS[number as usize].split(' ').map(spread).collect()
+        }
+    };
+    canvas.lines(area, rows.into_iter().map(|row| Line::styled(row, style.not_bold())));
+}
+
+/// A card with any letters for its rank.
+pub fn lettered(canvas: &mut Canvas, shown: Rect, size: Size, rank: &str, suit: Suit, look: Look) {
+    blank(canvas, shown, size, look, edge(canvas.theme, look));
+    let (style, suit) = (ink(canvas.theme, look, suit), suit.symbol().to_string());
+    let inside = Rect::from((shown.as_position(), size)).inner(Margin::new(1, 1));
+    let mut write = |row: u16, line: Line| {
+        canvas.line(Rect { y: inside.y + row, height: 1, ..inside }.intersection(shown), line.style(style));
+    };
+    write(0, rank.into());
+    write(1, suit.as_str().into());
+    write(inside.height - 2, Line::from(suit.as_str()).right_aligned());
+    write(inside.height - 1, Line::from(rank).right_aligned());
+}
+
+/// A card in one row and four columns, for hands that have no room for more.
+pub fn chip(theme: Theme, card: Card, look: Look) -> Span<'static> {
+    let mark = match look {
+        Look::Pointed => '▸',
+        Look::Playable => '•',
+        Look::Plain | Look::Dull => ' ',
+    };
+    Span::styled(format!("{mark}{:>3}", card.to_string()), ink(theme, look, card.suit()))
+}
+
+fn back_style(theme: Theme) -> Style {
+    Style::reset().fg(theme.color(224, Color::White)).bg(theme.color(88, Color::Blue))
+}
+
+/// The stock: a card's back with the number of cards on it, or the empty place where it lay.
+pub fn stock(canvas: &mut Canvas, area: Rect, cards: u8, look: Look, felt: Style) {
+    let theme = canvas.theme;
+    let style = if cards == 0 { felt } else { back_style(theme) };
+    let border = if look == Look::Pointed { style.fg(theme.color(221, Color::LightYellow)).bold() } else { style };
+    blank(canvas, area, area.as_size(), look, border);
+    let inside = area.inner(Margin::new(1, 1));
+    if cards > 0 {
+        let weave = style.fg(theme.color(167, Color::White));
+        canvas.lines(inside, inside.rows().map(|row| Line::styled("░".repeat(row.width.into()), weave)));
+    }
+    let label = if cards == 0 { "empty".into() } else { format!("{cards:^5}") };
+    canvas.line(inside.middle(5, 1), Span::styled(label, style.bold()));
+}
+
+/// Another player's cards, hanging from the name plate. Returns the columns that they take.
+pub fn backs(canvas: &mut Canvas, area: Rect, cards: u8) -> u16 {
+    let Some(covered) = usize::from(cards).checked_sub(1) else { return 0 };
+    let room = usize::from(area.width.saturating_sub(5));
+    let (side, foot) = if 2 * covered <= room { ("│░", "╰─") } else { ("│", "╰") };
+    let covered = covered.min(room);
+    let row = |y| match area.height - y {
+        1 => format!("{}╰───╯", foot.repeat(covered)),
+        _ => format!("{}│░░░│", side.repeat(covered)),
+    };
+    let style = back_style(canvas.theme);
+    canvas.lines(area, (0..area.height).map(|y| Line::styled(row(y), style)));
+    (covered * side.chars().count() + 5) as u16
+}
+
+/// A suit's sign as large as a card, over its name.
+pub fn plaque(canvas: &mut Canvas, mut area: Rect, suit: Suit, look: Look) {
+    let theme = canvas.theme;
+    let style = ink(theme, look, suit);
+    canvas.fill(area, paper(theme, look));
+    area = area.middle(area.width, 5);
+    let name = suit.word().to_uppercase();
+    let name = if look == Look::Pointed { format!("▸{name}◂") } else { name };
+    canvas.line(area.cut_bottom(1), Line::styled(name, style).centered());
+    let rows = SUITS[suit as usize];
+    if theme.unicode {
+        picture(canvas, area, &rows, style);
+    } else {
+        let sketch = rows.iter().skip(1).step_by(2).map(|row| row.replace('.', " ").replace('#', suit.letter()));
+        canvas.lines(area.middle(9, 4), sketch.map(|row| Line::styled(row, style)));
+    }
+}

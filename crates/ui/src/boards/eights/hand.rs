@@ -1,0 +1,56 @@
+//! A hand of any size in the room that there is: side by side, overlapping, in tiers, and at worst as chips.
+
+use games::eights::{Card, Cards};
+use ratatui::layout::{Rect, Size};
+
+use super::cards::{self, Look};
+use crate::shell::{Canvas, Cut};
+
+/// The columns and rows of a card that show its rank and suit.
+const CORNER: u16 = 3;
+const CHIP: u16 = 4;
+
+/// Returns where each card lies, the topmost last.
+pub fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    size: Size,
+    hand: Cards,
+    look: impl Fn(Card) -> Look,
+) -> Vec<(Rect, Card)> {
+    let hand: Vec<_> = hand.iter().collect();
+    let abreast = area.width.saturating_sub(size.width) / CORNER + 1;
+    let tiers = (hand.len() as u16).div_ceil(abreast);
+    if tiers == 0 {
+        return Vec::new();
+    } else if tiers * CORNER > area.height {
+        return draw_chips(canvas, area, &hand, look);
+    }
+
+    let abreast = hand.len().div_ceil(tiers.into());
+    let step = (area.width.saturating_sub(size.width) / (abreast as u16 - 1).max(1)).min(size.width + 1);
+    let fan = area.middle(step * (abreast as u16 - 1) + size.width, area.height);
+    let can_rise = tiers == 1 && area.height > CORNER;
+    let mut places = Vec::new();
+    for (index, &card) in hand.iter().enumerate() {
+        let look = look(card);
+        let lowered = can_rise && !matches!(look, Look::Playable | Look::Pointed);
+        let (x, y) = ((index % abreast) as u16 * step, (index / abreast) as u16 * CORNER + u16::from(lowered));
+        let place = Rect::new(fan.x + x, fan.y + y, size.width, size.height).intersection(area);
+        cards::face(canvas, place, size, card, look);
+        places.push((place, card));
+    }
+    places
+}
+
+fn draw_chips(canvas: &mut Canvas, area: Rect, hand: &[Card], look: impl Fn(Card) -> Look) -> Vec<(Rect, Card)> {
+    let fits = |step: u16| usize::from(area.width / step * area.height) >= hand.len();
+    let step = if fits(CHIP + 1) { CHIP + 1 } else { CHIP };
+    let places =
+        area.rows().flat_map(|row| (0..row.width / step).map(move |x| Rect::new(row.x + x * step, row.y, CHIP, 1)));
+    let places: Vec<_> = places.zip(hand.iter().copied()).collect();
+    for &(place, card) in &places {
+        canvas.line(place, cards::chip(canvas.theme, card, look(card)));
+    }
+    places
+}

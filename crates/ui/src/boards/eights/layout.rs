@@ -1,0 +1,210 @@
+//! Where things lie on the table: the others round it, the stock and the pile in the middle, one's hand in front.
+
+use games::eights::{self, Cards, Rank, Suit};
+use protocol::{Seat, View};
+use ratatui::layout::{Margin, Rect, Size};
+use ratatui::text::{Line, Span};
+
+use super::cards::{self, LARGE, Look, PLAQUE_WIDTH, SMALL};
+use super::{Eights, Target, hand, playable};
+use crate::boards::{Felt, Scene};
+use crate::shell::{Canvas, Cut};
+use crate::words::count;
+
+/// On a larger cloth, things would lie too far apart to be taken in at a glance.
+const LARGEST: Size = Size::new(130, 34);
+
+struct Table<'a> {
+    board: &'a Eights,
+    scene: &'a Scene<'a>,
+    view: &'a eights::View,
+    felt: Felt,
+    card: Size,
+    places: Vec<(Rect, Target)>,
+}
+
+/// Returns what can be clicked, and the room for the result.
+pub fn draw(
+    board: &Eights,
+    scene: &Scene,
+    view: &eights::View,
+    canvas: &mut Canvas,
+    area: Rect,
+) -> (Vec<(Rect, Target)>, Rect) {
+    let felt = Felt::lay(canvas, area);
+    let area = area.inner(Margin::new(1, 0)).middle(LARGEST.width, LARGEST.height);
+    let card = if area.height >= 24 && area.width >= 76 { LARGE } else { SMALL };
+    let mut table = Table { board, scene, view, felt, card, places: Vec::new() };
+    let room = if scene.open.is_empty() { table.draw_round(canvas, area) } else { table.draw_open(canvas, area) };
+    (table.places, room)
+}
+
+impl Table<'_> {
+    fn draw_round(&mut self, canvas: &mut Canvas, mut area: Rect) -> Rect {
+        let (seats, near) = (self.scene.names.seats(), self.scene.you.unwrap_or(Seat::FIRST));
+        let after = seats.clone().filter(|&seat| seat > near);
+        let others: Vec<_> = after.chain(seats.filter(|&seat| seat < near)).collect();
+
+        let seat_rows = if self.card == LARGE { 4 } else { 3 };
+        let hand_rows = (self.card.height + 1).min(area.height.saturating_sub(seat_rows + self.card.height + 2).max(4));
+        let spare = area.height.saturating_sub(seat_rows + self.card.height + hand_rows + 2);
+        let gap = spare / 4;
+        area.cut_top(gap);
+        area.cut_bottom(gap / 2);
+        let plate = area.cut_bottom(1);
+        let own = area.cut_bottom(hand_rows);
+        area.cut_bottom(gap.min(1));
+        let status = area.cut_bottom(1);
+        let mut far = area.cut_top(seat_rows.min(area.height.saturating_sub(self.card.height)));
+        let mut middle = area.middle(area.width, self.card.height);
+
+        let flank = middle.width.saturating_sub(2 * self.card.width + PLAQUE_WIDTH + 6) / 2;
+        let (left, right) = (middle.cut_left(flank), middle.cut_right(flank));
+        let chairs = match others.len() {
+            2 => vec![far.cut_left(far.width / 2), far],
+            3 => vec![left.middle(flank, seat_rows), far, right.middle(flank, seat_rows)],
+            _ => vec![far],
+        };
+        for (seat, chair) in others.into_iter().zip(chairs) {
+            self.draw_seat(canvas, chair, seat);
+        }
+        self.draw_piles(canvas, middle);
+        canvas.line(status, self.status().centered());
+        match self.view.hand {
+            Some(held) => self.draw_own(canvas, own, plate, near, held),
+            None => self.draw_seat(canvas, own.middle(own.width, seat_rows), near),
+        }
+        if let Some((_, pointed)) = self.board.naming(self.scene) {
+            self.draw_suit_picker(canvas, area, pointed);
+        }
+        if self.card == LARGE { area.union(status) } else { area.union(own) }
+    }
+
+    /// A replay: each hand in a band of its own, with the stock and the pile beside them.
+    fn draw_open(&mut self, canvas: &mut Canvas, mut area: Rect) -> Rect {
+        let band = area.height / self.scene.open.len() as u16;
+        self.card = if band > LARGE.height + 1 && area.width >= 90 { LARGE } else { SMALL };
+        let mut side =
+            area.cut_right(2 * self.card.width + 3).middle(2 * self.card.width + 1, 2 * self.card.height + 1);
+        self.draw_stock_and_pile(canvas, side.cut_top(self.card.height));
+        self.draw_suit(canvas, side.cut_bottom(self.card.height).middle(PLAQUE_WIDTH, self.card.height));
+        for (seat, view) in self.scene.names.seats().zip(self.scene.open) {
+            let mut band = area.cut_top(band).middle(area.width, self.card.height + 2);
+            canvas.line(band.cut_top(1), self.plate_with_count(seat, band.width).centered());
+            if let View::Eights(eights::View { hand: Some(held), .. }) = view {
+                hand::draw(canvas, band, self.card, *held, |_| Look::Plain);
+            }
+        }
+        side
+    }
+
+    fn cards_of(&self, seat: Seat) -> u8 {
+        self.view.counts.get(seat.index()).copied().unwrap_or(0)
+    }
+
+    /// What has just befallen a seat, or what the others should know of it.
+    fn note(&self, seat: Seat) -> Option<String> {
+        let effects = self.view.effects;
+        let took = effects.took.filter(|took| took.seat == seat).map(|took| format!("took {}", took.cards));
+        let skipped = (effects.skipped == Some(seat)).then_some("skipped");
+        let last = (self.cards_of(seat) == 1 && self.scene.turn.is_some()).then_some("last one!");
+        self.scene.absence(seat).or(skipped).map(String::from).or(took).or(last.map(String::from))
+    }
+
+    fn plate_with_count(&self, seat: Seat, cells: u16) -> Line<'static> {
+        let mut line = self.felt.plate(self.scene, seat, cells.saturating_sub(20));
+        line.push_span(Span::styled(format!(" {}", count(self.cards_of(seat), "card")), self.felt.text));
+        line.extend(self.note(seat).map(|note| Span::styled(format!("  {note}"), self.felt.loud)));
+        line
+    }
+
+    fn draw_seat(&self, canvas: &mut Canvas, mut area: Rect, seat: Seat) {
+        const WORDS: u16 = 10;
+        canvas.line(area.cut_top(1), self.felt.plate(self.scene, seat, area.width).centered());
+        let held = self.cards_of(seat);
+        let mut area = area.middle((2 * u16::from(held) + 3).min(25) + WORDS, area.height);
+        let fan = Rect { width: area.width.saturating_sub(WORDS), ..area };
+        area.cut_left(cards::backs(canvas, fan, held) + 1);
+        let note = self.note(seat).map(|note| Line::styled(note, self.felt.loud));
+        canvas.lines(area, [Line::styled(count(held, "card"), self.felt.text)].into_iter().chain(note));
+    }
+
+    fn draw_own(&mut self, canvas: &mut Canvas, area: Rect, plate: Rect, seat: Seat, held: Cards) {
+        let (playable, cursor) = (playable(self.scene), self.board.cursor(self.scene));
+        let look = |card| match () {
+            () if cursor == Some(Target::Card(card)) => Look::Pointed,
+            () if playable.contains(card) => Look::Playable,
+            () if self.scene.legal.is_empty() => Look::Plain,
+            () => Look::Dull,
+        };
+        let places = hand::draw(canvas, area, self.card, held, look);
+        self.places.extend(places.into_iter().map(|(place, card)| (place, Target::Card(card))));
+        canvas.line(plate, self.plate_with_count(seat, plate.width).centered());
+    }
+
+    fn draw_piles(&mut self, canvas: &mut Canvas, area: Rect) {
+        let mut area = area.middle(2 * self.card.width + PLAQUE_WIDTH + 4, area.height);
+        self.draw_suit(canvas, area.cut_right(PLAQUE_WIDTH));
+        area.cut_right(2);
+        self.draw_stock_and_pile(canvas, area);
+    }
+
+    fn draw_stock_and_pile(&mut self, canvas: &mut Canvas, mut area: Rect) {
+        let stock = area.cut_left(self.card.width);
+        let look = if self.board.cursor(self.scene) == Some(Target::Stock) { Look::Pointed } else { Look::Plain };
+        cards::stock(canvas, stock, self.view.stock, look, self.felt.faint);
+        self.places.push((stock, Target::Stock));
+        cards::face(canvas, area.cut_right(self.card.width), self.card, self.view.top, Look::Plain);
+    }
+
+    /// The suit to follow, large when an eight has named it, and what else bears on the next move.
+    fn draw_suit(&self, canvas: &mut Canvas, area: Rect) {
+        let (view, felt) = (self.view, self.felt);
+        if self.scene.turn.is_none() {
+            return;
+        } else if view.top.rank() == Rank::Eight {
+            return cards::plaque(canvas, area, view.suit, Look::Plain);
+        }
+        let mut lines = vec![Line::styled(format!("{} {}", view.suit.symbol(), view.suit.word()), felt.text.bold())];
+        lines.extend((view.debt > 0).then(|| Line::styled(format!(" +{} to take ", view.debt), canvas.theme.alarm())));
+        lines.extend(view.draws_left.map(|left| Line::styled(format!("{} left", count(left, "draw")), felt.faint)));
+        if view.counts.len() > 2 {
+            let style = if view.effects.reversed { felt.loud } else { felt.faint };
+            lines.push(Line::styled(if view.reversed { "← reversed" } else { "→ clockwise" }, style));
+        }
+        lines.extend(view.effects.reshuffled.then(|| Line::styled("reshuffled", felt.loud)));
+        canvas.lines(area.middle(area.width, lines.len() as u16), lines);
+    }
+
+    fn draw_suit_picker(&mut self, canvas: &mut Canvas, area: Rect, pointed: Suit) {
+        let mut row = area.middle(4 * (PLAQUE_WIDTH + 2), self.card.height);
+        canvas.fill(Rect { x: area.x, width: area.width, ..row }, self.felt.text);
+        self.places.clear();
+        for suit in Suit::ALL {
+            let place = row.cut_left(PLAQUE_WIDTH + 2).inner(Margin::new(1, 0));
+            cards::plaque(canvas, place, suit, if suit == pointed { Look::Pointed } else { Look::Dull });
+            self.places.push((place, Target::Suit(suit)));
+        }
+    }
+
+    fn status(&self) -> Line<'static> {
+        let (scene, view) = (self.scene, self.view);
+        let Some(turn) = scene.turn else { return Line::default() };
+        if let Some(rank) = self.board.rank {
+            return Line::styled(format!("{}_  Now type its suit.", rank.name()), self.felt.loud);
+        } else if scene.legal.is_empty() {
+            return Line::styled(format!("{} to play", scene.names.name(turn)), self.felt.faint);
+        } else if let Some((card, _)) = self.board.naming(scene) {
+            return Line::styled(format!("Name a suit for {card}."), self.felt.loud);
+        }
+        let task = match (!playable(scene).is_empty(), scene.allows("draw")) {
+            (true, _) if view.debt > 0 => format!("play a two, or take {}", count(view.debt, "card")),
+            (false, _) if view.debt > 0 => format!("take {}", count(view.debt, "card")),
+            (true, true) => "play a card, or draw".into(),
+            (true, false) => "play a card".into(),
+            (false, true) => "nothing fits, so draw".into(),
+            (false, false) => "nothing fits, so pass".into(),
+        };
+        Line::styled(format!("Your turn: {task}."), self.felt.loud)
+    }
+}

@@ -1,0 +1,130 @@
+//! The tables on the home screen: the player's unfinished ones, then those that are open or running.
+
+use std::sync::Arc;
+
+use protocol::{Code, GameInfo, Listing, Options, Refusal, Status};
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::screens::followed::Followed;
+use crate::screens::{Context, Go};
+use crate::shell::{Canvas, Cut, Hint, Input, Key, Theme};
+use crate::widgets::{List, Pick, column, padded, paragraph, placeholder};
+use crate::words::{Names, rules_in_short};
+
+const STATUS: u16 = 10;
+const GAME: u16 = 13;
+
+#[derive(Default)]
+pub struct Tables {
+    pub list: List,
+    /// The cursor stays with its table as others come and go.
+    chosen: Option<Code>,
+}
+
+fn listings(cx: &Context) -> Vec<Listing> {
+    let mut mine: Vec<_> = cx.tables.values().filter(|table| table.is_unfinished()).collect();
+    mine.sort_by_key(|table| !table.needs_me());
+    let listing = |Followed { state, .. }: &Followed| Listing {
+        table: state.table,
+        game: state.game.clone(),
+        status: state.status,
+        seats: state.seats,
+        players: state.players.clone(),
+        options: state.options.clone(),
+    };
+    let others = cx.lobby.tables.iter().filter(|listing| mine.iter().all(|table| table.state.table != listing.table));
+    mine.iter().copied().map(listing).chain(others.cloned()).collect()
+}
+
+fn own<'a>(cx: &'a Context, listing: &Listing) -> Option<&'a Followed> {
+    cx.tables.get(&listing.table).filter(|table| table.is_unfinished())
+}
+
+fn line(cx: &Context, listing: &Listing, theme: Theme) -> Line<'static> {
+    let (status, style) = match (own(cx, listing), listing.status) {
+        (Some(table), _) if table.awaits_me() => ("invited".into(), theme.notable().bold()),
+        (Some(table), _) if table.needs_me() => ("your turn".into(), theme.notable().bold()),
+        (Some(_), _) => ("yours".into(), theme.notable()),
+        (None, Status::Waiting) => (format!("open {}/{}", listing.players.len(), listing.seats), theme.good()),
+        (None, _) => ("playing".into(), theme.faint()),
+    };
+    let names = Names::new(listing.players.iter().map(|player| player.name.as_str()), None);
+    let players: Vec<_> = names.seats().map(|seat| names.name(seat)).collect();
+    let rules = cx.game(&listing.game).and_then(|game| rules_in_short(&listing.options, game));
+    Line::from(vec![
+        Span::styled(column(&status, STATUS), style),
+        column(&cx.title(&listing.game), GAME).into(),
+        players.join(", ").into(),
+        Span::styled(rules.map(|rules| format!(" · {rules}")).unwrap_or_default(), theme.faint()),
+    ])
+}
+
+impl Tables {
+    fn current(&self, cx: &Context) -> Option<Listing> {
+        listings(cx).into_iter().nth(self.list.cursor)
+    }
+
+    pub fn rules<'a>(&self, cx: &'a Context) -> Option<(&'a GameInfo, Arc<Options>)> {
+        self.current(cx).and_then(|listing| Some((cx.game(&listing.game)?, listing.options)))
+    }
+
+    fn find_cursor(&mut self, listings: &[Listing]) {
+        let found = listings.iter().position(|listing| Some(listing.table) == self.chosen);
+        self.list.cursor = found.unwrap_or(self.list.cursor);
+    }
+
+    pub fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool) {
+        let (listings, theme) = (listings(cx), canvas.theme);
+        let title = match cx.lobby.total {
+            total if total > cx.lobby.tables.len() => format!("Tables: the first {} of {total}", cx.lobby.tables.len()),
+            _ => "Tables".into(),
+        };
+        let mut area = canvas.panel(area, &title, focused);
+        if listings.is_empty() {
+            return placeholder(canvas, area, "No table is open.\nPress n to open one for your friends.");
+        }
+        self.find_cursor(&listings);
+        self.chosen = listings.get(self.list.cursor).filter(|_| focused).map(|listing| listing.table);
+        if let (Some((game, options)), Some(table)) = (self.rules(cx), self.chosen) {
+            let rules = rules_in_short(&options, game).unwrap_or_else(|| "the plain rules".into());
+            let about =
+                paragraph(&format!("{table}: {rules}. Press ? to read them."), padded(area).width, Style::new());
+            canvas.lines(padded(area.cut_bottom(about.len() as u16)), about);
+            canvas.line(area.cut_bottom(1), Line::styled("─".repeat(area.width.into()), theme.border()));
+        }
+        self.list.draw(canvas, area, listings.iter().map(|listing| line(cx, listing, theme)).collect(), focused);
+    }
+
+    pub async fn input(&mut self, cx: &mut Context, input: Input) -> Result<Go, Refusal> {
+        let listings = listings(cx);
+        self.find_cursor(&listings);
+        let pick = self.list.input(input, listings.len());
+        let Some(listing) = listings.get(self.list.cursor) else { return Ok(Go::Ignored) };
+        // The table that was under the cursor has gone since the last frame, and Enter was not meant for this one.
+        let vanished = self.chosen.replace(listing.table).is_some_and(|chosen| chosen != listing.table);
+        match pick {
+            Pick::Chosen(_) if vanished && input == Key::Enter.into() => return Ok(Go::Stay),
+            Pick::Chosen(_) if listing.status == Status::Waiting && own(cx, listing).is_none() => {
+                cx.enter(listing.table).await?
+            }
+            Pick::Chosen(_) => cx.watch(listing.table).await?,
+            Pick::Ignored if input == Key::Char('w').into() => cx.watch(listing.table).await?,
+            Pick::Ignored => return Ok(Go::Ignored),
+            Pick::Moved => return Ok(Go::Stay),
+        }
+        Ok(Go::Table(listing.table))
+    }
+
+    pub fn hints(&self, cx: &Context) -> Vec<Hint> {
+        match self.current(cx) {
+            None => Vec::new(),
+            Some(listing) if own(cx, &listing).is_some() => vec![Hint::new("enter", "go back to it")],
+            Some(listing) if listing.status == Status::Waiting => {
+                vec![Hint::new("enter", "sit down"), Hint::new("w", "watch")]
+            }
+            Some(_) => vec![Hint::new("enter", "watch")],
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The first screen: what there is to do on the left, and the tables on the right.
+
+mod lobby;
+mod menu;
+
+use async_trait::async_trait;
+use games::eights::Suit;
+use protocol::{Code, Refusal};
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+use super::{Context, Go, Layer, Screen, Subject, rules};
+use crate::boards::Felt;
+use crate::boards::eights::cards::{self, Look, SMALL};
+use crate::shell::{Canvas, Cut, Help, Hint, Input, Key};
+use crate::widgets::{List, Pick, padded, paragraph};
+use crate::words::safe;
+use lobby::Tables;
+
+const MENU_WIDTH: u16 = 29;
+
+pub struct Home {
+    menu: List,
+    tables: Tables,
+    on_tables: bool,
+    /// The table that was named on the command line, until it has been tried.
+    bound_for: Option<Code>,
+}
+
+impl Home {
+    pub fn new(bound_for: Option<Code>) -> Home {
+        Home { menu: List::default(), tables: Tables::default(), on_tables: false, bound_for }
+    }
+}
+
+/// Cuts the name, spelt in cards, off the top of the canvas if there is room for it.
+pub fn draw_banner(canvas: &mut Canvas) {
+    let rows = match canvas.area.height {
+        ..20 => return,
+        20..30 => 5,
+        30.. => 8,
+    };
+    let area = canvas.area.cut_top(rows);
+    Felt::lay(canvas, area);
+    let fan = area.middle(6 * (SMALL.width + 1) - 1, SMALL.height + 1);
+    let suits = [Suit::Spades, Suit::Hearts, Suit::Clubs, Suit::Diamonds].into_iter().cycle();
+    for ((letter, suit), index) in ["P", "A", "R", "L", "O", "R"].into_iter().zip(suits).zip(0..) {
+        let y = fan.y + u16::from(index % 2 == 1 && fan.height > SMALL.height);
+        let place = Rect::new(fan.x + index * (SMALL.width + 1), y, SMALL.width, SMALL.height);
+        cards::lettered(canvas, place, SMALL, letter, suit, Look::Plain);
+    }
+}
+
+#[async_trait]
+impl Screen for Home {
+    fn layer(&self, _cx: &Context) -> Layer {
+        Layer::Page("Home".into())
+    }
+
+    fn subject(&self) -> Subject {
+        Subject::Lobby
+    }
+
+    fn draw(&mut self, cx: &Context, canvas: &mut Canvas) {
+        draw_banner(canvas);
+        let (mut area, theme, items) = (canvas.area, canvas.theme, menu::items(cx));
+        let mut inside = canvas.panel(area.cut_left(MENU_WIDTH), "Play", !self.on_tables);
+        let listed = inside.cut_top(items.len() as u16);
+        self.menu.draw(canvas, listed, items.iter().map(|item| item.line(cx, theme)).collect(), !self.on_tables);
+
+        let inside = padded(inside);
+        let about = match (&cx.token, items.get(self.menu.cursor).filter(|_| !self.on_tables)) {
+            (Some(token), _) => {
+                paragraph(&format!("To come back, keep this token: {}", safe(token)), inside.width, theme.notable())
+            }
+            (None, Some(item)) => paragraph(&item.about(cx), inside.width, theme.faint()),
+            (None, None) => Vec::<Line>::new(),
+        };
+        canvas.lines({ inside }.cut_bottom(about.len() as u16), about);
+        self.tables.draw(cx, canvas, area, self.on_tables);
+    }
+
+    async fn input(&mut self, cx: &mut Context, input: Input) -> Result<Go, Refusal> {
+        let items = menu::items(cx);
+        if let Some(item) = items.iter().find(|item| input == Key::Char(item.key(cx)).into()) {
+            return item.choose(cx).await;
+        }
+        match input {
+            Input::Key(Key::Tab | Key::BackTab | Key::Left | Key::Right) => {
+                self.on_tables = !self.on_tables;
+                return Ok(Go::Stay);
+            }
+            _ if self.menu.is_under(input) => self.on_tables = false,
+            _ if self.tables.list.is_under(input) => self.on_tables = true,
+            _ => {}
+        }
+        if self.on_tables {
+            return self.tables.input(cx, input).await;
+        }
+        match self.menu.input(input, items.len()) {
+            Pick::Chosen(index) => items[index].choose(cx).await,
+            Pick::Moved => Ok(Go::Stay),
+            Pick::Ignored => Ok(Go::Ignored),
+        }
+    }
+
+    async fn update(&mut self, cx: &mut Context) -> Result<Go, Refusal> {
+        let Some(table) = self.bound_for.take() else { return Ok(Go::Stay) };
+        cx.enter(table).await?;
+        Ok(Go::Table(table))
+    }
+
+    fn hints(&self, cx: &Context) -> Vec<Hint> {
+        let mut hints = if self.on_tables { self.tables.hints(cx) } else { vec![Hint::new("enter", "go")] };
+        hints.extend([Hint::new("↑↓", "choose"), Hint::new("tab", if self.on_tables { "menu" } else { "tables" })]);
+        hints.extend(cx.calling().map(|_| Hint::new("g", "back to your game")));
+        hints.push(Hint::new("q", "quit"));
+        hints
+    }
+
+    fn help(&self, cx: &Context) -> Option<Help> {
+        let start = "Press the letter beside a line of the menu, or click it. A game against the computer starts at \
+                     once. A table for friends shows the commands and the link with which they join.";
+        let mut sections = vec![("Getting started".into(), start.into())];
+        if let Some((game, options)) = self.tables.rules(cx).filter(|_| self.on_tables) {
+            sections = rules::help(game, &options);
+        } else {
+            sections.extend(cx.games.iter().flat_map(|game| rules::help(game, &Default::default())));
+        }
+        let keys =
+            vec![Hint::new("g", "go to the game that waits for you, from any screen"), Hint::new("ctrl-l", "redraw")];
+        Some(Help { title: "parlor".into(), keys, sections })
+    }
+}

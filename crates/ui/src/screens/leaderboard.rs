@@ -1,0 +1,110 @@
+//! The best players of each game, a page at a time.
+
+use async_trait::async_trait;
+use protocol::{Leaderboard, Rating, Refusal, Reply, Request, SmolStr, limits};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use super::dialogs::{Prompt, Purpose};
+use super::profile::ProfileScreen;
+use super::{Context, Go, Layer, Screen, ask};
+use crate::shell::{Canvas, Cut, Help, Hint, Input, Key};
+use crate::widgets::{Edit, List, Pick, column, heading, placeholder, stepped};
+use crate::words::safe;
+
+pub const ABOUT_RATINGS: &str = "Everyone starts at 1500. A game is rated when people or their programs play it by the \
+                                 plain rules, with no built-in bot. A rating with ? is provisional: few games stand behind it.";
+
+pub struct LeaderboardScreen {
+    page: Leaderboard,
+    list: List,
+}
+
+pub fn rating_text(rating: &Rating) -> String {
+    format!("{}{}", rating.rating, if rating.provisional { '?' } else { ' ' })
+}
+
+impl LeaderboardScreen {
+    pub async fn load(cx: &mut Context, game: SmolStr, offset: usize) -> Result<LeaderboardScreen, Refusal> {
+        let page = ask!(cx, Request::Leaderboard { game, offset }, Reply::Leaderboard(page) => *page);
+        Ok(LeaderboardScreen { page, list: List::default() })
+    }
+}
+
+#[async_trait]
+impl Screen for LeaderboardScreen {
+    fn layer(&self, _cx: &Context) -> Layer {
+        Layer::Page("Leaderboard".into())
+    }
+
+    fn draw(&mut self, cx: &Context, canvas: &mut Canvas) {
+        const FIGURES: u16 = 34;
+        let theme = canvas.theme;
+        let mut area = canvas.panel(canvas.area.middle(100, u16::MAX), &cx.title(&self.page.game), true);
+        if self.page.leaders.is_empty() {
+            return placeholder(canvas, area, "Nobody has a rating yet.\nPlay a friend by the plain rules to get one.");
+        }
+        let names = area.width.saturating_sub(List::MARGINS + 6 + FIGURES);
+        let titles = format!("{:>4}  {} Rating  Rated   Won  Drawn   Lost", "#", column("Player", names));
+        heading(canvas, area.cut_top(1), &titles);
+        if self.page.leaders.iter().any(|leader| leader.provisional) {
+            canvas.line(area.cut_bottom(1), Line::styled("  ? provisional: few rated games so far", theme.faint()));
+        }
+        let row = |(index, leader): (usize, &Rating)| {
+            let note = if leader.name == cx.me {
+                " (you)"
+            } else if leader.bot {
+                " (bot)"
+            } else {
+                ""
+            };
+            let Rating { rated_games, won, drawn, lost, .. } = leader;
+            Line::from(vec![
+                Span::styled(format!("{:>4}  ", self.page.offset.saturating_add(index + 1)), theme.faint()),
+                Span::styled(
+                    column(&format!("{}{note}", safe(&leader.name)), names),
+                    if leader.name == cx.me { theme.notable() } else { Style::new() },
+                ),
+                format!("{:>8}", rating_text(leader)).bold(),
+                format!("{rated_games:>6}{won:>6}{drawn:>7}{lost:>7}").into(),
+            ])
+        };
+        self.list.draw(canvas, area, self.page.leaders.iter().enumerate().map(row).collect(), true);
+    }
+
+    async fn input(&mut self, cx: &mut Context, input: Input) -> Result<Go, Refusal> {
+        let Leaderboard { game, offset, more, leaders } = &self.page;
+        let (game, offset) = match (self.list.input(input, leaders.len()), input) {
+            (Pick::Chosen(index), _) => {
+                return Ok(Go::open(ProfileScreen::load(cx, leaders[index].name.clone()).await?));
+            }
+            (Pick::Moved, _) => return Ok(Go::Stay),
+            (_, Input::Key(Key::Esc | Key::Char('q'))) => return Ok(Go::Back),
+            (_, Input::Key(Key::Char('f'))) => return Ok(Go::open(Prompt::new(Purpose::FindPlayer, ""))),
+            (_, Input::Key(Key::Tab)) => {
+                let games: Vec<_> = cx.games.iter().map(|info| info.game.clone()).collect();
+                (stepped(&games, game, Edit::Step(1)), 0)
+            }
+            (_, Input::Key(Key::Right)) if *more => (game.clone(), offset.saturating_add(leaders.len())),
+            (_, Input::Key(Key::Left)) if *offset > 0 => (game.clone(), offset.saturating_sub(limits::PAGE)),
+            _ => return Ok(Go::Ignored),
+        };
+        *self = LeaderboardScreen::load(cx, game, offset).await?;
+        Ok(Go::Stay)
+    }
+
+    fn hints(&self, _cx: &Context) -> Vec<Hint> {
+        let mut hints = vec![Hint::new("enter", "profile"), Hint::new("tab", "other game"), Hint::new("f", "find")];
+        hints.extend((self.page.more || self.page.offset > 0).then_some(Hint::new("←→", "page")));
+        hints.push(Hint::new("esc", "back"));
+        hints
+    }
+
+    fn help(&self, _cx: &Context) -> Option<Help> {
+        Some(Help {
+            title: "Leaderboard".into(),
+            keys: Vec::new(),
+            sections: vec![("Ratings".into(), ABOUT_RATINGS.into())],
+        })
+    }
+}

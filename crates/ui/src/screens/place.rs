@@ -1,0 +1,36 @@
+//! What differs between a person's own computer and a visit over SSH, where no file is ever touched.
+
+use std::io;
+
+use async_trait::async_trait;
+use client::Choices;
+
+pub trait Place: Send + Sync {
+    /// Whether nothing here keeps the token, so that the person must be shown it, and may type it.
+    fn is_guest(&self) -> bool {
+        false
+    }
+
+    /// The tables opened last. Where they are not kept, they are read off the player's last games.
+    fn choices(&self) -> Option<Choices> {
+        None
+    }
+
+    /// Writes a new file, and returns its name. None where there are no files.
+    fn save(&self, _name: &str, _contents: &str) -> Option<io::Result<String>> {
+        None
+    }
+
+    fn hosting(&self) -> Option<&dyn Hosting> {
+        None
+    }
+}
+
+/// The server runs in this process, and stops with it.
+#[async_trait]
+pub trait Hosting: Send + Sync {
+    /// How many others are connected.
+    fn guests(&self) -> usize;
+
+    async fn open_to_network(&self) -> io::Result<()>;
+}

@@ -1,0 +1,176 @@
+//! A player: the record in each game, the rating over time, and past games to replay.
+
+use async_trait::async_trait;
+use protocol::{ErrorCode, PastGame, Profile, Rating, Refusal, Reply, Request, SmolStr, Verdict};
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::symbols::Marker;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Axis, Chart, Dataset, GraphType, Widget};
+
+use super::leaderboard::{ABOUT_RATINGS, rating_text};
+use super::{Context, Go, Layer, Screen, ask, replay};
+use crate::shell::{Canvas, Cut, Help, Hint, Input, Key, Theme};
+use crate::widgets::{List, Pick, column, padded, placeholder};
+use crate::words::{safe, verdict};
+
+pub struct ProfileScreen {
+    profile: Profile,
+    /// The `before` of each page on the way to this one, this one's last. The newest page has none.
+    trail: Vec<i64>,
+    /// Which of the player's ratings the chart shows.
+    charted: usize,
+    list: List,
+}
+
+async fn page(cx: &mut Context, name: SmolStr, before: Option<i64>) -> Result<Profile, Refusal> {
+    Ok(ask!(cx, Request::Profile { name: Some(name), before }, Reply::Profile(profile) => *profile))
+}
+
+/// The day of a time such as `2026-12-25T09:04:10Z`.
+fn day(time: &str) -> String {
+    safe(time).chars().take(10).collect()
+}
+
+impl ProfileScreen {
+    pub async fn load(cx: &mut Context, name: SmolStr) -> Result<ProfileScreen, Refusal> {
+        let profile = page(cx, name, None).await?;
+        let last_rated = profile.past.iter().find(|game| game.rating.is_some());
+        let charted = profile.ratings.iter().position(|rating| last_rated.is_some_and(|last| last.game == rating.game));
+        Ok(ProfileScreen { profile, trail: Vec::new(), charted: charted.unwrap_or(0), list: List::default() })
+    }
+
+    async fn turn_to(&mut self, cx: &mut Context, trail: Vec<i64>) -> Result<(), Refusal> {
+        self.profile = page(cx, self.profile.name.clone(), trail.last().copied()).await?;
+        (self.trail, self.list) = (trail, List::default());
+        Ok(())
+    }
+
+    fn draw_record(&self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        let (profile, theme) = (&self.profile, canvas.theme);
+        let area = padded(canvas.panel(area, &safe(&profile.name), false));
+        let kind = if profile.bot { "A program, here" } else { "Here" };
+        let muted = if cx.muted.contains(&profile.name) { ". Muted" } else { "" };
+        let mut lines = vec![Line::styled(format!("{kind} since {}{muted}", day(&profile.joined)), theme.faint())];
+        for rating @ Rating { won, drawn, lost, .. } in &profile.ratings {
+            let figure = if rating.rated_games > 0 { rating_text(rating) } else { "unrated".into() };
+            lines.extend((area.height > 6).then(Line::default));
+            lines.push(Line::from(vec![column(&cx.title(&rating.game), 16).bold(), Span::styled(figure, theme.key())]));
+            lines.push(format!("{won} won, {drawn} drawn, {lost} lost").into());
+        }
+        canvas.lines(area, lines);
+    }
+
+    fn draw_chart(&self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        let game = self.profile.ratings.get(self.charted).map(|rating| &rating.game);
+        let title = game.map_or("Rating over time".into(), |game| format!("Rating over time: {}", cx.title(game)));
+        let area = padded(canvas.panel(area, &title, false));
+        let played = self.profile.past.iter().rev().filter(|played| Some(&played.game) == game);
+        let rated: Vec<_> = played.filter_map(|played| Some((&played.ended, played.rating?))).collect();
+        let [(first, _), .., (last, _)] = rated[..] else {
+            return placeholder(canvas, area, "The line begins with the second rated game.");
+        };
+        let points: Vec<_> =
+            rated.iter().zip(0..).map(|(&(_, rating), index)| (f64::from(index), f64::from(rating))).collect();
+        let (low, high) = points.iter().fold((f64::MAX, f64::MIN), |(low, high), &(_, y)| (low.min(y), high.max(y)));
+        let (low, high) = ((low / 10.0).floor() * 10.0, (high / 10.0).floor() * 10.0 + 10.0);
+        let theme = canvas.theme;
+        let marker = if theme.unicode { Marker::Braille } else { Marker::Dot };
+        let line = Dataset::default().data(&points).graph_type(GraphType::Line).marker(marker).style(theme.accent());
+        let axis = |bounds, labels: [String; 2]| {
+            Axis::default()
+                .bounds(bounds)
+                .labels(labels.map(|label| Span::styled(label, theme.faint())))
+                .style(theme.border())
+        };
+        Chart::new(vec![line])
+            .x_axis(axis([0.0, points.len() as f64 - 1.0], [day(first), day(last)]))
+            .y_axis(axis([low, high], [low.to_string(), high.to_string()]))
+            .render(area, &mut canvas.buffer);
+    }
+}
+
+fn past_line(cx: &Context, game: &PastGame, cells: u16, theme: Theme) -> Line<'static> {
+    let tone = match game.verdict {
+        Verdict::Won => theme.good(),
+        Verdict::Lost => theme.bad(),
+        Verdict::Drawn | Verdict::Void => theme.faint(),
+    };
+    let how = if game.reason == "forfeit" { " (forfeit)" } else { "" };
+    Line::from(vec![
+        Span::styled(column(&day(&game.ended), 12), theme.faint()),
+        column(&cx.title(&game.game), 14).into(),
+        Span::styled(column(verdict(game.verdict), 10), tone),
+        column(&format!("{}{how}", safe(&game.opponents.join(", "))), cells.saturating_sub(42)).into(),
+        game.rating.map(|rating| format!("{rating:>6}")).unwrap_or_default().into(),
+    ])
+}
+
+#[async_trait]
+impl Screen for ProfileScreen {
+    fn layer(&self, _cx: &Context) -> Layer {
+        Layer::Page("Profile".into())
+    }
+
+    fn draw(&mut self, cx: &Context, canvas: &mut Canvas) {
+        let (mut area, theme) = (canvas.area.middle(120, u16::MAX), canvas.theme);
+        let mut top = area.cut_top((area.height * 2 / 5 + 2).min(16));
+        self.draw_record(cx, canvas, top.cut_left(32));
+        self.draw_chart(cx, canvas, top);
+        let title = if self.trail.is_empty() {
+            "Past games".into()
+        } else {
+            format!("Past games, page {}", self.trail.len() + 1)
+        };
+        let area = canvas.panel(area, &title, true);
+        if self.profile.past.is_empty() {
+            return placeholder(canvas, area, "No game has been finished yet.");
+        }
+        let rows =
+            self.profile.past.iter().map(|game| past_line(cx, game, area.width.saturating_sub(List::MARGINS), theme));
+        self.list.draw(canvas, area, rows.collect(), true);
+    }
+
+    async fn input(&mut self, cx: &mut Context, input: Input) -> Result<Go, Refusal> {
+        match (self.list.input(input, self.profile.past.len()), input) {
+            (Pick::Chosen(index), _) => {
+                let table = self.profile.past[index].table;
+                return replay::open(cx, table.ok_or(ErrorCode::NotAllowed.because("that game was private"))?).await;
+            }
+            (Pick::Moved, _) => {}
+            (_, Input::Key(Key::Esc | Key::Char('q'))) => return Ok(Go::Back),
+            (_, Input::Key(Key::Tab)) => self.charted = (self.charted + 1) % self.profile.ratings.len().max(1),
+            (_, Input::Key(Key::Right)) if let Some(older) = self.profile.older => {
+                self.turn_to(cx, [&self.trail[..], &[older]].concat()).await?;
+            }
+            (_, Input::Key(Key::Left)) if let [newer @ .., _] = &self.trail[..] => {
+                self.turn_to(cx, newer.to_vec()).await?
+            }
+            (_, Input::Key(Key::Char('m'))) if self.profile.name != cx.me => {
+                let name = self.profile.name.clone();
+                cx.ask(Request::Mute { on: !cx.muted.contains(&name), name }).await?;
+            }
+            _ => return Ok(Go::Ignored),
+        }
+        Ok(Go::Stay)
+    }
+
+    fn hints(&self, cx: &Context) -> Vec<Hint> {
+        let profile = &self.profile;
+        Hint::those([
+            (!profile.past.is_empty(), Hint::new("enter", "replay")),
+            (profile.older.is_some() || !self.trail.is_empty(), Hint::new("←→", "newer, older")),
+            (profile.ratings.len() > 1, Hint::new("tab", "other chart")),
+            (profile.name != cx.me, Hint::new("m", if cx.muted.contains(&profile.name) { "unmute" } else { "mute" })),
+            (true, Hint::new("esc", "back")),
+        ])
+    }
+
+    fn help(&self, _cx: &Context) -> Option<Help> {
+        Some(Help {
+            title: "Profile".into(),
+            keys: Vec::new(),
+            sections: vec![("Ratings".into(), ABOUT_RATINGS.into())],
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! A finished game, step by step, with all hands open. It needs no server.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use protocol::{Code, ErrorCode, Flaw, Frame, GameInfo, Record, Refusal, Reply, Request};
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use tokio::time::{Instant, sleep_until};
+
+use super::app::Embedded;
+use super::{Context, Go, ask, rules};
+use crate::boards::{self, Board, Scene};
+use crate::shell::{Canvas, Component, Cut, Flow, Help, Hint, Input, Key, Mouse, wrap};
+use crate::widgets::{bar, padded, placeholder, with_cards};
+use crate::words::{self, Names, safe};
+
+const PACE: Duration = Duration::from_millis(900);
+
+pub struct Replay {
+    record: Record,
+    game: GameInfo,
+    frames: Vec<Frame>,
+    board: Option<Box<dyn Board>>,
+    /// The moves made so far.
+    at: usize,
+    /// When the next move is due, while it plays by itself.
+    playing: Option<Instant>,
+    track: Rect,
+    /// Where a browser shows it.
+    link: Option<String>,
+}
+
+/// The record is checked here, and not taken on the server's word.
+pub(super) async fn open(cx: &mut Context, table: Code) -> Result<Go, Refusal> {
+    let record = ask!(cx, Request::Record { table: table.into() }, Reply::Record { record } => record);
+    let mut replay = Replay::new(*record).map_err(|flaw| ErrorCode::Unknown.because(flaw))?;
+    replay.link = cx.server.doors.url.as_ref().map(|url| format!("{}/r/{table}", safe(url)));
+    Ok(Go::open(Embedded(Box::new(replay))))
+}
+
+impl Replay {
+    pub fn new(record: Record) -> Result<Replay, Flaw> {
+        let (frames, game) = (record.replay()?, games::Kind::named(&record.game)?.into());
+        let board = boards::for_game(&record.game);
+        Ok(Replay { record, game, frames, board, at: 0, playing: None, track: Rect::ZERO, link: None })
+    }
+
+    fn end(&self) -> usize {
+        self.frames.len().saturating_sub(1)
+    }
+
+    fn sentence(&self, names: &Names) -> String {
+        let made = self
+            .at
+            .checked_sub(1)
+            .and_then(|before| words::frame_move(names, &self.frames[before], &self.frames[self.at]));
+        let made = made.unwrap_or_else(|| "The game begins.".into());
+        if self.at == self.end() { format!("{made} {}", words::result(names, &self.record.result)) } else { made }
+    }
+
+    fn draw_track(&mut self, canvas: &mut Canvas, mut row: Rect) {
+        canvas.line(row.cut_right(18), Line::from(format!("move {} of {}", self.at, self.end())).right_aligned());
+        let length = usize::from(row.width.saturating_sub(1));
+        let done = length * self.at / self.end().max(1);
+        let line = vec![
+            Span::styled(format!("{}●", "━".repeat(done)), canvas.theme.accent()),
+            Span::styled("─".repeat(length - done), canvas.theme.border()),
+        ];
+        self.track = canvas.line(row, line);
+    }
+}
+
+#[async_trait]
+impl Component for Replay {
+    fn draw(&mut self, canvas: &mut Canvas) {
+        let rules = words::rules_in_short(&self.record.options, &self.game).map(|rules| format!(" · {rules}"));
+        let title = format!("Replay · {} · {}{}", self.game.title, safe(&self.record.table), rules.unwrap_or_default());
+        bar(canvas, &title, if self.record.seal.is_some() { "✓ seal and moves checked" } else { "✓ moves checked" });
+        let (mut area, names) = (canvas.area, Names::of_record(&self.record));
+        let Some((frame, view)) = self.frames.get(self.at).and_then(|frame| Some((frame, frame.views.first()?))) else {
+            return placeholder(canvas, area, "This table was closed before its game began.");
+        };
+        let mut below = padded(area.cut_bottom(4));
+        let scene = Scene {
+            names: names.clone(),
+            players: &[],
+            you: None,
+            turn: frame.turn,
+            view,
+            open: &frame.views,
+            legal: &[],
+            clock: None,
+            score: None,
+            winners: if self.at + 1 == self.frames.len() { &self.record.result.winners } else { &[] },
+        };
+        if let Some(board) = &mut self.board {
+            board.draw(&scene, canvas, area);
+        }
+        self.draw_track(canvas, below.cut_top(1));
+        if let Some(link) = &self.link {
+            canvas.line(below.cut_bottom(1), Line::styled(format!("To share: {link}"), canvas.theme.faint()));
+        }
+        let theme = canvas.theme;
+        canvas.lines(below, wrap(&self.sentence(&names), below.width).into_iter().map(|row| with_cards(row, theme)));
+    }
+
+    async fn input(&mut self, input: Input) -> Flow {
+        let at = match input {
+            Input::Key(Key::Esc | Key::Char('q')) => return Flow::Quit,
+            Input::Key(Key::Char(' ')) => {
+                self.playing = self.playing.xor(Some(Instant::now() + PACE));
+                self.at = if self.at == self.end() { 0 } else { self.at };
+                return Flow::Used;
+            }
+            Input::Key(Key::Right | Key::Down | Key::Enter) | Input::Mouse(Mouse::WheelDown, _) => self.at + 1,
+            Input::Key(Key::Left | Key::Up | Key::Backspace) | Input::Mouse(Mouse::WheelUp, _) => {
+                self.at.saturating_sub(1)
+            }
+            Input::Key(Key::PageDown) => self.at + 10,
+            Input::Key(Key::PageUp) => self.at.saturating_sub(10),
+            Input::Key(Key::Home) => 0,
+            Input::Key(Key::End) => self.end(),
+            Input::Mouse(Mouse::Press | Mouse::Drag, at) if self.track.contains(at) => {
+                usize::from(at.x - self.track.x) * self.frames.len() / usize::from(self.track.width)
+            }
+            _ => return Flow::Ignored,
+        };
+        (self.at, self.playing) = (at.min(self.end()), None);
+        Flow::Used
+    }
+
+    async fn wait(&mut self) {
+        match self.playing {
+            Some(due) => sleep_until(due).await,
+            None => std::future::pending().await,
+        }
+    }
+
+    async fn update(&mut self) -> Flow {
+        if self.playing.is_some_and(|due| due <= Instant::now()) {
+            self.at = self.end().min(self.at + 1);
+            self.playing = (self.at < self.end()).then(|| Instant::now() + PACE);
+        }
+        Flow::Used
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        let play = Hint::new("space", if self.playing.is_some() { "pause" } else { "play" });
+        vec![Hint::new("←→", "step"), play, Hint::new("home end", "deal, result"), Hint::new("esc", "close")]
+    }
+
+    fn help(&self) -> Help {
+        let keys = vec![Hint::new("pgup pgdn", "ten moves back, or on"), Hint::new("click", "jump along the track")];
+        Help { title: "Replay".into(), keys, sections: rules::help(&self.game, &self.record.options) }
+    }
+}

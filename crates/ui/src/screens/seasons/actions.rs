@@ -1,0 +1,102 @@
+//! What can be done to a season, and by whom.
+
+use protocol::{ErrorCode, Refusal, Reply, Request, Season, SheetFormat, SmolStr, Status};
+
+use crate::screens::dialogs::Choice;
+use crate::screens::{Context, Go, ask};
+use crate::shell::Hint;
+use crate::words::{duration, safe};
+
+/// The seconds that a round may be given.
+pub const DEADLINES: [u32; 8] = [0, 300, 900, 3600, 4 * 3600, 86_400, 3 * 86_400, 7 * 86_400];
+
+pub fn deadline_text(seconds: u32) -> String {
+    if seconds == 0 { "no limit".into() } else { duration(seconds.into()) }
+}
+
+/// What the player may do now. `pointed` is the entrant under the cursor.
+pub struct Actions<'a> {
+    season: &'a Season,
+    can_join: bool,
+    can_start: bool,
+    can_set_deadline: bool,
+    can_withdraw: Option<SmolStr>,
+}
+
+impl<'a> Actions<'a> {
+    pub fn new(cx: &Context, season: &'a Season, pointed: Option<&SmolStr>) -> Actions<'a> {
+        let (is_creator, is_open, is_over) =
+            (season.creator == cx.me, season.status == Status::Waiting, season.status == Status::Over);
+        let is_in = |name: &SmolStr| season.entrants.iter().any(|entrant| entrant.name == *name && !entrant.withdrawn);
+        Actions {
+            season,
+            can_join: is_open && !is_in(&cx.me),
+            can_start: is_open && is_creator,
+            can_set_deadline: is_creator && !is_over,
+            can_withdraw: pointed
+                .filter(|_| is_creator)
+                .or(Some(&cx.me))
+                .filter(|name| is_in(name) && !is_over)
+                .cloned(),
+        }
+    }
+
+    pub fn hints(&self) -> Vec<Hint> {
+        Hint::those([
+            (self.can_join, Hint::new("j", "join")),
+            (self.can_start, Hint::new("s", "start")),
+            (self.can_withdraw.is_some(), Hint::new("w", "withdraw")),
+            (self.can_set_deadline, Hint::new("d", "deadline")),
+            (self.season.status != Status::Waiting, Hint::new("x", "export")),
+        ])
+    }
+
+    pub async fn press(self, cx: &mut Context, key: char) -> Result<Go, Refusal> {
+        let season = SmolStr::from(self.season.season);
+        match key {
+            'j' if self.can_join => _ = cx.ask(Request::JoinSeason { season }).await?,
+            's' if self.can_start => _ = cx.ask(Request::StartSeason { season }).await?,
+            'w' if let Some(name) = self.can_withdraw => {
+                let choice =
+                    Choice::new("Withdraw", "Results so far stand, and the remaining fixtures are lost by walkover.");
+                let label = format!("Withdraw {}", safe(&name));
+                return Ok(Go::open(choice.offer(
+                    'y',
+                    label,
+                    Some(Request::Withdraw { season, name: Some(name) }),
+                    Go::Back,
+                )));
+            }
+            'd' if self.can_set_deadline => {
+                let choice = Choice::new(
+                    "Time for a round",
+                    "It counts from now. Whoever has not come by then loses by walkover.",
+                );
+                return Ok(Go::open(DEADLINES.into_iter().zip('1'..).fold(choice, |choice, (deadline, key)| {
+                    let request = Request::SetDeadline { season: season.clone(), deadline };
+                    choice.offer(key, deadline_text(deadline), Some(request), Go::Back)
+                })));
+            }
+            'x' if self.season.status != Status::Waiting => export(cx, season).await?,
+            _ => return Ok(Go::Ignored),
+        }
+        cx.season_news += 1;
+        Ok(Go::Stay)
+    }
+}
+
+async fn export(cx: &mut Context, season: SmolStr) -> Result<(), Refusal> {
+    let mut saved = Vec::new();
+    for (format, extension) in [(SheetFormat::Csv, "csv"), (SheetFormat::Html, "html")] {
+        let sheet = ask!(cx, Request::ExportSeason { season: season.clone(), format }, Reply::Sheet { sheet } => sheet);
+        let name = format!("season-{season}.{extension}");
+        let Some(written) = cx.place.save(&name, &sheet) else {
+            let elsewhere =
+                cx.server.doors.url.as_ref().map_or("with parlor join".into(), |url| format!("at {url}/s/{season}"));
+            return Err(ErrorCode::NotAllowed.because(format!("no file can be saved over ssh: export it {elsewhere}")));
+        };
+        saved.push(written.map_err(|error| ErrorCode::Unavailable.because(format!("cannot write {name}: {error}")))?);
+    }
+    cx.tell(&format!("Saved as {}.", saved.join(" and ")));
+    Ok(())
+}

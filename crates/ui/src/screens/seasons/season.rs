@@ -1,0 +1,277 @@
+//! One season, live: its table on the left, and the fixtures of one round on the right.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use protocol::{
+    Code, Entrant, Fixture, FixtureOutcome, Player, Refusal, Reply, Request, Season, SmolStr, Standing, Status,
+};
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use tokio::time::Instant;
+
+use super::ABOUT;
+use super::actions::Actions;
+use crate::screens::profile::ProfileScreen;
+use crate::screens::{Context, Go, Layer, Screen, ask, replay, rules};
+use crate::shell::{Canvas, Cut, Help, Hint, Input, Key, Theme, fit, width};
+use crate::widgets::{List, Pick, column, heading, padded, paragraph, placeholder};
+use crate::words::{count, duration, rules_in_short, safe};
+
+pub struct SeasonScreen {
+    season: Season,
+    loaded: Instant,
+    /// The context's count of news when it was loaded.
+    news: u64,
+    /// The round that is looked at, from 0, if not the one being played.
+    round: Option<usize>,
+    on_fixtures: bool,
+    players: List,
+    fixtures: List,
+}
+
+async fn fetch(cx: &mut Context, season: Code) -> Result<Season, Refusal> {
+    Ok(ask!(cx, Request::Season { season: season.into(), follow: true }, Reply::Season(season) => *season))
+}
+
+impl SeasonScreen {
+    pub async fn load(cx: &mut Context, season: Code) -> Result<SeasonScreen, Refusal> {
+        let (news, season) = (cx.season_news, fetch(cx, season).await?);
+        let (players, fixtures, on_fixtures) = (List::default(), List::default(), season.status == Status::Playing);
+        Ok(SeasonScreen { season, loaded: Instant::now(), news, round: None, on_fixtures, players, fixtures })
+    }
+
+    fn shown_round(&self) -> usize {
+        let playing = self.season.round.map(|round| round.saturating_sub(1));
+        self.round.or(playing).unwrap_or(usize::MAX).min(self.season.rounds.len().saturating_sub(1))
+    }
+
+    fn matches(&self) -> &[Fixture] {
+        self.season.rounds.get(self.shown_round()).map_or(&[], |round| &round.matches)
+    }
+
+    /// In the order of the left panel.
+    fn names(&self) -> Vec<&SmolStr> {
+        match self.season.status {
+            Status::Waiting => self.season.entrants.iter().map(|entrant| &entrant.name).collect(),
+            _ => self.season.standings.iter().map(|standing| &standing.team).collect(),
+        }
+    }
+
+    fn pointed(&self) -> Option<&SmolStr> {
+        self.names().get(self.players.cursor).copied().filter(|_| !self.on_fixtures)
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        Some(Duration::from_millis(self.season.deadline_ms?).saturating_sub(self.loaded.elapsed()))
+    }
+
+    fn summary(&self, cx: &Context) -> String {
+        let season = &self.season;
+        let stage = match (season.status, season.round, season.standings.first()) {
+            (Status::Waiting, ..) => "open for entries".into(),
+            (Status::Playing, Some(round), _) => format!("round {round} of {}", season.rounds.len()),
+            _ => {
+                let first = season.standings.iter().filter(|standing| standing.position == 1);
+                format!("★ won by {}", crate::words::list(first.map(|standing| safe(&standing.team)), "and"))
+            }
+        };
+        let left = self.time_left().map(|left| format!("{} left", duration(left.as_secs())));
+        let rules = cx.game(&season.game).and_then(|game| rules_in_short(&season.options, game));
+        [Some(cx.title(&season.game)), Some(stage), left, rules].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+
+    fn name_span(&self, cx: &Context, name: &SmolStr, cells: u16, theme: Theme) -> Span<'static> {
+        let (note, style) = match self.season.entrants.iter().find(|entrant| entrant.name == *name) {
+            Some(Entrant { withdrawn: true, .. }) => (" (out)", theme.faint()),
+            _ if *name == cx.me => (" (you)", theme.notable()),
+            Some(Entrant { connected: false, .. }) if self.season.status != Status::Over => (" (away)", Style::new()),
+            _ => ("", Style::new()),
+        };
+        Span::styled(column(&format!("{}{note}", fit(&safe(name), cells.saturating_sub(width(note)))), cells), style)
+    }
+
+    fn draw_players(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        let (theme, is_open) = (canvas.theme, self.season.status == Status::Waiting);
+        let title = if is_open { count(self.season.entrants.len(), "player") } else { "Table".into() };
+        let mut area = canvas.panel(area, &title, !self.on_fixtures);
+        let cells = area.width.saturating_sub(List::MARGINS);
+        let rows = if is_open {
+            self.names().into_iter().map(|name| self.name_span(cx, name, cells, theme).into()).collect()
+        } else {
+            let names = cells.saturating_sub(24);
+            heading(canvas, area.cut_top(1), &format!("  # {}   P   W   D   L Pts", column("Player", names)));
+            let row = |Standing { position, team, played, won, drawn, lost, points, .. }: &Standing| {
+                Line::from(vec![
+                    Span::styled(format!("{position:>3} "), theme.faint()),
+                    self.name_span(cx, team, names, theme),
+                    format!("{played:>4}{won:>4}{drawn:>4}{lost:>4}").into(),
+                    format!("{points:>4}").bold(),
+                ])
+            };
+            self.season.standings.iter().map(row).collect()
+        };
+        self.players.draw(canvas, area, rows, !self.on_fixtures);
+    }
+
+    fn draw_fixtures(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        let (theme, shown) = (canvas.theme, self.shown_round());
+        let Some(round) = self.season.rounds.get(shown) else { return self.draw_entry(cx, canvas, area) };
+        let title = format!("‹ Round {} of {} ›", round.round, self.season.rounds.len());
+        let mut area = canvas.panel(area, &title, self.on_fixtures);
+        if let Some(bye) = &round.bye {
+            canvas.line(padded(area.cut_bottom(1)), Line::styled(format!("{} has a bye.", safe(bye)), theme.faint()));
+        }
+        if round.matches.is_empty() {
+            placeholder(canvas, area, "No fixtures.");
+        }
+        let cells = area.width.saturating_sub(List::MARGINS + 7) / 2;
+        let rows = round.matches.iter().map(|fixture| fixture_line(cx, fixture, cells, theme));
+        self.fixtures.draw(canvas, area, rows.collect(), self.on_fixtures);
+    }
+
+    fn draw_entry(&self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        let (season, theme) = (&self.season, canvas.theme);
+        let area = padded(canvas.panel(area, "How to enter", false));
+        let [win, draw, loss] = season.points;
+        let link = cx.server.doors.url.as_ref().map(|url| format!("\n{}/s/{}", safe(url), season.season));
+        let starter = if season.creator == cx.me {
+            "Press s when all are in.".into()
+        } else {
+            format!("{} starts it.", safe(&season.creator))
+        };
+        let lines = [
+            paragraph("Press j on the home screen and give this code, or open the link:\n", area.width, Style::new()),
+            paragraph(&format!("{}{}\n", season.season, link.unwrap_or_default()), area.width, theme.key()),
+            paragraph(
+                &format!("Points: {win} for a win, {draw} for a draw, {loss} for a loss. {starter}"),
+                area.width,
+                Style::new(),
+            ),
+        ];
+        canvas.lines(area, lines.concat());
+        canvas.mouse = false;
+    }
+
+    async fn open(&self, cx: &mut Context, index: usize) -> Result<Go, Refusal> {
+        if !self.on_fixtures {
+            let name = self.names()[index].clone();
+            let is_built_in = Player::built_in_named(&name).is_some();
+            return Ok(if is_built_in { Go::Stay } else { Go::open(ProfileScreen::load(cx, name).await?) });
+        }
+        match self.matches()[index] {
+            Fixture { table: Some(table), outcome: Some(FixtureOutcome::Played), .. } => replay::open(cx, table).await,
+            Fixture { table: Some(table), outcome: None, .. } => cx.watch(table).await.map(|()| Go::Table(table)),
+            Fixture { outcome, .. } => {
+                cx.tell(if outcome.is_some() {
+                    "That fixture was decided without a game."
+                } else {
+                    "That table is not open yet."
+                });
+                Ok(Go::Stay)
+            }
+        }
+    }
+}
+
+fn fixture_line(cx: &Context, fixture: &Fixture, cells: u16, theme: Theme) -> Line<'static> {
+    let (middle, tone) = match (fixture.outcome, fixture.home_score.zip(fixture.away_score)) {
+        (Some(FixtureOutcome::DoubleForfeit), _) => ("void".into(), theme.faint()),
+        (Some(FixtureOutcome::Walkover), Some((home, away))) => (format!("{home}-{away}w"), theme.faint()),
+        (_, Some((home, away))) => (format!("{home}-{away}"), Style::new().bold()),
+        _ if fixture.table.is_some() => ("live".into(), theme.good().bold()),
+        _ => ("v".into(), theme.faint()),
+    };
+    let style = |name: &SmolStr| if *name == cx.me { theme.notable() } else { Style::new() };
+    let home = fit(&safe(&fixture.home), cells);
+    Line::from(vec![
+        Span::styled(format!("{:1$}{home}", "", cells.saturating_sub(width(&home)).into()), style(&fixture.home)),
+        Span::styled(format!("{middle:^7}"), tone),
+        Span::styled(safe(&fixture.away).into_owned(), style(&fixture.away)),
+    ])
+}
+
+#[async_trait]
+impl Screen for SeasonScreen {
+    fn layer(&self, _cx: &Context) -> Layer {
+        Layer::Page(format!("{} · {}", safe(&self.season.name), self.season.season))
+    }
+
+    fn draw(&mut self, cx: &Context, canvas: &mut Canvas) {
+        let mut area = canvas.area.middle(130, u16::MAX);
+        canvas.line(padded(area.cut_top(1)), self.summary(cx).bold());
+        let share = if self.season.status == Status::Waiting { 8 } else { 11 };
+        self.draw_players(cx, canvas, area.cut_left((area.width * share / 20).max(3 * share + 3)));
+        self.draw_fixtures(cx, canvas, area);
+    }
+
+    async fn input(&mut self, cx: &mut Context, input: Input) -> Result<Go, Refusal> {
+        self.on_fixtures = self.fixtures.is_under(input) || (self.on_fixtures && !self.players.is_under(input));
+        let pick = match self.on_fixtures {
+            true => self.fixtures.input(input, self.matches().len()),
+            false => self.players.input(input, self.names().len()),
+        };
+        match (pick, input) {
+            (Pick::Chosen(index), _) => return self.open(cx, index).await,
+            (Pick::Moved, _) => {}
+            (_, Input::Key(Key::Esc | Key::Char('q'))) => return Ok(Go::Back),
+            (_, Input::Key(Key::Tab)) => self.on_fixtures = !self.on_fixtures && !self.season.rounds.is_empty(),
+            (_, Input::Key(key @ (Key::Left | Key::Right))) => {
+                let round = self.shown_round().saturating_add_signed(if key == Key::Left { -1 } else { 1 });
+                self.round = Some(round).filter(|round| self.season.round != Some(round + 1));
+            }
+            (_, Input::Key(Key::Char(key))) => {
+                return Actions::new(cx, &self.season, self.pointed()).press(cx, key).await;
+            }
+            _ => return Ok(Go::Ignored),
+        }
+        Ok(Go::Stay)
+    }
+
+    async fn wait(&mut self, _cx: &Context) {
+        match self.time_left().map(|left| left.as_secs()) {
+            None | Some(0) => std::future::pending().await,
+            Some(seconds) => tokio::time::sleep(Duration::from_secs(if seconds > 180 { 30 } else { 1 })).await,
+        }
+    }
+
+    async fn update(&mut self, cx: &mut Context) -> Result<Go, Refusal> {
+        if std::mem::replace(&mut self.news, cx.season_news) != cx.season_news {
+            (self.season, self.loaded) = (fetch(cx, self.season.season).await?, Instant::now());
+        }
+        Ok(Go::Stay)
+    }
+
+    fn hints(&self, cx: &Context) -> Vec<Hint> {
+        let started = !self.season.rounds.is_empty();
+        let enter = match self.matches().get(self.fixtures.cursor).filter(|_| self.on_fixtures) {
+            None => Some("profile"),
+            Some(Fixture { outcome: Some(outcome), .. }) => (*outcome == FixtureOutcome::Played).then_some("replay"),
+            Some(Fixture { table, home, away, .. }) => {
+                table.map(|_| if [home, away].contains(&&cx.me) { "play" } else { "watch" })
+            }
+        };
+        let mut hints = Hint::those([
+            (started && enter.is_some(), Hint::new("enter", enter.unwrap_or_default())),
+            (started, Hint::new("←→", "round")),
+            (started, Hint::new("tab", if self.on_fixtures { "table" } else { "fixtures" })),
+        ]);
+        hints.extend(Actions::new(cx, &self.season, self.pointed()).hints());
+        hints.push(Hint::new("esc", "back"));
+        hints
+    }
+
+    fn help(&self, cx: &Context) -> Option<Help> {
+        let scores =
+            "A win counts 1-0, and a draw or a shared win 0-0. A w marks a walkover; void means that neither came.";
+        let mut sections = vec![("Seasons".into(), format!("{ABOUT}\n\n{scores}"))];
+        sections
+            .extend(cx.game(&self.season.game).into_iter().flat_map(|game| rules::help(game, &self.season.options)));
+        let keys = vec![
+            Hint::new("w", "withdraw yourself or, as the organiser, the player under the cursor"),
+            Hint::new("x", "save the season as CSV and HTML in the current folder"),
+        ];
+        Some(Help { title: "Season".into(), keys, sections })
+    }
+}

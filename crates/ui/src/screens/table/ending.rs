@@ -1,0 +1,114 @@
+//! A finished game: its result, and the way to a rematch, the next deal or the replay.
+
+use protocol::{Code, GameResult, Refusal, Reply, Request, State};
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::Line;
+
+use super::is_alone_against_bots;
+use crate::screens::followed::Followed;
+use crate::screens::new_table::NewTable;
+use crate::screens::{Context, Go, ask, replay};
+use crate::shell::{Canvas, Cut, Hint, Input, Key};
+use crate::widgets::paragraph;
+use crate::words::{self, Names, SealCheck};
+
+pub fn next_deal(state: &State) -> Option<Code> {
+    state.next.filter(|_| state.score.as_ref().is_some_and(|score| score.winners.is_empty()))
+}
+
+fn can_rematch(state: &State) -> bool {
+    state.you.is_some() && state.view.is_some() && state.season.is_none() && next_deal(state).is_none()
+}
+
+/// The rematch to which the others have asked the player.
+fn offered<'a>(cx: &'a Context, state: &State) -> Option<&'a Followed> {
+    cx.tables.get(&state.next?).filter(|next| next.awaits_me())
+}
+
+fn headline(state: &State, result: &GameResult) -> String {
+    let names = Names::of(state);
+    let decided = state.score.as_ref().map(|score| &score.winners).filter(|winners| !winners.is_empty());
+    let what = match (decided, &state.score) {
+        (Some(_), _) => " the match",
+        (None, Some(_)) => " the deal",
+        (None, None) => "",
+    };
+    match decided.unwrap_or(&result.winners)[..] {
+        [] if state.view.is_none() || result.reason == protocol::reason::CLOSED => "Closed".into(),
+        [] => "A draw".into(),
+        [winner] if names.is_you(winner) => format!("★ You win{what}! ★"),
+        [winner] => format!("{} wins{what}", names.name(winner)),
+        _ => "A shared win".into(),
+    }
+}
+
+pub fn draw(cx: &Context, table: &Followed, canvas: &mut Canvas, room: Rect) {
+    let (state, theme) = (&table.state, canvas.theme);
+    let Some(result) = &state.result else { return };
+    let cells = room.width.saturating_sub(4).min(66);
+    let won = state.you.is_some_and(|you| result.winners.contains(&you));
+    let tone = if won { theme.good() } else { theme.notable() };
+
+    let mut sentences = vec![(headline(state, result), tone.bold())];
+    // A broken seal comes first, so that it is never what a small window cuts off.
+    let seal = table.seal_check();
+    sentences
+        .extend(seal.filter(|&seal| seal == SealCheck::Broken).map(|seal| (seal.sentence().into(), theme.alarm())));
+    sentences.extend(words::ending(state).into_iter().map(|sentence| (sentence, Style::new())));
+    sentences.extend(
+        seal.filter(|&seal| seal == SealCheck::Kept).map(|seal| (format!("✓ {}", seal.sentence()), theme.faint())),
+    );
+    if next_deal(state).is_some() {
+        sentences.push(("The next deal follows in a moment.".into(), theme.key()));
+    } else if offered(cx, state).is_some() {
+        sentences.push(("You are asked for a rematch: press r.".into(), theme.key()));
+    }
+
+    let mut lines: Vec<_> = sentences.iter().flat_map(|(text, style)| paragraph(text, cells, *style)).collect();
+    if lines.len() + 3 <= room.height.into() {
+        lines.insert(1, Line::default());
+    }
+    let area = room.middle(cells + 4, lines.len() as u16 + 2);
+    canvas.fill(area, Style::reset());
+    canvas.border(area, tone);
+    canvas.lines(area.inner(Margin::new(2, 1)), lines.into_iter().map(Line::centered));
+}
+
+pub async fn input(cx: &mut Context, state: &State, input: Input) -> Result<Go, Refusal> {
+    let Input::Key(key) = input else { return Ok(Go::Ignored) };
+    Ok(match (key, state.next) {
+        (Key::Char('r'), _) if can_rematch(state) => {
+            let next = ask!(cx, Request::Rematch { table: state.table.into() }, Reply::Table { table } => table);
+            cx.watch(next).await?;
+            Go::Table(next)
+        }
+        (Key::Enter, Some(next)) if !can_rematch(state) => {
+            cx.watch(next).await?;
+            Go::Table(next)
+        }
+        (Key::Char('v'), _) if state.view.is_some() => replay::open(cx, state.table).await?,
+        (Key::Char('n'), _) if let Some(game) = cx.game(&state.game) => {
+            Go::open(NewTable::new(cx, game, is_alone_against_bots(state)))
+        }
+        _ => Go::Ignored,
+    })
+}
+
+/// Going away declines a rematch, so that the others do not wait in vain.
+pub async fn leave(cx: &mut Context, table: Code) -> Result<Go, Refusal> {
+    let offered = cx.tables.get(&table).and_then(|table| offered(cx, &table.state)).map(|next| next.state.table);
+    if let Some(next) = offered.filter(|_| cx.lost.is_none()) {
+        cx.ask(Request::Leave { table: next.into(), resign: false }).await?;
+    }
+    Ok(Go::Back)
+}
+
+pub fn hints(state: &State) -> Vec<Hint> {
+    Hint::those([
+        (can_rematch(state), Hint::new("r", "rematch")),
+        (!can_rematch(state) && state.next.is_some(), Hint::new("enter", "next game")),
+        (state.view.is_some(), Hint::new("v", "replay")),
+        (can_rematch(state), Hint::new("n", "other level or rules")),
+    ])
+}

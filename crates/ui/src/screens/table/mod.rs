@@ -1,0 +1,232 @@
+//! One table, from the wait for its players to the result.
+
+mod ending;
+mod talk;
+mod waiting;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use protocol::{Code, Refusal, Reply, Request, State, Status};
+use ratatui::layout::Rect;
+use tokio::time::{Instant, sleep_until};
+
+use super::dialogs::Choice;
+use super::followed::Followed;
+use super::{Context, Go, Layer, Screen, Subject, ask, rules};
+use crate::boards::{self, Act, Board, Felt, Scene};
+use crate::shell::{Canvas, Cut, Help, Hint, Input, Key};
+use crate::words::{Names, rules_in_short, safe};
+use talk::Talk;
+
+/// How long a deal's result is shown before the match's next deal, whose clock is running.
+const BETWEEN_DEALS: Duration = Duration::from_secs(8);
+/// From this width on, the log stands beside the table.
+const WIDE: u16 = 110;
+
+pub struct TableScreen {
+    table: Code,
+    /// With no home screen behind it.
+    alone: bool,
+    board: Option<Box<dyn Board>>,
+    talk: Talk,
+    was_seated: bool,
+    next_deal_at: Option<Instant>,
+}
+
+fn scene(table: &Followed) -> Option<Scene<'_>> {
+    let state = &*table.state;
+    Some(Scene {
+        names: Names::of(state),
+        players: &state.players,
+        you: state.you,
+        turn: state.turn,
+        view: state.view.as_ref()?,
+        open: &[],
+        legal: &state.legal,
+        clock: table.clock(),
+        score: state.score.as_deref(),
+        winners: state.result.as_ref().map_or(&[], |result| &result.winners),
+    })
+}
+
+fn is_alone_against_bots(state: &State) -> bool {
+    state.you.is_some() && state.players.iter().filter(|player| !player.is_built_in()).count() == 1
+}
+
+impl TableScreen {
+    pub fn new(table: Code) -> TableScreen {
+        TableScreen { table, alone: false, board: None, talk: Talk::default(), was_seated: false, next_deal_at: None }
+    }
+
+    pub fn alone(table: Code) -> TableScreen {
+        TableScreen { alone: true, ..TableScreen::new(table) }
+    }
+
+    fn draw_game(&mut self, cx: &Context, table: &Followed, canvas: &mut Canvas, area: Rect) {
+        let room = match (&mut self.board, scene(table)) {
+            (Some(board), Some(scene)) => board.draw(&scene, canvas, area),
+            _ => {
+                Felt::lay(canvas, area);
+                area
+            }
+        };
+        ending::draw(cx, table, canvas, room);
+    }
+
+    async fn play(&mut self, cx: &mut Context, input: Input) -> Result<Go, Refusal> {
+        let (Some(table), Some(board)) = (cx.tables.get(&self.table), &mut self.board) else { return Ok(Go::Ignored) };
+        let Some(scene) = scene(table).filter(|_| table.is_unfinished()) else { return Ok(Go::Ignored) };
+        match board.input(&scene, input) {
+            Act::Move(name) => {
+                _ = cx.ask(Request::Move { table: self.table.into(), seq: table.state.seq, name }).await?
+            }
+            Act::Used => {}
+            Act::Ignored if input == Key::Char('h').into() => {
+                let name = ask!(cx, Request::Hint { table: self.table.into() }, Reply::Hint { name } => name);
+                cx.tell(&format!("Hint: {}.", board.point_at(&safe(&name))));
+            }
+            Act::Ignored => return Ok(Go::Ignored),
+        }
+        Ok(Go::Stay)
+    }
+
+    async fn leave(&self, cx: &mut Context) -> Result<Go, Refusal> {
+        let Some(table) = cx.tables.get(&self.table) else { return Ok(Go::Back) };
+        let leave = |resign| Some(Request::Leave { table: self.table.into(), resign });
+        let choice = match table.state.status {
+            _ if !table.is_unfinished() => return ending::leave(cx, self.table).await,
+            _ if self.alone => Choice::new("Quit?", "This game is not kept.").offer('y', "Quit", None, Go::Quit),
+            Status::Waiting => {
+                Choice::new("Leave the table?", "If you keep your seat, you are told when the game begins.")
+                    .offer('l', "Give up my seat", leave(false), Go::Leave)
+                    .offer('k', "Keep my seat, and look around", None, Go::Leave)
+            }
+            _ => {
+                let clock = if table.state.clock_ms.is_some() { " Its clock keeps running." } else { "" };
+                Choice::new("Leave the game?", format!("You can come back to it from the home screen.{clock}"))
+                    .offer('k', "Keep my seat, and look around", None, Go::Leave)
+                    .offer('r', "Resign", leave(true), Go::Back)
+            }
+        };
+        Ok(Go::open(choice))
+    }
+}
+
+#[async_trait]
+impl Screen for TableScreen {
+    fn layer(&self, cx: &Context) -> Layer {
+        let Some(Followed { state, .. }) = cx.tables.get(&self.table) else { return Layer::Page(String::new()) };
+        let parts = [
+            Some(cx.title(&state.game)),
+            (!self.alone).then(|| self.table.to_string()),
+            state.you.is_none().then(|| "watching".into()),
+            state.season.as_ref().map(|season| format!("{}, round {}", safe(&season.name), season.round)),
+            state.score.as_ref().map(|score| format!("deal {}", score.deal)),
+            cx.game(&state.game).and_then(|game| rules_in_short(&state.options, game)),
+        ];
+        Layer::Page(parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+    }
+
+    fn subject(&self) -> Subject {
+        Subject::Table(self.table)
+    }
+
+    fn draw(&mut self, cx: &Context, canvas: &mut Canvas) {
+        let (Some(table), mut area) = (cx.tables.get(&self.table), canvas.area) else { return };
+        let log = if table.state.status == Status::Waiting {
+            waiting::draw(cx, &table.state, canvas)
+        } else {
+            let log = match area.width {
+                WIDE.. => area.cut_right((area.width / 4).clamp(32, 48)),
+                _ => area.cut_bottom(area.height.saturating_sub(17).clamp(3, 7)),
+            };
+            self.draw_game(cx, table, canvas, area);
+            log
+        };
+        self.talk.draw(cx, table, canvas, log);
+    }
+
+    async fn input(&mut self, cx: &mut Context, input: Input) -> Result<Go, Refusal> {
+        if self.talk.is_open() {
+            return self.talk.write(cx, self.table, input).await;
+        }
+        let go = match cx.tables.get(&self.table).map(|table| table.state.clone()) {
+            None => Go::Back,
+            Some(state) if state.status == Status::Waiting => waiting::input(cx, &state, input).await?,
+            Some(state) if state.status == Status::Over => ending::input(cx, &state, input).await?,
+            Some(_) => self.play(cx, input).await?,
+        };
+        match (go, input) {
+            (Go::Ignored, Input::Key(Key::Esc | Key::Char('q'))) => self.leave(cx).await,
+            (Go::Ignored, _) => Ok(self.talk.input(cx, self.table, input)),
+            (go, _) => Ok(go),
+        }
+    }
+
+    async fn wait(&mut self, cx: &Context) {
+        let left = cx.tables.get(&self.table).and_then(Followed::clock).filter(|left| !left.is_zero());
+        // The clock shows whole seconds, rounded up.
+        let tick = left.map(|left| Instant::now() + Duration::from_millis(u64::from(left.subsec_millis()) + 1));
+        match tick.or(self.next_deal_at) {
+            Some(due) => sleep_until(due).await,
+            None => std::future::pending().await,
+        }
+    }
+
+    async fn update(&mut self, cx: &mut Context) -> Result<Go, Refusal> {
+        let Some(state) = cx.tables.get(&self.table).map(|table| table.state.clone()) else { return Ok(Go::Back) };
+        if std::mem::replace(&mut self.was_seated, state.you.is_some()) && state.you.is_none() {
+            return Ok(Go::Back);
+        }
+        if self.board.is_none() {
+            self.board = boards::for_game(&state.game);
+        }
+        if self.board.is_none() {
+            cx.tell("This parlor cannot show that game: use a newer one.");
+            return Ok(Go::Back);
+        }
+        let Some(next) = ending::next_deal(&state) else { return Ok(Go::Stay) };
+        let due = *self.next_deal_at.get_or_insert_with(|| Instant::now() + BETWEEN_DEALS);
+        if Instant::now() < due {
+            return Ok(Go::Stay);
+        }
+        self.next_deal_at = None;
+        cx.watch(next).await?;
+        Ok(Go::Table(next))
+    }
+
+    fn hints(&self, cx: &Context) -> Vec<Hint> {
+        let Some(table) = cx.tables.get(&self.table) else { return Vec::new() };
+        if self.talk.is_open() {
+            return vec![Hint::new("enter", "send"), Hint::new("esc", "cancel")];
+        }
+        let (state, solo) = (&table.state, is_alone_against_bots(&table.state));
+        let mut hints = match (state.status, &self.board, scene(table)) {
+            (Status::Waiting, ..) => waiting::hints(cx, state),
+            (Status::Over, ..) => ending::hints(state),
+            (_, Some(board), Some(scene)) if table.is_unfinished() => board.hints(&scene),
+            _ => Vec::new(),
+        };
+        hints.extend((solo && !state.legal.is_empty()).then_some(Hint::new("h", "hint")));
+        hints.extend((!self.alone).then_some(Hint::new("c", "chat")));
+        hints.push(Hint::new("esc", if self.alone { "quit" } else { "leave" }));
+        hints
+    }
+
+    fn help(&self, cx: &Context) -> Option<Help> {
+        let state = &cx.tables.get(&self.table)?.state;
+        let mut keys = self.board.as_ref().map(|board| board.keys()).unwrap_or_default();
+        keys.extend([
+            Hint::new("h", "ask the strongest bot for a hint, when you are alone against bots"),
+            Hint::new("m", "mute someone's chat, or hear it again"),
+            Hint::new("pgup pgdn", "scroll the moves and the chat"),
+        ]);
+        let mut sections = rules::help(cx.game(&state.game)?, &state.options);
+        sections.extend(state.seal.as_ref().map(|seal| {
+            let text = "The deck was fixed before the first move. When the game ends, its secret is checked against this seal:";
+            ("The sealed deck".into(), format!("{text}\n{}", safe(seal)))
+        }));
+        Some(Help { title: cx.title(&state.game), keys, sections })
+    }
+}

@@ -1,0 +1,122 @@
+//! The log of moves and chat, and the line in which one writes.
+
+use protocol::{Code, Refusal, Request, SmolStr, limits};
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use crate::screens::dialogs::Choice;
+use crate::screens::followed::{Entry, Followed};
+use crate::screens::{Context, Go};
+use crate::shell::{Canvas, Cut, Input, Key, Mouse, Theme, wrap};
+use crate::widgets::{Field, padded, paragraph, with_cards};
+use crate::words::safe;
+
+/// With fewer rows, a rule takes the place of the border.
+const BOXED: u16 = 8;
+
+#[derive(Default)]
+pub struct Talk {
+    draft: Option<Field>,
+    /// Rows back from the newest.
+    scroll: usize,
+}
+
+impl Talk {
+    pub fn is_open(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    pub fn draw(&mut self, cx: &Context, table: &Followed, canvas: &mut Canvas, mut area: Rect) {
+        let theme = canvas.theme;
+        let title = if self.scroll > 0 { "Earlier moves and chat" } else { "Moves and chat" };
+        let mut area = padded(if area.height >= BOXED {
+            canvas.panel(area, title, self.is_open())
+        } else {
+            let rule = area.cut_top(1);
+            canvas.line(rule, Line::styled("─".repeat(rule.width.into()), theme.border()));
+            canvas.line(padded(padded(rule)), Line::styled(format!(" {title} "), theme.faint()));
+            area
+        });
+        if let Some(draft) = &self.draft {
+            let mut row = area.cut_bottom(1);
+            canvas.line(row.cut_left(5), Span::styled("say:", theme.key()));
+            draft.draw(canvas, row);
+        }
+        let heard = |entry: &&Entry| !matches!(entry, Entry::Chat { from, .. } if cx.muted.contains(from));
+        let lines: Vec<_> = table.log.iter().filter(heard).flat_map(|entry| lines(entry, area.width, theme)).collect();
+        let hidden = lines.len().saturating_sub(area.height.into());
+        self.scroll = self.scroll.min(hidden);
+        canvas.lines(area, lines.into_iter().skip(hidden - self.scroll));
+    }
+
+    pub fn input(&mut self, cx: &Context, table: Code, input: Input) -> Go {
+        match input {
+            Input::Key(Key::Char('c' | '/')) => self.draft = Some(Field::new("", limits::CHAT)),
+            Input::Key(Key::Char('m')) => {
+                return cx.tables.get(&table).map_or(Go::Ignored, |at| Go::open(mute(cx, at)));
+            }
+            Input::Key(Key::PageUp) | Input::Mouse(Mouse::WheelUp, _) => self.scroll += 3,
+            Input::Key(Key::PageDown) | Input::Mouse(Mouse::WheelDown, _) => {
+                self.scroll = self.scroll.saturating_sub(3)
+            }
+            _ => return Go::Ignored,
+        }
+        Go::Stay
+    }
+
+    /// A message that is refused stays in its line.
+    pub async fn write(&mut self, cx: &mut Context, table: Code, input: Input) -> Result<Go, Refusal> {
+        let Some(draft) = &mut self.draft else { return Ok(Go::Ignored) };
+        match input {
+            Input::Key(Key::Enter) if !draft.text().is_empty() => {
+                cx.ask(Request::Chat { table: table.into(), text: draft.text() }).await?;
+            }
+            Input::Key(Key::Enter | Key::Esc) => {}
+            _ if draft.input(input) => return Ok(Go::Stay),
+            _ => return Ok(self.input(cx, table, input)),
+        }
+        *self = Talk::default();
+        Ok(Go::Stay)
+    }
+}
+
+fn lines(entry: &Entry, cells: u16, theme: Theme) -> Vec<Line<'static>> {
+    match entry {
+        Entry::Move(told) => wrap(told, cells).into_iter().map(|row| with_cards(row, theme)).collect(),
+        Entry::Note(note) => paragraph(note, cells, theme.faint()),
+        Entry::Chat { from, text } => {
+            // The bar beside each row keeps a long message from passing for a move, or for another's message.
+            let speaker = format!("{}:", safe(from));
+            let said = format!("{speaker} {text}");
+            let row = |(index, row): (usize, &str)| {
+                let (name, rest) =
+                    row.split_at(if index == 0 && row.starts_with(&speaker) { speaker.len() } else { 0 });
+                Line::from(vec![Span::styled(format!("│ {name}"), theme.key()), rest.to_owned().into()])
+            };
+            wrap(&said, cells.saturating_sub(2)).into_iter().enumerate().map(row).collect()
+        }
+    }
+}
+
+/// Offers those who spoke last, those at the table, and those who are muted.
+fn mute(cx: &Context, table: &Followed) -> Choice {
+    let speakers =
+        table.log.iter().rev().filter_map(|entry| if let Entry::Chat { from, .. } = entry { Some(from) } else { None });
+    let seated = table.state.players.iter().filter(|player| !player.is_built_in()).map(|player| &player.name);
+    let mut names: Vec<&SmolStr> = Vec::new();
+    for name in speakers.chain(seated).chain(&cx.muted) {
+        if *name != cx.me && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let text = if names.is_empty() {
+        "Nobody else is here."
+    } else {
+        "You do not see the chat of those whom you mute, at any table."
+    };
+    names.into_iter().zip('1'..='9').fold(Choice::new("Mute", text), |choice, (name, key)| {
+        let on = !cx.muted.contains(name);
+        let label = format!("{} {}", if on { "Mute" } else { "Unmute" }, safe(name));
+        choice.offer(key, label, Some(Request::Mute { name: name.clone(), on }), Go::Back)
+    })
+}

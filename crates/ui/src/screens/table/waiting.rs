@@ -1,0 +1,173 @@
+//! A table that has not started: who is there, by which rules, and how a friend comes in.
+
+use protocol::{ErrorCode, Refusal, Request, Seat, State};
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use crate::screens::dialogs::Choice;
+use crate::screens::{Context, Go};
+use crate::shell::{Canvas, Cut, Hint, Input, Key, Theme};
+use crate::widgets::{Qr, column, padded, paragraph};
+use crate::words::{self, Names, safe};
+
+/// The narrowest that the seats may be made for the sake of a QR code.
+const SEATS_WIDTH: u16 = 40;
+
+fn is_host(state: &State) -> bool {
+    state.you.is_some() && state.you == state.host() && state.season.is_none()
+}
+
+fn has_room(state: &State) -> bool {
+    state.players.len() < state.seats
+}
+
+fn can_sit(state: &State) -> bool {
+    match state.you {
+        Some(you) => state.players.get(you.index()).is_some_and(|me| me.awaited),
+        None => has_room(state),
+    }
+}
+
+fn can_start(state: &State) -> bool {
+    is_host(state) && state.players.iter().filter(|player| !player.awaited).count() >= 2
+}
+
+fn can_open(cx: &Context) -> bool {
+    cx.place.hosting().is_some() && words::loopback_only(&cx.server)
+}
+
+/// Returns the room that is left for the chat.
+pub fn draw(cx: &Context, state: &State, canvas: &mut Canvas) -> Rect {
+    let (mut area, theme) = (canvas.area.middle(132, 38), canvas.theme);
+    if has_room(state) {
+        // The commands are there to be selected and copied.
+        canvas.mouse = false;
+        let invitations = words::invitations(&cx.server, state.table);
+        let ways = ways_in(cx, state, &invitations, theme);
+        let link = invitations.iter().find(|way| way.with == "browser").filter(|_| theme.unicode);
+        let qr = link.and_then(|link| Qr::new(&link.command));
+        let qr = qr.filter(|qr| {
+            qr.size().height + ways.len() as u16 <= area.height && qr.size().width + SEATS_WIDTH <= area.width
+        });
+        let ways_area = area.cut_bottom(ways.len() as u16 + u16::from(area.height > 24));
+        canvas.lines(padded(ways_area), ways);
+        if let Some(qr) = qr {
+            let room = area.cut_right(qr.size().width + 2);
+            qr.draw(canvas, Rect { height: qr.size().height, ..room });
+        }
+    }
+
+    let cells = area.width.saturating_sub(4);
+    let mut lines = seats(state, theme);
+    lines.push(Line::default());
+    lines.extend(paragraph(&rules(cx, state, area.height > 24), cells, theme.faint()));
+    if can_sit(state) {
+        lines.push(Line::styled("Press Enter to take your seat.", theme.notable().bold()));
+    }
+    let panel = area.cut_top((lines.len() as u16 + 2).min(area.height.saturating_sub(3)));
+    let inside = canvas.panel(panel, &format!("Table {}: waiting for players", state.table), true);
+    canvas.lines(padded(inside), lines);
+    area
+}
+
+fn seats(state: &State, theme: Theme) -> Vec<Line<'static>> {
+    let names = Names::of(state);
+    let line = |seat: Seat| {
+        let Some(player) = state.players.get(seat.index()) else {
+            return Line::styled("○ a free seat", theme.faint());
+        };
+        let notes = [
+            (names.is_you(seat), "you"),
+            (state.host() == Some(seat) && state.season.is_none(), "host"),
+            (player.bot, "bot"),
+            (player.awaited, "asked"),
+            (!player.connected, "away"),
+        ];
+        let notes: Vec<_> = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect();
+        Line::from(vec![
+            if player.awaited { Span::styled("○ ", theme.notable()) } else { Span::styled("● ", theme.good()) },
+            names.name(seat).to_owned().bold(),
+            Span::styled(format!("  {}", notes.join(", ")), theme.faint()),
+        ])
+    };
+    Seat::all(state.seats).map(line).collect()
+}
+
+fn rules(cx: &Context, state: &State, at_length: bool) -> String {
+    let Some(game) = cx.game(&state.game) else { return String::new() };
+    let clock = match state.options.number(&games::CLOCK) {
+        0 => "no clock".into(),
+        seconds => format!("{} a turn", words::duration(seconds.into())),
+    };
+    match words::rules_in_short(&state.options, game) {
+        None => format!("The plain rules, {clock}."),
+        Some(_) if at_length => words::rules_in_force(&state.options, game).join("\n"),
+        Some(rules) => format!("With {rules}; {clock}. Press ? to read the rules."),
+    }
+}
+
+fn ways_in(cx: &Context, state: &State, invitations: &[words::Invitation], theme: Theme) -> Vec<Line<'static>> {
+    let heading = if can_open(cx) {
+        Line::styled("Only this computer can join. Press o to open it to your network.", theme.notable().bold())
+    } else if words::loopback_only(&cx.server) {
+        Line::styled("Friends on the server's own computer join with one of these:", Style::new().bold())
+    } else if cx.server.invitation {
+        Line::styled("Friends join with one of these, and new ones need the invitation:", Style::new().bold())
+    } else {
+        Line::styled("Friends join with one of these:", Style::new().bold())
+    };
+    let way = |way: &words::Invitation| {
+        let then = match way.with {
+            _ if way.direct => String::new(),
+            "ssh" => format!("  then j, {}", state.table),
+            _ => format!("  then join {}", state.table),
+        };
+        let command = Span::styled(way.command.clone(), theme.accent());
+        Line::from(vec![Span::styled(column(way.with, 9), theme.faint()), command, Span::styled(then, theme.faint())])
+    };
+    [heading].into_iter().chain(invitations.iter().map(way)).collect()
+}
+
+pub async fn input(cx: &mut Context, state: &State, input: Input) -> Result<Go, Refusal> {
+    let (Input::Key(key), table) = (input, state.table.into()) else { return Ok(Go::Ignored) };
+    match key {
+        Key::Enter | Key::Char('r') if can_sit(state) => _ = cx.ask(Request::Join { table }).await?,
+        Key::Char('s') if is_host(state) => _ = cx.ask(Request::Start { table }).await?,
+        Key::Char('b') if is_host(state) && has_room(state) => return Ok(Go::open(add_bot(cx, state))),
+        Key::Char('x') if is_host(state) && state.players.len() > 1 => return Ok(Go::open(remove(state))),
+        Key::Char('o') if let Some(hosting) = cx.place.hosting().filter(|_| can_open(cx)) => {
+            let failed = |error| ErrorCode::Unavailable.because(format!("cannot open to the network: {error}"));
+            hosting.open_to_network().await.map_err(failed)?;
+            cx.ask(Request::Server).await?;
+        }
+        _ => return Ok(Go::Ignored),
+    }
+    Ok(Go::Stay)
+}
+
+fn add_bot(cx: &Context, state: &State) -> Choice {
+    let bots = cx.game(&state.game).into_iter().flat_map(|game| &game.bots);
+    bots.zip('1'..='9').fold(Choice::new("Add a bot", "From the weakest to the strongest:"), |choice, (bot, key)| {
+        choice.offer(key, safe(bot), Some(Request::AddBot { table: state.table.into(), bot: bot.clone() }), Go::Back)
+    })
+}
+
+fn remove(state: &State) -> Choice {
+    let names = Names::of(state);
+    let others = names.seats().filter(|&seat| !names.is_you(seat));
+    others.zip('1'..='9').fold(Choice::new("Free a seat", "Who is to leave the table?"), |choice, (seat, key)| {
+        let request = Request::Remove { table: state.table.into(), seat: seat.index() };
+        choice.offer(key, names.name(seat), Some(request), Go::Back)
+    })
+}
+
+pub fn hints(cx: &Context, state: &State) -> Vec<Hint> {
+    Hint::those([
+        (can_sit(state), Hint::new("enter", "sit down")),
+        (can_open(cx) && has_room(state), Hint::new("o", "open to network")),
+        (can_start(state), Hint::new("s", "start now")),
+        (is_host(state) && has_room(state), Hint::new("b", "add a bot")),
+        (is_host(state) && state.players.len() > 1, Hint::new("x", "remove")),
+    ])
+}

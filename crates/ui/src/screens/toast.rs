@@ -1,0 +1,43 @@
+//! A sentence in the corner, which goes away by itself.
+
+use std::time::Duration;
+
+use ratatui::layout::Margin;
+use ratatui::style::Style;
+use tokio::time::Instant;
+
+use crate::shell::{Canvas, Cut};
+use crate::widgets::paragraph;
+use crate::words::safe;
+
+const LASTS: Duration = Duration::from_secs(6);
+const WIDEST: u16 = 44;
+
+pub struct Toast {
+    text: String,
+    is_refusal: bool,
+    pub until: Instant,
+}
+
+impl Toast {
+    pub fn news(text: &str) -> Toast {
+        Toast { text: safe(text).into(), is_refusal: false, until: Instant::now() + LASTS }
+    }
+
+    pub fn refusal(message: &str) -> Toast {
+        Toast { is_refusal: true, ..Toast::news(&format!("✗ {message}")) }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let lines = paragraph(&self.text, WIDEST, Style::new());
+        let widest = lines.iter().map(|line| line.width() as u16).max().unwrap_or(0);
+        let area = { canvas.area }.cut_top(lines.len().min(8) as u16 + 2).cut_right(widest + 4);
+        canvas.fill(area, Style::new());
+        canvas.border(area, if self.is_refusal { canvas.theme.bad() } else { canvas.theme.notable() });
+        canvas.lines(area.inner(Margin::new(2, 1)), lines);
+    }
+}
