@@ -1,0 +1,67 @@
+//! The one writer. It gathers the moves of all tables into each commit, which is what makes durability cheap.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::Instant;
+
+use crate::{Backend, Commit, Error, Result, Written};
+
+/// Writes that may wait, and the most in one commit. Each table has at most one under way.
+const QUEUE: usize = 16_384;
+/// A commit that carried this many writes shows that the server is busy.
+const CROWD: usize = 4;
+/// The least time from the start of one commit to the next on a busy server. A sync costs as much CPU as dozens of
+/// moves, so a moment's wait for more passengers pays. A quiet server never waits.
+const PACE: Duration = Duration::from_millis(2);
+
+type Ticket = oneshot::Sender<Result<Written>>;
+
+#[derive(Clone)]
+pub(crate) struct Committer {
+    queue: mpsc::Sender<(Commit, Ticket)>,
+    pub seconds: Histogram,
+}
+
+impl Committer {
+    pub fn start(backend: Arc<dyn Backend>) -> Committer {
+        let (queue, waiting) = mpsc::channel(QUEUE);
+        let seconds = Histogram::new(exponential_buckets(0.000_125, 2.0, 16));
+        tokio::spawn(run(backend, waiting, seconds.clone()));
+        Committer { queue, seconds }
+    }
+
+    pub async fn write(&self, commit: Commit) -> Result<Written> {
+        let (ticket, outcome) = oneshot::channel();
+        self.queue.try_send((commit, ticket)).map_err(|_| Error::Unavailable("too many writes are waiting".into()))?;
+        outcome.await.unwrap_or_else(|_| Err(Error::Unavailable("the writer has stopped".into())))
+    }
+}
+
+async fn run(backend: Arc<dyn Backend>, mut waiting: mpsc::Receiver<(Commit, Ticket)>, seconds: Histogram) {
+    let mut gathered = Vec::new();
+    let mut failing = false;
+    while waiting.recv_many(&mut gathered, QUEUE).await > 0 {
+        let began = Instant::now();
+        let (batch, tickets): (Vec<_>, Vec<_>) = gathered.drain(..).unzip();
+        let busy = batch.len() >= CROWD;
+        let outcome = backend.commit(batch).await;
+        seconds.observe(began.elapsed().as_secs_f64());
+
+        match (&outcome, failing) {
+            (Err(error), false) => tracing::error!(%error, "moves cannot be stored"),
+            (Ok(_), true) => tracing::info!("moves are stored again"),
+            _ => {}
+        }
+        failing = outcome.is_err();
+        for (index, ticket) in tickets.into_iter().enumerate() {
+            // The writer may have stopped waiting.
+            _ = ticket.send(outcome.as_ref().map(|written| written[index]).map_err(Error::clone));
+        }
+        if busy {
+            tokio::time::sleep_until(began + PACE).await;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The arithmetic of ratings: Weng-Lin, which handles any number of players.
+
+use protocol::Verdict;
+use skillratings::MultiTeamOutcome;
+use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
+
+/// With fewer rated games than this, a rating is provisional.
+const SETTLED: u32 = 10;
+
+/// How one player has done at one game.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tally {
+    pub skill: WengLinRating,
+    pub rated: u32,
+    pub won: u32,
+    pub drawn: u32,
+    pub lost: u32,
+}
+
+impl Tally {
+    /// The skill on a scale that players know from chess: a newcomer has 1500.
+    pub fn rating(&self) -> i32 {
+        (1500.0 + 40.0 * (self.skill.rating - WengLinRating::new().rating)).round() as i32
+    }
+
+    pub fn is_provisional(&self) -> bool {
+        self.rated < SETTLED
+    }
+
+    pub fn count(&mut self, verdict: Verdict) {
+        match verdict {
+            Verdict::Won => self.won += 1,
+            Verdict::Drawn => self.drawn += 1,
+            Verdict::Lost => self.lost += 1,
+            Verdict::Void => {}
+        }
+    }
+}
+
+/// Moves each skill by one game, in which the losers share the place behind the others.
+pub(crate) fn rate(tallies: &mut [Tally], verdicts: impl Iterator<Item = Verdict>) {
+    let teams: Vec<_> = tallies.iter().map(|tally| [tally.skill]).collect();
+    let place = |verdict| MultiTeamOutcome::new(if verdict == Verdict::Lost { 2 } else { 1 });
+    let placed: Vec<_> = teams.iter().zip(verdicts).map(|(team, verdict)| (&team[..], place(verdict))).collect();
+    for (tally, team) in tallies.iter_mut().zip(weng_lin_multi_team(&placed, &WengLinConfig::new())) {
+        tally.skill = team[0];
+        tally.rated += 1;
+    }
+}

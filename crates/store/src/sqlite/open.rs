@@ -1,0 +1,123 @@
+//! Opening the file: the lock, the checks that come before any write, the migrations, and backups.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use crate::{Error, OpenError};
+
+/// The n-th takes a database from format n - 1 to format n. One that has been released never changes.
+const MIGRATIONS: &[&str] = &[include_str!("../../migrations/sqlite/001-first.sql")];
+const FORMAT: i64 = MIGRATIONS.len() as i64;
+/// "prlr"
+const APPLICATION_ID: i64 = 0x7072_6c72;
+/// Up to this size every page is checked at each start. A larger file would make the start slow; a backup checks it.
+const CHECKED_BYTES: u64 = 16 << 20;
+
+pub fn lock(folder: &Path) -> Result<File, OpenError> {
+    let path = folder.join("parlor.lock");
+    let file = private_file(&path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(OpenError::InUse(folder.into())),
+        Err(TryLockError::Error(error)) => Err(failed(&path, error)),
+    }
+}
+
+pub fn file(path: &Path) -> Result<Connection, OpenError> {
+    // SQLite gives its side files the permissions of this one.
+    let size = private_file(path)?.metadata().map_err(|error| failed(path, error))?.len();
+    let sqlite = |error| explain(path, error);
+    let mut connection = Connection::open(path).map_err(sqlite)?;
+
+    // Closing a database that is refused must not write to it.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(sqlite)?;
+    let format = format_of(&connection, path)?;
+    if size <= CHECKED_BYTES {
+        check_pages(&connection, path)?;
+    }
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map_err(sqlite)?;
+
+    // In WAL mode only FULL syncs at each commit, and on macOS only `fullfsync` reaches the platter.
+    let durable = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                   PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -4096";
+    connection.execute_batch(durable).map_err(sqlite)?;
+    prepare(&mut connection, format).map_err(sqlite)?;
+    Ok(connection)
+}
+
+pub fn memory() -> Result<Connection, OpenError> {
+    let opened =
+        Connection::open_in_memory().and_then(|mut connection| prepare(&mut connection, 0).map(|()| connection));
+    opened.map_err(|error| failed(Path::new("a database in memory"), error))
+}
+
+pub fn back_up(path: &Path, copy: &Path) -> Result<(), OpenError> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let source = Connection::open_with_flags(path, flags).map_err(|error| explain(path, error))?;
+    source.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(|error| explain(path, error))?;
+    format_of(&source, path)?;
+    let target = private_file(copy)?;
+    let name = copy.to_str().ok_or_else(|| failed(copy, "its name is not UTF-8"))?;
+    source.execute("VACUUM INTO ?", [name]).map_err(|error| explain(path, error))?;
+    check_pages(&Connection::open(copy).map_err(|error| explain(copy, error))?, copy)?;
+    target.sync_all().map_err(|error| failed(copy, error))
+}
+
+fn format_of(connection: &Connection, path: &Path) -> Result<i64, OpenError> {
+    let text = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                FROM pragma_application_id, pragma_user_version";
+    let read = connection.query_row(text, [], |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, i64>(2)?)));
+    match read.map_err(|error| explain(path, error))? {
+        (0, 0, 0) => Ok(0),
+        (APPLICATION_ID, format @ 1..=FORMAT, _) => Ok(format),
+        (APPLICATION_ID, found, _) => Err(OpenError::Newer { place: path.display().to_string(), found, known: FORMAT }),
+        _ => Err(OpenError::Foreign(path.into())),
+    }
+}
+
+fn check_pages(connection: &Connection, path: &Path) -> Result<(), OpenError> {
+    let verdict = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0));
+    match verdict.map_err(|error| explain(path, error))? {
+        verdict if verdict == "ok" => Ok(()),
+        why => Err(OpenError::Damaged { path: path.into(), why: why.replace('\n', " ") }),
+    }
+}
+
+fn prepare(connection: &mut Connection, format: i64) -> rusqlite::Result<()> {
+    connection.set_prepared_statement_cache_capacity(64);
+    connection.set_transaction_behavior(TransactionBehavior::Immediate);
+    connection.pragma_update(None, "temp_store", "MEMORY")?;
+    for (number, migration) in (1_i64..).zip(MIGRATIONS).skip(format as usize) {
+        let transaction = connection.transaction()?;
+        transaction.execute_batch(migration)?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", number)?;
+        transaction.commit()?;
+    }
+    Ok(())
+}
+
+fn private_file(path: &Path) -> Result<File, OpenError> {
+    OpenOptions::new()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .mode(0o600)
+        .open(path)
+        .map_err(|error| failed(path, error))
+}
+
+fn explain(path: &Path, error: rusqlite::Error) -> OpenError {
+    match Error::from(error) {
+        Error::Damaged(why) => OpenError::Damaged { path: path.into(), why },
+        Error::Unavailable(why) => failed(path, why),
+    }
+}
+
+fn failed(path: &Path, why: impl ToString) -> OpenError {
+    OpenError::Failed { place: path.display().to_string(), why: why.to_string() }
+}
