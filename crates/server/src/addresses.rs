@@ -1,0 +1,145 @@
+//! The limits on one address: its connections, its wrong guesses, and the names that it takes.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use parking_lot::Mutex;
+use protocol::{ErrorCode, Refusal};
+
+use crate::Config;
+
+/// Wrong tokens and unknown codes: this many at once, and then one in each period.
+const GUESSES: (u32, Duration) = (30, Duration::from_secs(2));
+/// New names. A class behind one router comes all at once, so the burst is as many as may connect.
+const NAME_PERIOD: Duration = Duration::from_secs(30);
+/// An address that has had no connection for this long is forgotten.
+const REMEMBERED: Duration = Duration::from_secs(15 * 60);
+/// Beyond this many addresses, all that have no connection are forgotten at once.
+const MOST_REMEMBERED: usize = 100_000;
+
+/// Lets `burst` through at once, and then one in each `period`.
+pub(crate) fn limiter(burst: u32, period: Duration) -> Option<DefaultDirectRateLimiter> {
+    Some(RateLimiter::direct(Quota::with_period(period)?.allow_burst(NonZeroU32::new(burst)?)))
+}
+
+pub(crate) struct Addresses {
+    known: Mutex<HashMap<IpAddr, Arc<Address>>>,
+    max_connections: u32,
+    limits_rates: bool,
+}
+
+struct Address {
+    guesses: Option<DefaultDirectRateLimiter>,
+    names: Option<DefaultDirectRateLimiter>,
+    locked_out_until: Mutex<Instant>,
+    last_seen: Mutex<Instant>,
+}
+
+/// One connection's claim on its address. The claims are counted by the references that they hold.
+pub struct Admission(Option<Arc<Address>>);
+
+impl Addresses {
+    pub fn new(config: &Config) -> Addresses {
+        Addresses {
+            known: Mutex::default(),
+            max_connections: config.max_per_address,
+            limits_rates: config.rate_limit > 0,
+        }
+    }
+
+    pub fn admit(&self, address: IpAddr) -> Result<Admission, Refusal> {
+        if self.max_connections == 0 {
+            return Ok(Admission(None));
+        }
+        let mut known = self.known.lock();
+        if known.len() >= MOST_REMEMBERED {
+            known.retain(|_, address| Arc::strong_count(address) > 1);
+        }
+        let address = known.entry(household(address)).or_insert_with(|| {
+            Arc::new(Address {
+                guesses: limiter(GUESSES.0, GUESSES.1).filter(|_| self.limits_rates),
+                names: limiter(self.max_connections.max(64), NAME_PERIOD).filter(|_| self.limits_rates),
+                locked_out_until: Mutex::new(Instant::now()),
+                last_seen: Mutex::new(Instant::now()),
+            })
+        });
+        if Arc::strong_count(address) > self.max_connections as usize {
+            return Err(
+                ErrorCode::Limit.because(format!("your address has {} connections already", self.max_connections))
+            );
+        }
+        Ok(Admission(Some(address.clone())))
+    }
+
+    pub fn forget_idle(&self) {
+        self.known
+            .lock()
+            .retain(|_, address| Arc::strong_count(address) > 1 || address.last_seen.lock().elapsed() < REMEMBERED);
+    }
+}
+
+/// One customer gets a whole /64 of IPv6, so that is what counts as an address.
+fn household(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}
+
+impl Admission {
+    /// Refuses right guesses too while the address is locked out, or the lock would hide nothing.
+    pub(crate) fn may_guess(&self) -> Result<(), Refusal> {
+        match &self.0 {
+            Some(address) if Instant::now() < *address.locked_out_until.lock() => {
+                Err(ErrorCode::Limit
+                    .because("too many wrong tokens or codes came from your address: wait a few seconds"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn guessed_wrong(&self) {
+        let Some(address) = &self.0 else { return };
+        if address.guesses.as_ref().is_some_and(|guesses| guesses.check().is_err()) {
+            // Guesses that were already under way each add to the wait, so many connections buy no more of them.
+            let mut until = address.locked_out_until.lock();
+            *until = Instant::now().max(*until) + GUESSES.1;
+        }
+    }
+
+    pub(crate) fn may_take_name(&self) -> Result<(), Refusal> {
+        match self.0.as_ref().and_then(|address| address.names.as_ref()).map(|names| names.check()) {
+            Some(Err(_)) => Err(ErrorCode::Limit.because("too many new names came from your address: wait a minute")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Drop for Admission {
+    fn drop(&mut self) {
+        if let Some(address) = &self.0 {
+            *address.last_seen.lock() = Instant::now();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ipv6_network_and_a_mapped_address_count_once() {
+        let addresses = Addresses::new(&Config { max_per_address: 1, ..Config::default() });
+        let admit = |address: &str| addresses.admit(address.parse().unwrap());
+        let held = [admit("2001:db8::1").unwrap(), admit("192.0.2.1").unwrap()];
+        assert!(admit("2001:db8::ffff:2").is_err());
+        assert!(admit("::ffff:192.0.2.1").is_err());
+        assert!(admit("2001:db8:0:1::1").is_ok());
+        drop(held);
+        assert!(admit("192.0.2.1").is_ok());
+    }
+}

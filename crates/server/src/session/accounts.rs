@@ -1,0 +1,57 @@
+//! What players can change about themselves: the name, the devices, and whom they hear.
+
+use std::time::Duration;
+
+use protocol::{Answer, Code, ErrorCode, Refusal, Reply, SmolStr, Welcome, limits};
+use store::{Account, Credential};
+
+use super::Session;
+use super::greeting::Identity;
+use crate::names::{self, Name};
+use crate::world::unavailable;
+
+const LINK_LASTS: Duration = Duration::from_secs(5 * 60);
+
+impl Session {
+    pub(super) async fn rename(&self, name: &str) -> Result<Welcome, Refusal> {
+        let (me, name) = (self.me()?, Name::new(name)?);
+        self.check_free(&name, Some(me.player())).await?;
+        self.admission.as_ref().map_or(Ok(()), |admission| admission.may_take_name())?;
+        if !crate::players::rename(&self.world, me.player(), &name).await? {
+            return Err(self.name_taken(&name).await);
+        }
+        Ok(Welcome { muted: self.load_muted(&me).await?, ..me.welcome() })
+    }
+
+    pub(super) async fn offer_link(&self) -> Answer {
+        let (code, expires) = (Code::random(), self.world.now() + LINK_LASTS);
+        let offer = Credential::link_code(code.as_str());
+        self.world.store.offer_link(self.me()?.player(), &offer, expires).await.map_err(unavailable)?;
+        Ok(Reply::LinkCode { code: code.into(), seconds: LINK_LASTS.as_secs() as u32 })
+    }
+
+    pub(super) async fn mute(&self, name: &str, on: bool) -> Answer {
+        let me = self.me()?;
+        let other = self.find_player(name).await?;
+        if other.id == me.player() {
+            return Err(ErrorCode::BadRequest.because("you cannot mute yourself"));
+        }
+        if on && self.load_muted(&me).await?.len() >= limits::MUTED {
+            return Err(ErrorCode::Limit.because(format!("you can mute {} players: unmute someone", limits::MUTED)));
+        }
+        self.world.store.set_muted(me.player(), other.id, on).await.map_err(unavailable)?;
+        Ok(Reply::Muted { muted: self.load_muted(&me).await? })
+    }
+
+    /// Puts the stored list into effect, and returns its names.
+    pub(super) async fn load_muted(&self, me: &Identity) -> Result<Vec<SmolStr>, Refusal> {
+        let muted = self.world.store.muted_by(me.player()).await.map_err(unavailable)?;
+        me.viewer.presence.set_muted(muted.iter().map(|account| account.id).collect());
+        Ok(muted.into_iter().map(|account| account.name).collect())
+    }
+
+    pub(super) async fn find_player(&self, name: &str) -> Result<Account, Refusal> {
+        let found = self.world.store.account_named(&names::key(name)).await.map_err(unavailable)?;
+        found.ok_or_else(|| ErrorCode::NotFound.because("there is no player of that name"))
+    }
+}

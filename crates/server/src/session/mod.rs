@@ -1,0 +1,277 @@
+//! One connection, as the server sees it: who it is, what it may ask, and where its messages wait.
+
+mod accounts;
+mod greeting;
+mod ratings;
+mod tables;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use client::{Event, Link};
+use games::GAMES;
+use governor::DefaultDirectRateLimiter;
+use parking_lot::Mutex;
+use protocol::{Answer, Code, ErrorCode, GameInfo, Push, Refusal, Reply, Request, ServerInfo};
+use store::Credential;
+use tokio::task::AbortHandle;
+use tokio::time::{Instant, timeout_at};
+
+use crate::addresses::{Admission, limiter};
+use crate::outbox::Outbox;
+use crate::table::{Action, Ask};
+use crate::world::{STOPPING, World};
+use greeting::Identity;
+
+/// A connection has this long to say who it is.
+const GREETING: Duration = Duration::from_secs(60);
+/// The protocol promises an answer within five seconds, however slow the store is.
+const PATIENCE: Duration = Duration::from_millis(4500);
+/// A request beyond the rate waits this long for its refusal, so that a flood costs the server next to nothing.
+const PENALTY: Duration = Duration::from_millis(1);
+/// Lines of chat: this many at once, and then one in each period.
+const CHAT: (u32, Duration) = (20, Duration::from_millis(500));
+
+const DONE: Answer = Ok(Reply::Done {});
+
+/// Dropping a session is losing the connection: the player keeps every seat.
+pub struct Session {
+    world: Arc<World>,
+    outbox: Arc<Outbox>,
+    /// None for the person who runs the process.
+    admission: Option<Admission>,
+    requests: Option<DefaultDirectRateLimiter>,
+    /// A client may send one behind each request, so they have an allowance of their own.
+    pings: Option<DefaultDirectRateLimiter>,
+    chat: Option<DefaultDirectRateLimiter>,
+    standing: Mutex<Standing>,
+}
+
+#[derive(Default)]
+struct Standing {
+    identity: Option<Arc<Identity>>,
+    /// An SSH key that was verified and has no player yet. A link code gives it one.
+    key: Option<Credential>,
+    greeting_deadline: Option<AbortHandle>,
+    /// The oldest first.
+    watched: VecDeque<Code>,
+    follows_lobby: bool,
+}
+
+impl Session {
+    pub(crate) fn new(world: Arc<World>, admission: Option<Admission>) -> Session {
+        world.metrics.connections.inc();
+        let outbox = Arc::new(Outbox::default());
+        let greeting_deadline = admission.is_some().then(|| {
+            let outbox = outbox.clone();
+            let dismiss = async move {
+                tokio::time::sleep(GREETING).await;
+                outbox.dismiss("No name was given within a minute. Connect again when you are ready.");
+            };
+            tokio::spawn(dismiss).abort_handle()
+        });
+        let rate = if admission.is_some() { world.config.rate_limit } else { 0 };
+        let allowance = || limiter(rate.saturating_mul(2), Duration::from_secs(1) / rate.max(1));
+        Session {
+            requests: allowance(),
+            pings: allowance(),
+            chat: limiter(CHAT.0, CHAT.1).filter(|_| rate > 0),
+            standing: Mutex::new(Standing { greeting_deadline, ..Standing::default() }),
+            world,
+            outbox,
+            admission,
+        }
+    }
+
+    /// Answers a request. By then, the states that it caused are waiting in [`Session::try_push`].
+    pub async fn answer(&self, request: Request) -> Answer {
+        if request == Request::Ping && self.pings.as_ref().is_none_or(|pings| pings.check().is_ok()) {
+            return DONE;
+        }
+        self.check_rate().await?;
+        let began = Instant::now();
+        let answer = match request {
+            // Nearly every request is a move. The others wait in a box, so that this future stays small.
+            Request::Move { table, seq, name } => {
+                let answer = timeout_at(began + PATIENCE, self.act(&table, Action::Move { seq, name })).await;
+                self.world.metrics.move_seconds.observe(began.elapsed().as_secs_f64());
+                answer
+            }
+            other => Box::pin(timeout_at(began + PATIENCE, self.dispatch(other))).await,
+        };
+        answer.unwrap_or_else(|_| Err(too_slow())).inspect_err(|refusal| self.world.metrics.refused(refusal.code))
+    }
+
+    /// Answers someone who has not greeted, as over HTTP. Knowing a code is what entitles to what it names.
+    pub async fn answer_visitor(&self, request: Request) -> Answer {
+        let answer = async {
+            match request {
+                Request::Games => Ok(games()),
+                Request::Record { table } => self.record(None, &table).await,
+                Request::Replay { table } => self.replay(None, &table).await,
+                other => self.dispatch(other).await,
+            }
+        };
+        self.patiently(Box::pin(answer)).await
+    }
+
+    /// Holds a request that does not come through [`Session::answer`] to the same rate and the same deadline.
+    async fn patiently<T>(&self, request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
+        self.check_rate().await?;
+        let answer = timeout_at(Instant::now() + PATIENCE, request).await;
+        answer.unwrap_or_else(|_| Err(too_slow())).inspect_err(|refusal| self.world.metrics.refused(refusal.code))
+    }
+
+    /// For a line that is no request. It counts against the rate like one.
+    pub async fn refuse(&self, refusal: Refusal) -> Answer {
+        self.check_rate().await?;
+        self.world.metrics.refused(refusal.code);
+        Err(refusal)
+    }
+
+    /// The next message, or None when the session has ended. Cancelling the wait loses nothing.
+    pub async fn push(&self) -> Option<Push> {
+        self.outbox.next().await
+    }
+
+    pub fn try_push(&self) -> Option<Push> {
+        self.outbox.try_next()
+    }
+
+    /// Returns when the server has ended the session, for a door whose write may never finish.
+    pub async fn ended(&self) {
+        self.outbox.closed().await;
+    }
+
+    async fn check_rate(&self) -> Result<(), Refusal> {
+        if self.requests.as_ref().is_some_and(|requests| requests.check().is_err()) {
+            self.world.metrics.refused(ErrorCode::Limit);
+            tokio::time::sleep(PENALTY).await;
+            let limit = self.world.config.rate_limit;
+            return Err(ErrorCode::Limit.because(format!("more than {limit} requests a second: slow down")));
+        }
+        Ok(())
+    }
+
+    async fn dispatch(&self, request: Request) -> Answer {
+        match request {
+            Request::Ping => DONE,
+            Request::Server => Ok(self.describe_server()),
+            Request::Hello(hello) => self.hello(hello).await.map(welcomed),
+            Request::Redeem { code } => self.redeem(&code).await.map(welcomed),
+            Request::Rename { name } => self.rename(&name).await.map(welcomed),
+            Request::Link => self.offer_link().await,
+            Request::Mute { name, on } => self.mute(&name, on).await,
+
+            Request::Games => self.me().map(|_| games()),
+            Request::Tables { offset } => self.me().map(|_| Reply::Tables(self.world.lobby.page(offset))),
+            Request::FollowLobby { on } => self.me().map(|_| self.follow_lobby(on)).and(DONE),
+            Request::Create(create) => self.create(create).await,
+            Request::Join { table } => self.join(&table).await,
+            Request::AddBot { table, bot } => self.act(&table, Action::AddBot(bot)).await,
+            Request::Remove { table, seat } => self.act(&table, Action::Remove(seat)).await,
+            Request::Start { table } => self.act(&table, Action::Start).await,
+            Request::Move { table, seq, name } => self.act(&table, Action::Move { seq, name }).await,
+            Request::Rematch { table } => self.rematch(&table).await,
+            Request::Watch { table } => self.watch(&table).await,
+            Request::Hint { table } => self.hint(&table).await,
+            Request::Leave { table, resign } => self.leave(&table, resign).await,
+            Request::Chat { table, text } => self.say(&table, &text).await,
+            Request::Record { table } => self.record(Some(&*self.me()?), &table).await,
+            Request::Replay { table } => self.replay(Some(&*self.me()?), &table).await,
+
+            Request::Leaderboard { game, offset } => self.leaderboard(&game, offset).await,
+            Request::Profile { name, before } => self.profile(name.as_deref(), before).await,
+
+            _ => Err(ErrorCode::BadRequest.because("this server has no seasons")),
+        }
+    }
+
+    fn me(&self) -> Result<Arc<Identity>, Refusal> {
+        self.standing
+            .lock()
+            .identity
+            .clone()
+            .ok_or_else(|| ErrorCode::HelloFirst.because("say who you are with `hello` first"))
+    }
+
+    fn describe_server(&self) -> Reply {
+        Reply::Server(Box::new(ServerInfo {
+            version: env!("CARGO_PKG_VERSION").into(),
+            doors: self.world.doors.lock().clone(),
+            invitation: self.world.config.invitation.is_some(),
+        }))
+    }
+
+    fn follow_lobby(&self, on: bool) {
+        if std::mem::replace(&mut self.standing.lock().follows_lobby, on) {
+            self.world.lobby.unfollow(&self.outbox);
+        }
+        if on {
+            self.world.lobby.follow(&self.outbox);
+        }
+    }
+
+    /// Tries something that shows whether a token or a code exists, unless the address has guessed wrong too often.
+    async fn guess<T>(&self, attempt: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
+        let Some(admission) = &self.admission else { return attempt.await };
+        admission.may_guess()?;
+        attempt.await.inspect_err(|refusal| {
+            if matches!(refusal.code, ErrorCode::NotFound | ErrorCode::BadToken | ErrorCode::BadInvitation) {
+                admission.guessed_wrong();
+            }
+        })
+    }
+
+    fn check_running(&self) -> Result<(), Refusal> {
+        if self.world.is_stopping() { Err(ErrorCode::Unavailable.because(STOPPING)) } else { Ok(()) }
+    }
+
+    fn stop_watching(&self) {
+        for table in std::mem::take(&mut self.standing.lock().watched) {
+            self.world.tables.nudge(table, Ask::Unwatch(self.outbox.clone()).into());
+        }
+    }
+}
+
+fn games() -> Reply {
+    Reply::Games { games: GAMES.iter().map(GameInfo::from).collect() }
+}
+
+fn too_slow() -> Refusal {
+    ErrorCode::Unavailable.because("the server's storage is too slow just now; nothing is lost, so try again")
+}
+
+fn welcomed(welcome: protocol::Welcome) -> Reply {
+    Reply::Welcome(Box::new(welcome))
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.outbox.close();
+        self.stop_watching();
+        self.follow_lobby(false);
+        self.standing.get_mut().greeting_deadline.take().inspect(AbortHandle::abort);
+        self.world.metrics.connections.dec();
+        if self.outbox.overflowed() {
+            self.world.metrics.slow_readers.inc();
+        }
+    }
+}
+
+#[async_trait]
+impl Link for Session {
+    async fn ask(&self, request: Request) -> Answer {
+        self.answer(request).await
+    }
+
+    async fn event(&self) -> Option<Event> {
+        self.push().await.map(Event::Push)
+    }
+
+    fn try_event(&self) -> Option<Event> {
+        self.try_push().map(Event::Push)
+    }
+}

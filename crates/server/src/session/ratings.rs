@@ -1,0 +1,39 @@
+//! The leaderboard and profiles.
+
+use games::Kind;
+use protocol::{Answer, ErrorCode, Leaderboard, Profile, Reply};
+use store::Time;
+
+use super::Session;
+use crate::world::unavailable;
+
+/// A page costs as much as all those before it, so the board has an end.
+const DEEPEST: usize = 10_000;
+
+impl Session {
+    pub(super) async fn leaderboard(&self, game: &str, offset: usize) -> Answer {
+        self.me()?;
+        let game = Kind::named(game)?.name();
+        if offset > DEEPEST {
+            return Err(ErrorCode::BadRequest.because(format!("`offset` can be {DEEPEST} at most")));
+        }
+        let (leaders, more) = self.world.store.leaders(game, offset).await.map_err(unavailable)?;
+        let more = more && offset + leaders.len() <= DEEPEST;
+        Ok(Reply::Leaderboard(Box::new(Leaderboard { game: game.into(), leaders, offset, more })))
+    }
+
+    pub(super) async fn profile(&self, name: Option<&str>, before: Option<i64>) -> Answer {
+        let (me, store) = (self.me()?, &self.world.store);
+        let account = self.find_player(name.unwrap_or(&me.name())).await?;
+        let (before, own) = (Time(before.unwrap_or(i64::MAX)), account.id == me.player());
+        let (past, older) = store.past_games(account.id, before, own).await.map_err(unavailable)?;
+        Ok(Reply::Profile(Box::new(Profile {
+            ratings: store.ratings_of(account.id).await.map_err(unavailable)?,
+            name: account.name,
+            bot: account.bot,
+            joined: account.joined.to_string(),
+            past,
+            older: older.map(|time| time.0),
+        })))
+    }
+}

@@ -1,0 +1,81 @@
+//! What a table's journal holds, one event a line as JSON. This is a stored format: add to it, and change nothing.
+
+use protocol::{Code, MatchScore, Options, SeasonTag, Seat, SmolStr};
+use serde::{Deserialize, Serialize};
+use store::{PlayerId, Time};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// Always the first.
+    Opened(Box<Opening>),
+    /// Someone takes this seat, and those from there on move down.
+    Sat(Seat, Occupant),
+    /// Someone takes the place that was kept for them.
+    Came(Seat),
+    /// A seat is freed before the start, and the later ones move up.
+    Left(Seat),
+    Renamed(Seat, SmolStr),
+    Started(Time),
+    /// A move, or a resignation.
+    Move(Seat, SmolStr),
+    /// The same, made by the clock.
+    Timeout(Seat, SmolStr),
+    /// Follows the last move, or closes a table whose game is not over.
+    Ended(Time),
+    /// The rematch, or the next deal of a match.
+    Next(Code),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Opening {
+    pub at: Time,
+    pub game: SmolStr,
+    pub options: Options,
+    pub seats: usize,
+    pub secret: String,
+    pub occupants: Vec<Occupant>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub private: bool,
+    /// Of the match before this deal, from its second deal on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<MatchScore>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub season: Option<SeasonTag>,
+}
+
+impl Opening {
+    /// A public table with a fresh secret, outside any match or season.
+    pub fn new(at: Time, game: SmolStr, options: Options, seats: usize, occupants: Vec<Occupant>) -> Opening {
+        let mut bytes = [0; 32];
+        getrandom::fill(&mut bytes).expect("the operating system has a random source");
+        let secret = games::Secret::from_bytes(bytes).reveal().into();
+        Opening { at, game, options, seats, secret, occupants, private: false, score: None, season: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Occupant {
+    pub name: SmolStr,
+    /// None for a built-in bot. An outside bot is a player like any other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub bot: bool,
+    /// The place is kept, and not yet taken.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub awaited: bool,
+    /// A bot that was named at the table's creation, and lets those who come sit before it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub sits_last: bool,
+}
+
+impl Occupant {
+    pub fn built_in(name: SmolStr) -> Occupant {
+        Occupant { name, player: None, bot: true, awaited: false, sits_last: false }
+    }
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}

@@ -1,0 +1,134 @@
+//! Whether a player may do what they ask at a table, and the events that it comes to. Pure.
+
+use games::RESIGN;
+use protocol::{ErrorCode, Refusal, Seat, SmolStr, Status};
+use store::PlayerId;
+
+use super::event::{Event, Occupant};
+use super::sheet::Sheet;
+
+/// A request that changes a table.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Join(Occupant),
+    AddBot(SmolStr),
+    Remove(usize),
+    Start,
+    Move { seq: u64, name: SmolStr },
+    Leave { resign: bool },
+    Rename(SmolStr),
+}
+
+impl Sheet {
+    /// None if the action is allowed and there is nothing to do. Whether a move is legal shows when it is applied.
+    pub(super) fn judge(&self, player: PlayerId, action: &Action, now: store::Time) -> Result<Option<Event>, Refusal> {
+        let seat = self.seat_of(player);
+        match action {
+            Action::Move { seq, name } => self.judge_move(seat, *seq, name).map(Some),
+            Action::Join(newcomer) => match seat {
+                Some(seat) if self.status() == Status::Waiting => {
+                    Ok(self.occupants[seat.index()].awaited.then_some(Event::Came(seat)))
+                }
+                Some(_) if self.started.is_some() => Ok(None),
+                _ => self.seat_for(newcomer.clone()).map(Some),
+            },
+            Action::AddBot(bot) => {
+                self.check_host(player)?;
+                self.kind.check_bot(bot)?;
+                self.seat_for(Occupant::built_in(bot.clone())).map(Some)
+            }
+            Action::Remove(index) => {
+                self.check_host(player)?;
+                let seat = Seat::new(*index).filter(|_| *index < self.occupants.len());
+                seat.map(|seat| Some(Event::Left(seat)))
+                    .ok_or_else(|| ErrorCode::BadRequest.because(format!("nobody has seat {index}")))
+            }
+            Action::Start => {
+                self.check_host(player)?;
+                self.check_can_start().map(|()| Some(Event::Started(now)))
+            }
+            Action::Leave { resign } => seat.map_or(Ok(None), |seat| self.judge_leave(seat, *resign)),
+            Action::Rename(name) => Ok(seat
+                .filter(|seat| self.occupants[seat.index()].name != *name)
+                .map(|seat| Event::Renamed(seat, name.clone()))),
+        }
+    }
+
+    fn judge_move(&self, seat: Option<Seat>, seq: u64, name: &SmolStr) -> Result<Event, Refusal> {
+        let seat = seat.ok_or_else(|| ErrorCode::NotSeated.because("you have no seat at this table"))?;
+        if seq != self.seq() {
+            return Err(
+                ErrorCode::Stale.because(format!("that answers move {seq}, and the table is at move {}", self.seq()))
+            );
+        }
+        self.check_turn(seat)?;
+        if name == RESIGN {
+            return Err(ErrorCode::IllegalMove.because("to resign, leave the table"));
+        }
+        Ok(Event::Move(seat, name.clone()))
+    }
+
+    pub(super) fn check_turn(&self, seat: Seat) -> Result<(), Refusal> {
+        match (self.status(), self.turn()) {
+            (Status::Waiting, _) => Err(ErrorCode::NotPlaying.because("the game has not begun")),
+            (_, None) => Err(ErrorCode::NotPlaying.because("the game is over")),
+            (_, Some(turn)) if turn == seat => Ok(()),
+            (_, Some(turn)) => {
+                Err(ErrorCode::NotYourTurn.because(format!("it is {}'s turn", self.occupants[turn.index()].name)))
+            }
+        }
+    }
+
+    fn judge_leave(&self, seat: Seat, resign: bool) -> Result<Option<Event>, Refusal> {
+        match self.status() {
+            Status::Waiting if self.season.is_some() => {
+                Err(ErrorCode::NotAllowed.because("this is a season's fixture: play it, or withdraw from the season"))
+            }
+            Status::Waiting => Ok(Some(Event::Left(seat))),
+            Status::Playing if self.has_resigned(seat) => Ok(None),
+            Status::Playing if resign => Ok(Some(Event::Move(seat, RESIGN.into()))),
+            Status::Playing => Err(ErrorCode::InProgress.because("the game is running, so to leave is to resign")),
+            Status::Over => Ok(None),
+        }
+    }
+
+    fn seat_for(&self, newcomer: Occupant) -> Result<Event, Refusal> {
+        let before_the_bots = self.occupants.iter().take_while(|occupant| !occupant.sits_last).count();
+        match (self.status(), Seat::new(before_the_bots)) {
+            (Status::Waiting, Some(seat)) if self.occupants.len() < self.seats => Ok(Event::Sat(seat, newcomer)),
+            (Status::Over, _) => Err(ErrorCode::TableFull.because("that table is closed, or its game is over")),
+            _ => Err(ErrorCode::TableFull.because("every seat at that table is taken; you can watch it")),
+        }
+    }
+
+    fn check_host(&self, player: PlayerId) -> Result<(), Refusal> {
+        if self.season.is_some() {
+            Err(ErrorCode::NotAllowed.because("a season's fixture has no host"))
+        } else if self.host() != Some(player) {
+            Err(ErrorCode::NotAllowed.because("only the table's host may do that"))
+        } else if self.status() != Status::Waiting {
+            Err(ErrorCode::InProgress.because("the game has begun"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_can_start(&self) -> Result<(), Refusal> {
+        let there = self.occupants.iter().filter(|occupant| !occupant.awaited).count();
+        let fewest = *self.kind.about.seats.start();
+        if there < fewest {
+            return Err(
+                ErrorCode::NotAllowed.because(format!("it takes {fewest} to play: wait for someone, or add a bot"))
+            );
+        }
+        Ok(())
+    }
+
+    /// A game that starts early begins with those who are there, so the places that are only kept are freed first.
+    pub(super) fn releases(&self) -> Vec<Event> {
+        let mut events: Vec<_> =
+            self.seated().filter(|(_, it)| it.awaited).map(|(seat, _)| Event::Left(seat)).collect();
+        events.reverse();
+        events
+    }
+}

@@ -1,0 +1,207 @@
+//! A table's state as the sum of its events. Pure: the same journal always gives the same sheet.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use games::{CLOCK, Kind, MATCH_TO, MAX_SEATS, Play, RESIGN, Secret};
+use protocol::{Code, GameResult, MatchScore, Move, Options, RECORD_FORMAT, Record, SeasonTag, Seat, Status, reason};
+use store::{PlayerId, Time};
+
+use super::event::{Event, Occupant, Opening};
+
+pub(crate) struct Sheet {
+    pub code: Code,
+    pub kind: &'static Kind,
+    pub options: Arc<Options>,
+    pub seats: usize,
+    pub private: bool,
+    pub season: Option<Arc<SeasonTag>>,
+    pub occupants: Vec<Occupant>,
+    pub opened: Time,
+    pub started: Option<Time>,
+    pub ended: Option<Time>,
+    pub play: Option<Box<dyn Play>>,
+    pub seal: Option<Arc<str>>,
+    pub moves: Vec<Move>,
+    /// The turns that have ended. Each new one winds the clock.
+    pub turns: u32,
+    /// For each seat, the turns in a row that the clock has ended.
+    pub strikes: [u8; MAX_SEATS],
+    /// Of the match, if this is a deal of one.
+    pub score: Option<Arc<MatchScore>>,
+    pub next: Option<Code>,
+    /// The events so far, and so the journal's position for the next.
+    pub length: usize,
+    secret: Secret,
+}
+
+/// Why an event cannot follow those before it. In a stored journal this is damage.
+pub(crate) type Misfit = Box<dyn std::error::Error + Send + Sync>;
+
+impl Sheet {
+    pub fn open(code: Code, opening: Opening) -> Result<Sheet, Misfit> {
+        let kind = Kind::named(&opening.game)?;
+        kind.check_seats(opening.seats)?;
+        kind.check_options(&opening.options)?;
+        if opening.occupants.len() > opening.seats {
+            return Err("there are more players than seats".into());
+        }
+        Ok(Sheet {
+            code,
+            kind,
+            options: Arc::new(opening.options),
+            seats: opening.seats,
+            private: opening.private,
+            season: opening.season.map(Arc::new),
+            occupants: opening.occupants,
+            opened: opening.at,
+            started: None,
+            ended: None,
+            play: None,
+            seal: None,
+            moves: Vec::new(),
+            turns: 0,
+            strikes: [0; MAX_SEATS],
+            score: opening.score.map(Arc::new),
+            next: None,
+            length: 1,
+            secret: opening.secret.parse()?,
+        })
+    }
+
+    /// An event that does not fit changes nothing.
+    pub fn apply(&mut self, event: &Event) -> Result<(), Misfit> {
+        let (status, present) = (self.status(), self.occupants.len());
+        let waiting = status == Status::Waiting;
+        match *event {
+            Event::Sat(seat, ref occupant) if waiting && present < self.seats && seat.index() <= present => {
+                self.occupants.insert(seat.index(), occupant.clone());
+            }
+            Event::Came(seat) if waiting && seat.index() < present => self.occupants[seat.index()].awaited = false,
+            Event::Left(seat) if waiting && seat.index() < present => drop(self.occupants.remove(seat.index())),
+            Event::Renamed(seat, ref name) if seat.index() < present => {
+                self.occupants[seat.index()].name = name.clone()
+            }
+            Event::Started(at) if waiting => self.start(at)?,
+            Event::Move(seat, ref name) if status == Status::Playing => self.make_move(seat, name, false)?,
+            Event::Timeout(seat, ref name) if status == Status::Playing => self.make_move(seat, name, true)?,
+            Event::Ended(at) if self.ended.is_none() => self.ended = Some(at),
+            Event::Next(code) if status == Status::Over => self.next = Some(code),
+            _ => return Err(format!("event {} does not fit a table that is {status:?}", self.length).into()),
+        }
+        self.length += 1;
+        Ok(())
+    }
+
+    fn start(&mut self, at: Time) -> Result<(), Misfit> {
+        self.play = Some(self.kind.start(self.occupants.len(), &self.options, &self.secret)?);
+        (self.seats, self.started) = (self.occupants.len(), Some(at));
+        self.seal = self.kind.about.sealed.then(|| self.secret.seal().into());
+        let to = self.options.number(&MATCH_TO);
+        if to > 0 && self.score.is_none() {
+            self.score = Some(Arc::new(MatchScore { to, deal: 1, scores: vec![0; self.seats], winners: Vec::new() }));
+        }
+        Ok(())
+    }
+
+    fn make_move(&mut self, seat: Seat, name: &str, timeout: bool) -> Result<(), Misfit> {
+        let played = self.play.as_mut().ok_or("there is no game")?.replay(seat, name)?;
+        if played.ends_turn {
+            self.turns += 1;
+            let strikes = &mut self.strikes[seat.index()];
+            *strikes = if timeout { strikes.saturating_add(1) } else { 0 };
+        }
+        self.moves.push(Move { seat, name: played.name, timeout });
+        if self.status() == Status::Over {
+            self.score = self.score_after_deal().map(Arc::new);
+        }
+        Ok(())
+    }
+
+    pub fn status(&self) -> Status {
+        match &self.play {
+            _ if self.ended.is_some() => Status::Over,
+            None => Status::Waiting,
+            Some(play) if play.turn().is_some() => Status::Playing,
+            Some(_) => Status::Over,
+        }
+    }
+
+    pub fn seq(&self) -> u64 {
+        self.moves.len() as u64
+    }
+
+    pub fn turn(&self) -> Option<Seat> {
+        self.play.as_ref().filter(|_| self.ended.is_none())?.turn()
+    }
+
+    pub fn seated(&self) -> impl Iterator<Item = (Seat, &Occupant)> + Clone {
+        Seat::all(MAX_SEATS).zip(&self.occupants)
+    }
+
+    pub fn seat_of(&self, player: PlayerId) -> Option<Seat> {
+        self.seated().find(|(_, occupant)| occupant.player == Some(player)).map(|(seat, _)| seat)
+    }
+
+    pub fn has_resigned(&self, seat: Seat) -> bool {
+        self.play.as_ref().is_some_and(|play| !play.playing().contains(seat))
+    }
+
+    /// Whether the player in this seat walked away from a game that goes on, and has been shown as much.
+    pub fn has_gone(&self, seat: Seat) -> bool {
+        let earlier = &self.moves[..self.moves.len().saturating_sub(1)];
+        self.has_resigned(seat)
+            && self.status() == Status::Playing
+            && earlier.iter().any(|made| made.seat == seat && made.name == RESIGN && !made.timeout)
+    }
+
+    /// The players who have not resigned. Built-in bots are no players.
+    pub fn people(&self) -> impl Iterator<Item = (Seat, PlayerId)> + Clone {
+        self.seated().filter(|(seat, _)| !self.has_resigned(*seat)).filter_map(|(seat, it)| Some((seat, it.player?)))
+    }
+
+    pub fn host(&self) -> Option<PlayerId> {
+        self.occupants.iter().filter(|occupant| !occupant.awaited).find_map(|occupant| occupant.player)
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.occupants.len() == self.seats && self.occupants.iter().all(|occupant| !occupant.awaited)
+    }
+
+    pub fn is_alone_against_bots(&self) -> bool {
+        let people = self.occupants.iter().filter(|occupant| occupant.player.is_some()).count();
+        people == 1 && self.started.is_some() && self.season.is_none()
+    }
+
+    pub fn clock(&self) -> Option<Duration> {
+        let unhurried = self.is_alone_against_bots() && !self.options.is_given(&CLOCK);
+        Some(Duration::from_secs(self.options.number(&CLOCK).into())).filter(|clock| !clock.is_zero() && !unhurried)
+    }
+
+    pub fn result(&self) -> Option<GameResult> {
+        if self.status() != Status::Over {
+            return None;
+        }
+        let secret = self.seal.as_ref().map(|_| self.secret.reveal().to_owned());
+        Some(match self.play.as_ref().and_then(|play| play.outcome()) {
+            Some(outcome) => GameResult::new(outcome, secret),
+            None => GameResult { winners: Vec::new(), reason: reason::CLOSED.into(), secret },
+        })
+    }
+
+    pub fn record(&self) -> Option<Record> {
+        Some(Record {
+            format: RECORD_FORMAT,
+            table: self.code.into(),
+            game: self.kind.name().into(),
+            options: (*self.options).clone(),
+            players: self.occupants.iter().map(|occupant| occupant.name.clone()).collect(),
+            bots: self.occupants.iter().map(|occupant| occupant.bot).collect(),
+            started: self.started.map(|at| at.to_string()),
+            ended: self.ended?.to_string(),
+            seal: self.seal.as_deref().map(str::to_owned),
+            moves: self.moves.clone(),
+            result: self.result()?,
+        })
+    }
+}

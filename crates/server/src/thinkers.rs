@@ -1,0 +1,58 @@
+//! The threads on which bots think. They run at the lowest priority, so a thousand bots delay no person's move.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, OnceLock};
+use std::thread;
+
+use games::Decision;
+use parking_lot::Mutex;
+use protocol::SmolStr;
+use tokio::sync::oneshot;
+
+/// Thoughts that may wait. A table has one at most.
+const QUEUE: usize = 4096;
+
+type Job = (Decision, oneshot::Sender<SmolStr>);
+
+#[derive(Default)]
+pub(crate) struct Thinkers(OnceLock<SyncSender<Job>>);
+
+impl Thinkers {
+    /// The receiver fails if the queue is full or the bot panics. Dropping it calls the thought off.
+    pub fn think(&self, decision: Decision) -> oneshot::Receiver<SmolStr> {
+        let (reply, chosen) = oneshot::channel();
+        match decision {
+            Decision::Made(name) => drop(reply.send(name)),
+            pending => drop(self.0.get_or_init(start).try_send((pending, reply))),
+        }
+        chosen
+    }
+}
+
+fn start() -> SyncSender<Job> {
+    let (queue, jobs) = sync_channel(QUEUE);
+    let jobs = Arc::new(Mutex::new(jobs));
+    for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+        let jobs = jobs.clone();
+        if let Err(error) = thread::Builder::new().name("thinker".into()).spawn(move || work(&jobs)) {
+            tracing::error!(%error, "cannot start a thread for the bots");
+        }
+    }
+    queue
+}
+
+fn work(jobs: &Mutex<Receiver<Job>>) {
+    // Only on Linux does a thread have a priority of its own.
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19) {
+        tracing::warn!(%error, "bots think at the server's own priority");
+    }
+    while let Ok((decision, reply)) = { jobs.lock().recv() } {
+        if !reply.is_closed()
+            && let Ok(chosen) = catch_unwind(AssertUnwindSafe(|| decision.make()))
+        {
+            _ = reply.send(chosen);
+        }
+    }
+}
