@@ -1,6 +1,11 @@
 //! The command line: arguments in, calls out. Each subcommand has a module of its own.
 
+mod data;
+#[allow(dead_code)]
+mod host;
 mod life;
+mod runtime;
+mod serve;
 #[allow(dead_code)]
 mod terminal;
 
@@ -15,10 +20,15 @@ use clap::{Parser, Subcommand};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    data: data::DataFolder,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a server
+    Serve(serve::Serve),
     /// Watch Conway's Life, or compute a far generation
     Life(life::Args),
 }
@@ -26,6 +36,7 @@ enum Command {
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         None => Ok(()),
+        Some(Command::Serve(serve)) => serve.run(&cli.data),
         Some(Command::Life(args)) => life::run(args),
     }
 }

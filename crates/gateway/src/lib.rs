@@ -1,0 +1,75 @@
+//! The doors: bytes to requests, and the limits on both. Behind every door is the same [`server::Session`].
+
+mod advertise;
+mod json;
+mod lines;
+mod listen;
+mod tcp;
+mod telnet;
+mod text;
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+
+use protocol::Doors;
+use server::Server;
+use tokio::net::TcpStream;
+
+pub use tcp::TcpDoor;
+
+use listen::Listener;
+
+pub trait Door: Send + Sync + 'static {
+    /// `tcp`, `http` or `ssh`.
+    fn name(&self) -> &'static str;
+
+    /// Spawns the task that serves a new connection.
+    fn enter(self: Arc<Self>, stream: TcpStream, peer: SocketAddr);
+
+    /// Adds to what the request `server` answers, given where this door is thought to be reachable.
+    fn advertise(&self, doors: &mut Doors, at: protocol::Door);
+}
+
+/// The open doors of one server. Dropping it stops the listening, and leaves those who have come in.
+pub struct Gateway {
+    server: Server,
+    listeners: Vec<Listener>,
+}
+
+impl Gateway {
+    pub fn new(server: Server) -> Gateway {
+        Gateway { server, listeners: Vec::new() }
+    }
+
+    pub fn open(&mut self, door: Arc<dyn Door>, address: SocketAddr) -> io::Result<()> {
+        self.listeners.push(Listener::start(door, address)?);
+        self.advertise();
+        Ok(())
+    }
+
+    /// Each door's name, and where it listens.
+    pub fn addresses(&self) -> impl Iterator<Item = (&'static str, SocketAddr)> {
+        self.listeners.iter().map(|listener| (listener.door.name(), listener.address))
+    }
+
+    /// Moves the doors that listen on loopback to every address of this machine. Ports and connections stay.
+    pub async fn open_to_network(&mut self) -> io::Result<()> {
+        let mut outcome = Ok(());
+        for listener in self.listeners.iter_mut().filter(|listener| listener.address.ip().is_loopback()) {
+            let any: IpAddr =
+                if listener.address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+            outcome = outcome.and(listener.move_to(any).await);
+        }
+        self.advertise();
+        outcome
+    }
+
+    fn advertise(&self) {
+        let mut doors = Doors::default();
+        for listener in &self.listeners {
+            listener.door.advertise(&mut doors, advertise::reachable_at(listener.address));
+        }
+        self.server.set_doors(doors);
+    }
+}

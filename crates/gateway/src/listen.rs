@@ -1,0 +1,96 @@
+//! Accepting connections, with the socket options that every door wants.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinHandle;
+
+use crate::Door;
+
+/// Room for everyone who comes back at once after a restart.
+const BACKLOG: i32 = 4096;
+/// What the kernel holds for a client that does not read. Left alone, it would grow to megabytes.
+const SEND_BUFFER: usize = 64 * 1024;
+/// A network that has gone silent is noticed within about a minute.
+const KEEPALIVE: TcpKeepalive =
+    TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(10)).with_retries(3);
+#[cfg(target_os = "linux")]
+const UNACKNOWLEDGED: Duration = Duration::from_secs(60);
+/// The pause when no file can be opened. Newcomers wait in the backlog, and everyone inside plays on.
+const OUT_OF_FILES: Duration = Duration::from_millis(100);
+
+pub(crate) struct Listener {
+    pub door: Arc<dyn Door>,
+    pub address: SocketAddr,
+    accepting: JoinHandle<()>,
+}
+
+impl Listener {
+    pub fn start(door: Arc<dyn Door>, address: SocketAddr) -> io::Result<Listener> {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        socket.set_reuse_address(true)?;
+        socket.set_nonblocking(true)?;
+        socket.bind(&address.into())?;
+        socket.listen(BACKLOG)?;
+        let listener = TcpListener::from_std(socket.into())?;
+        Ok(Listener { address: listener.local_addr()?, accepting: tokio::spawn(accept(listener, door.clone())), door })
+    }
+
+    /// Keeps the port. If the new address cannot be had, goes back to the old one.
+    pub async fn move_to(&mut self, ip: IpAddr) -> io::Result<()> {
+        self.accepting.abort();
+        // The port is free only once the task has dropped its socket.
+        _ = (&mut self.accepting).await;
+        let moved = Listener::start(self.door.clone(), SocketAddr::new(ip, self.address.port()));
+        match moved {
+            Ok(moved) => *self = moved,
+            Err(error) => {
+                *self = Listener::start(self.door.clone(), self.address)?;
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.accepting.abort();
+    }
+}
+
+async fn accept(listener: TcpListener, door: Arc<dyn Door>) {
+    let mut failing = false;
+    loop {
+        match listener.accept().await {
+            // Setting an option fails only on a connection that has gone already.
+            Ok((stream, peer)) => {
+                failing = false;
+                if tune(&stream).is_ok() {
+                    door.clone().enter(stream, peer);
+                }
+            }
+            Err(error) if matches!(error.kind(), io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset) => {
+            }
+            Err(error) => {
+                if !std::mem::replace(&mut failing, true) {
+                    tracing::warn!(door = door.name(), %error, "cannot accept connections");
+                }
+                tokio::time::sleep(OUT_OF_FILES).await;
+            }
+        }
+    }
+}
+
+fn tune(stream: &TcpStream) -> io::Result<()> {
+    let socket = SockRef::from(stream);
+    socket.set_tcp_nodelay(true)?;
+    socket.set_send_buffer_size(SEND_BUFFER)?;
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(UNACKNOWLEDGED))?;
+    socket.set_tcp_keepalive(&KEEPALIVE)
+}

@@ -1,0 +1,111 @@
+//! The TCP door: one line that asks for a name, and then text or JSON, as the client's first line decides.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use protocol::{Doors, Push, Refusal, write_answer};
+use server::{Server, Session};
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use ui::text::{GREETING, Start};
+
+use crate::json::{self, FAREWELL, Wire};
+use crate::lines::{Lines, Received};
+use crate::{Door, text};
+
+pub struct TcpDoor(pub Server);
+
+impl Door for TcpDoor {
+    fn name(&self) -> &'static str {
+        "tcp"
+    }
+
+    fn enter(self: Arc<Self>, stream: TcpStream, peer: SocketAddr) {
+        match self.0.connect(peer.ip()) {
+            Ok(session) => drop(tokio::spawn(serve(session, stream))),
+            Err(refusal) => turn_away(stream, refusal),
+        }
+    }
+
+    fn advertise(&self, doors: &mut Doors, at: protocol::Door) {
+        doors.tcp = Some(at);
+    }
+}
+
+/// Says why, in text and in JSON, without waiting to hear which is spoken: a refused connection may hold nothing.
+fn turn_away(stream: TcpStream, refusal: Refusal) {
+    let mut words = format!("Sorry: {refusal}.\r\n").into_bytes();
+    write_answer(&mut words, None, &Err(refusal));
+    words.push(b'\n');
+    _ = socket2::SockRef::from(&stream).send(&words);
+}
+
+async fn serve(session: Session, stream: TcpStream) {
+    let mut wire = JsonLines { lines: Lines::new(stream), out: format!("{GREETING}\r\n").into_bytes() };
+    let ending = talk(&session, &mut wire).await;
+    if ending.is_ok() {
+        Box::pin(timeout(FAREWELL, hang_up(wire.lines.reader()))).await.ok();
+    }
+}
+
+async fn talk(session: &Session, wire: &mut JsonLines) -> io::Result<()> {
+    wire.flush().await?;
+    let first = tokio::select! {
+        first = wire.receive() => first,
+        Some(Push::Notice { text, .. }) = session.push() => return wire.say(&text).await,
+    };
+    match first {
+        first if wire.lines.is_json() => json::converse(session, wire, Some(first)).await,
+        // A web page can make a browser send this, followed by lines of its own choosing.
+        Received::Message(line) if is_another_protocol(&line) => {
+            wire.say("This is parlor's door for nc, telnet and `parlor join`. Browsers and ssh have other ports.").await
+        }
+        first => Box::pin(talk_in_text(session, &mut wire.lines, first)).await,
+    }
+}
+
+async fn talk_in_text(session: &Session, lines: &mut Lines<TcpStream>, first: Received) -> io::Result<()> {
+    let (mut lines, mut out) = lines.split();
+    text::converse(session, &mut lines, &mut out, Some(first), Start { crlf: true, ..Start::default() }).await
+}
+
+fn is_another_protocol(line: &[u8]) -> bool {
+    line.starts_with(b"SSH-2.0-") || line.ends_with(b" HTTP/1.1") || line.ends_with(b" HTTP/1.0")
+}
+
+/// Closing a socket with unread input resets it, and the client could lose the last words.
+async fn hang_up(stream: &mut TcpStream) -> io::Result<u64> {
+    stream.shutdown().await?;
+    tokio::io::copy(stream, &mut tokio::io::sink()).await
+}
+
+struct JsonLines {
+    lines: Lines<TcpStream>,
+    out: Vec<u8>,
+}
+
+impl JsonLines {
+    async fn say(&mut self, sentence: &str) -> io::Result<()> {
+        self.out = format!("{sentence}\r\n").into_bytes();
+        self.flush().await
+    }
+}
+
+impl Wire for JsonLines {
+    fn receive(&mut self) -> impl Future<Output = Received> {
+        self.lines.next()
+    }
+
+    fn queue(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.out.reserve(json::USUAL_WRITE.saturating_sub(self.out.len()));
+        write(&mut self.out);
+        self.out.push(b'\n');
+    }
+
+    async fn flush(&mut self) -> io::Result<()> {
+        // The buffer goes with the write, so an idle connection has none.
+        self.lines.reader().write_all(&std::mem::take(&mut self.out)).await
+    }
+}

@@ -1,0 +1,64 @@
+//! `parlor serve`
+
+use std::io::{IsTerminal, Write};
+
+use clap::{Args, ValueEnum};
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::data::DataFolder;
+use crate::host::{Host, HostFlags};
+use crate::runtime;
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    host: HostFlags,
+
+    /// How much to log on standard error: off, error, warn, info or debug
+    #[arg(long, value_name = "LEVEL", env = "PARLOR_LOG", default_value = "info")]
+    log: LevelFilter,
+
+    /// How to write the log
+    #[arg(long, value_name = "FORMAT", env = "PARLOR_LOG_FORMAT", default_value = "text")]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Serve {
+    pub fn run(self, data: &DataFolder) -> anyhow::Result<()> {
+        self.start_logging();
+        let folder = data.open()?;
+        runtime::block_on(async {
+            let stop = runtime::stop_signal()?;
+            let host = Host::start(&self.host, &folder).await?;
+            let doors = host.gateway.addresses().map(|(door, address)| format!("listening {door} {address}\n"));
+            // A server is of use even if nobody reads this.
+            _ = writeln!(std::io::stdout(), "{}ready", doors.collect::<String>());
+            tracing::info!(version = env!("CARGO_PKG_VERSION"), data = %folder.display(), "serving");
+            stop.await;
+            host.stop().await;
+            tracing::info!("stopped");
+            Ok(())
+        })
+    }
+
+    fn start_logging(&self) {
+        // Libraries log what passes through them when asked for detail, and that includes tokens.
+        let own = ["parlor", "gateway", "server", "store"].map(|target| (target, self.log));
+        let filter = Targets::new().with_targets(own).with_default(self.log.min(LevelFilter::ERROR));
+        let lines =
+            tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
+        let lines = match self.log_format {
+            LogFormat::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
+            LogFormat::Json => lines.json().flatten_event(true).boxed(),
+        };
+        tracing_subscriber::registry().with(lines).with(filter).init();
+    }
+}

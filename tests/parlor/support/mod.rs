@@ -1,0 +1,22 @@
+//! The built binary, a server made of it, and a client that speaks JSON to that server.
+
+mod client;
+mod server;
+
+use std::process::Command;
+use std::time::Duration;
+
+pub use client::{Client, finish, seat, step};
+pub use server::Server;
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The built binary, with no setting of the developer's.
+pub fn parlor() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_parlor"));
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("PARLOR_")) {
+        command.env_remove(name);
+    }
+    command
+}
