@@ -1,0 +1,231 @@
+// The Crazy Eights table: the others above, the stock and the pile in the middle, and one's own hand below.
+
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Board, Controls, Scene } from "../game.js" */
+/** @import { View } from "./game.js" */
+import { classes, find, h } from "../../lib/dom.js";
+import { capital, count } from "../../lib/words.js";
+import { button } from "../../parts/widgets.js";
+import { plaque } from "../../table/plaque.js";
+import { SUITS, back, cardName, face, pip, suitOf } from "./cards.js";
+import { flights } from "./flights.js";
+
+const MOST_BACKS = 10;
+
+/**
+ * @param {Controls} controls
+ * @returns {Board<View>}
+ */
+export function eightsBoard({ move, redraw }) {
+  /** @type {string | null} the eight for which a suit is being chosen */
+  let naming = null;
+
+  /** @param {string | null} eight */
+  function askSuit(eight) {
+    const focus = eight ? ".naming .hinted, .naming:not(:has(.hinted)) button" : `[data-card="${naming}"]`;
+    naming = eight;
+    redraw();
+    find(focus)?.focus({ preventScroll: true });
+  }
+
+  /** @param {string} suit */
+  function nameSuit(suit) {
+    const eight = naming;
+    askSuit(null);
+    move(`${eight}:${suit}`);
+  }
+
+  /** @type {(scene: Scene<View>, card: string) => void} */
+  function play({ legal }, card) {
+    if (legal.some((each) => each.startsWith(`${card}:`))) return askSuit(naming === card ? null : card);
+    naming = null;
+    move(card);
+  }
+
+  /** @type {(scene: Scene<View>, cards: string[]) => Child} */
+  function ownHand(scene, cards) {
+    const playable = new Set(scene.legal.map((each) => each.split(":")[0]));
+    const stop = cards.find((card) => playable.has(card)) ?? cards[0];
+    const held = (/** @type {string} */ card) =>
+      h(
+        "button",
+        {
+          key: card,
+          "data-card": card,
+          class: classes({
+            playable: playable.has(card),
+            chosen: card === naming,
+            hinted: scene.hint?.split(":")[0] === card,
+          }),
+          "aria-label": cardName(card),
+          "aria-disabled": !playable.has(card),
+          // One stop for Tab however large the hand; the arrow keys reach the rest.
+          tabindex: card === stop ? 0 : -1,
+          onclick: () => scene.legal.length > 0 && play(scene, card),
+        },
+        face(card),
+      );
+    const props = {
+      role: "toolbar",
+      "aria-label": "Your hand",
+      class: scene.legal.length > 0 && "due",
+      style: `--cards: ${cards.length}`,
+    };
+    return h("div.hand", props, cards.map(held));
+  }
+
+  /** @param {string | undefined} hint */
+  function suitChoice(hint) {
+    const choice = (/** @type {string} */ suit) =>
+      h(
+        "button",
+        { class: hint === `${naming}:${suit}` && "hinted", onclick: () => nameSuit(suit) },
+        pip(suit),
+        capital(SUITS[suit].name),
+      );
+    return h(
+      "div.naming",
+      { key: "naming", role: "group", "aria-label": "Name a suit" },
+      Object.keys(SUITS).map(choice),
+      button("×", () => askSuit(null), "quiet", "Keep the eight"),
+    );
+  }
+
+  /** @param {Scene<View>} scene */
+  function middle({ view, legal, hint, players }) {
+    const mayDraw = legal.includes("draw");
+    const stock = h(
+      "button.stock",
+      {
+        "aria-label": `Stock: ${count(view.stock, "card")}`,
+        "aria-disabled": !mayDraw,
+        tabindex: -1,
+        class: hint === "draw" && "hinted",
+        onclick: () => mayDraw && move("draw"),
+      },
+      view.stock > 0 ? back() : h("span.card.gap"),
+      h("b", null, view.stock),
+    );
+    const named = view.suit !== suitOf(view.top);
+    return h(
+      "div.middle",
+      null,
+      h(
+        "div.aside",
+        null,
+        players.length > 2 &&
+          h(
+            "span.direction",
+            { role: "img", "aria-label": view.reversed ? "Play runs anticlockwise" : "Play runs clockwise" },
+            view.reversed ? "↺" : "↻",
+          ),
+      ),
+      stock,
+      h("div.pile", { role: "img", "aria-label": `Pile: ${cardName(view.top)}`, "data-top": view.top }, face(view.top)),
+      h(
+        "div.aside",
+        null,
+        h("span.follow", { class: named && "named" }, pip(view.suit), SUITS[view.suit].name),
+        view.debt ? h("span.debt", null, `+${view.debt}`) : null,
+      ),
+      naming && suitChoice(hint),
+    );
+  }
+
+  /** @param {Scene<View>} scene */
+  function drawOrPass({ view, legal, hint }) {
+    const name = legal.includes("pass") ? "pass" : "draw";
+    const possible = legal.includes(name);
+    const left = possible && name === "draw" && view.draws_left ? ` (${view.draws_left} left)` : "";
+    const text = possible && view.debt && view.stock > 0 ? `Take ${view.debt}` : capital(name) + left;
+    const look = classes({ primary: possible && legal.length === 1, hinted: hint === name });
+    return h(
+      "button.button.draw",
+      { key: "draw", class: look, "aria-disabled": !possible, onclick: () => possible && move(name) },
+      text,
+    );
+  }
+
+  return {
+    view(scene, status, tools) {
+      const { players, you, view, result } = scene;
+      if (!scene.legal.some((each) => each.startsWith(`${naming}:`))) naming = null;
+      const near = you ?? 0;
+      const others = players.slice(1).map((_, step) => (near + step + 1) % players.length);
+      return h(
+        "div.eights",
+        { class: scene.open && "open" },
+        h(
+          "div.others",
+          null,
+          others.map((seat) => h("div.seat", { "data-seat": seat }, seatPlaque(scene, seat), shownHand(scene, seat))),
+        ),
+        middle(scene),
+        status,
+        h(
+          "div.near",
+          { "data-seat": near },
+          view.hand && you !== null ? ownHand(scene, view.hand) : shownHand(scene, near),
+        ),
+        h("div.bar", null, seatPlaque(scene, near), tools, you !== null && !result && drawOrPass(scene)),
+      );
+    },
+
+    key(key, { legal }) {
+      if (key === "ArrowLeft" || key === "ArrowRight") {
+        const choices = naming ? ".naming button" : find(".hand .playable") ? ".hand .playable" : ".hand button";
+        return stepFocus(choices, key === "ArrowRight" ? 1 : -1);
+      }
+      const name = key === "d" ? "draw" : key === "p" ? "pass" : null;
+      if (naming && key === "Escape") askSuit(null);
+      else if (naming && key.toUpperCase() in SUITS) nameSuit(key.toUpperCase());
+      else if (name && legal.length > 0) move(name);
+      else return false;
+      return true;
+    },
+
+    transition(before, after) {
+      const fly = flights(before, after);
+      const wasInHand = document.activeElement?.matches(".hand :focus-visible");
+      return () => {
+        fly();
+        // The focus would be lost with the card that was played, or rest on one that cannot be.
+        if (wasInHand && !find(".hand .playable:focus")) find('.hand [tabindex="0"]')?.focus({ preventScroll: true });
+      };
+    },
+  };
+}
+
+/**
+ * @param {string} selector
+ * @param {1 | -1} step
+ */
+function stepFocus(selector, step) {
+  const choices = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+  const at = choices.findIndex((choice) => choice === document.activeElement);
+  choices.at(at < 0 ? Math.min(step, 0) : (at + step) % choices.length)?.focus();
+  return choices.length > 0;
+}
+
+/** @type {(scene: Scene<View>, seat: number) => Child} */
+function seatPlaque(scene, seat) {
+  const { counts, penalties } = scene.view;
+  const penalty = penalties?.[seat] ? ` · penalty ${penalties[seat]}` : "";
+  return plaque(scene, seat, count(counts[seat], "card") + penalty);
+}
+
+/**
+ * A hand that cannot be played from: open in a replay, and otherwise face down.
+ * @type {(scene: Scene<View>, seat: number) => Child}
+ */
+function shownHand({ open, view, players }, seat) {
+  const cards = open?.[seat].hand;
+  if (!cards) return h("div.backs", null, Array.from({ length: Math.min(view.counts[seat], MOST_BACKS) }, back));
+  return h(
+    "div.hand",
+    { role: "group", "aria-label": `${players[seat].name}’s hand`, style: `--cards: ${cards.length}` },
+    cards.map((card) =>
+      h("span", { key: card, "data-card": card, role: "img", "aria-label": cardName(card) }, face(card)),
+    ),
+  );
+}

@@ -1,0 +1,61 @@
+// The short animations that show who played or drew what. They follow from the difference between two scenes.
+
+/** @import { Scene } from "../game.js" */
+/** @import { View } from "./game.js" */
+import { find } from "../../lib/dom.js";
+
+const FLIGHT = { duration: 260, easing: "cubic-bezier(.2,.7,.3,1)", fill: /** @type {const} */ ("backwards") };
+const STAGGER_MS = 70;
+
+/**
+ * Notes where the cards are. The function that it returns flies them from there to where they are by then.
+ * @param {Scene<View>} before
+ * @param {Scene<View>} after
+ */
+export function flights(before, after) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden) return () => {};
+  const places = new Map(cardsShown().map((card) => [card.dataset.card, card.getBoundingClientRect()]));
+  const played = after.view.top !== before.view.top;
+  const player = played && find(`[data-seat="${after.last?.seat}"] .backs`)?.getBoundingClientRect();
+  const covered = played && find(".pile > .card")?.cloneNode(true);
+
+  return () => {
+    const stock = find(".stock")?.getBoundingClientRect();
+    const [top, from] = [find(".pile > .card"), places.get(after.view.top) ?? player];
+    if (top && from && covered instanceof Element) {
+      // The old top card stays in sight until the new one has landed on it.
+      covered.classList.add("covered");
+      top.after(covered);
+      fly(top, from, 0).onfinish = () => covered.remove();
+    }
+    if (!stock) return;
+
+    let drawn = 0;
+    for (const card of cardsShown()) {
+      const place = places.get(card.dataset.card);
+      fly(card, place ?? stock, place ? 0 : STAGGER_MS * drawn++);
+    }
+    after.view.counts.forEach((held, seat) => {
+      const gained = held - before.view.counts[seat];
+      const backs = [...document.querySelectorAll(`[data-seat="${seat}"] .backs .card`)];
+      if (gained > 0) backs.slice(-gained).forEach((card, index) => fly(card, stock, STAGGER_MS * index));
+    });
+  };
+}
+
+const cardsShown = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-card]")]);
+
+/**
+ * @param {Element} card
+ * @param {DOMRect} from
+ * @param {number} delay
+ */
+function fly(card, from, delay) {
+  for (const earlier of card.getAnimations()) earlier.finish();
+  const to = card.getBoundingClientRect();
+  const [x, y] = [from.x - to.x + (from.width - to.width) / 2, from.y - to.y + (from.height - to.height) / 2];
+  return card.animate(
+    { translate: [`${x}px ${y}px`, "0 0"], scale: [from.height / to.height, 1] },
+    { ...FLIGHT, delay },
+  );
+}

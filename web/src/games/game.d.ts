@@ -1,0 +1,56 @@
+// What a game's module gives the table and the replay. It draws and narrates; the rules stay on the server.
+
+import type { Child } from "../lib/dom.js";
+import type { GameResult, Move, Player } from "../protocol.js";
+
+/** One moment of a game, as it is to be shown. */
+export interface Scene<View = unknown> {
+  view: View;
+  /** In a replay, what each seat saw. */
+  open?: View[];
+  players: Player[];
+  you: number | null;
+  turn: number | null;
+  legal: string[];
+  last: Move | null;
+  result: GameResult | null;
+  /** A move to point out. */
+  hint?: string;
+  /** Seconds left of the turn. */
+  clock?: number;
+  /** Each seat's points in a match. */
+  scores?: number[];
+}
+
+export interface Controls {
+  /** Sends a move. If it is not legal, the server says why. */
+  move(name: string): void;
+  redraw(): void;
+}
+
+export interface Board<View = unknown> {
+  /** `status` and `tools` are the page's own, for the board to place. */
+  view(scene: Scene<View>, status: Child, tools: Child): Child;
+  /** Returns whether the key was used. */
+  key(key: string, scene: Scene<View>): boolean;
+  /** Called while `before` is still on the screen. What it returns is called once `after` is. */
+  transition(before: Scene<View>, after: Scene<View>): () => void;
+}
+
+export interface Game<View = unknown> {
+  blurb: string;
+  /** Each key, and what it does. */
+  keys: [string, string][];
+  emblem(): Child;
+  board(controls: Controls): Board<View>;
+  /** The view as a legal move will most likely leave it, to show before the server answers; null if that is unknown. */
+  foresee(scene: Scene<View>, move: string): View | null;
+  /** The last move and what it set off, in sentences. `before` is the scene of one move earlier, if it was seen. */
+  narrate(scene: Scene<View>, before: Scene<View> | null): string;
+  /** What a player who cannot see the board needs to know before moving. */
+  position(scene: Scene<View>): string;
+  /** Why the game ended, for the reasons that are this game's own. */
+  ending(scene: Scene<View>): string;
+  /** A move as advice: "play the queen of clubs". */
+  advice(move: string): string;
+}

@@ -1,0 +1,120 @@
+// Describes elements as data, and makes the document match.
+//
+// Elements are kept and changed in place, so focus, scrolling and half-typed text survive every update. A string only
+// ever becomes a text node or an attribute's value, never markup.
+
+/**
+ * Attributes, with a few exceptions: `key` tells siblings apart, `on…` is a handler, and `value` and `checked` set what
+ * a control holds now.
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Props
+ * @typedef {{ tag: string, props: Props, children: Child[] }} Sketch
+ * @typedef {Sketch | string | number | false | null | undefined | Children} Child
+ * @typedef {Child[]} Children
+ */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @type {WeakMap<Node, Sketch>} */
+const drawn = new WeakMap();
+
+/**
+ * @param {string} selector a tag with its classes, such as `button.primary`
+ * @param {Props | null} [props]
+ * @param {Child[]} children
+ * @returns {Sketch}
+ */
+export function h(selector, props, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  if (props?.class) classes.push(String(props.class));
+  return { tag, props: { ...props, class: classes.join(" ") || null }, children };
+}
+
+/** @param {Record<string, unknown>} wanted each class, and whether it applies */
+export const classes = (wanted) =>
+  Object.keys(wanted)
+    .filter((name) => wanted[name])
+    .join(" ");
+
+/** @type {(selector: string) => HTMLElement | null} */
+export const find = (selector) => document.querySelector(selector);
+
+/**
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function render(parent, ...children) {
+  const wanted = flatten(children);
+  const spare = Map.groupBy([...parent.childNodes], (node) => identity(drawn.get(node) ?? ""));
+  const nodes = wanted.map((child) => spare.get(identity(child))?.shift() ?? create(parent, child));
+  for (const node of [...spare.values()].flat()) node.remove();
+
+  let place = parent.firstChild;
+  nodes.forEach((node, index) => {
+    if (node === place) place = node.nextSibling;
+    else parent.insertBefore(node, place);
+    update(node, wanted[index]);
+  });
+}
+
+/**
+ * @param {Child} child
+ * @returns {(Sketch | string)[]}
+ */
+function flatten(child) {
+  if (Array.isArray(child)) return child.flatMap(flatten);
+  if (child == null || child === false || child === "") return [];
+  return [typeof child === "number" ? String(child) : child];
+}
+
+/** @param {Sketch | string} child */
+function identity(child) {
+  return typeof child === "string" ? "" : `${child.tag} ${child.props.key ?? ""}`;
+}
+
+/**
+ * @param {Element} parent
+ * @param {Sketch | string} child
+ * @returns {ChildNode}
+ */
+function create(parent, child) {
+  if (typeof child === "string") return new Text();
+  const drawing = child.tag === "svg" || parent.namespaceURI === SVG;
+  return drawing ? document.createElementNS(SVG, child.tag) : document.createElement(child.tag);
+}
+
+/**
+ * @param {ChildNode} node
+ * @param {Sketch | string} child
+ */
+function update(node, child) {
+  if (typeof child === "string") {
+    if (node.nodeValue !== child) node.nodeValue = child;
+    return;
+  }
+  const before = drawn.get(node);
+  if (before === child) return;
+  drawn.set(node, child);
+  const element = /** @type {HTMLElement} */ (node);
+  // Children first: a `select` can only take the value of an option that is there.
+  render(element, child.children);
+  for (const name of Object.keys({ ...before?.props, ...child.props })) {
+    if (child.props[name] !== before?.props[name] || name === "checked") set(element, name, child.props[name]);
+  }
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} name
+ * @param {Props[string]} value
+ */
+function set(element, name, value) {
+  if (name === "key") return;
+  // The handler's result is dropped, since false would cancel the event.
+  if (typeof value === "function") Reflect.set(element, name, (/** @type {Event} */ event) => void value(event));
+  else if (name.startsWith("on") || name === "checked") Reflect.set(element, name, value || null);
+  else if (name === "value") Reflect.set(element, name, value ?? "");
+  // The content security policy allows a style to be set this way, and not as an attribute.
+  else if (name === "style") element.style.cssText = String(value ?? "");
+  else if (value == null || value === false) element.removeAttribute(name);
+  else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
+}

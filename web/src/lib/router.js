@@ -1,0 +1,47 @@
+// Addresses within the client, and going to them without a page load.
+
+/** The path that the client is served under, with a final slash. This file is at `assets/VERSION/lib/` in it. */
+export const ROOT = new URL("../../../", import.meta.url).pathname;
+
+export const paths = {
+  lobby: ROOT,
+  seasons: `${ROOT}seasons`,
+  settings: `${ROOT}settings`,
+  table: (/** @type {string} */ code) => `${ROOT}t/${encodeURIComponent(code)}`,
+  watch: (/** @type {string} */ code) => `${ROOT}t/${code}?watch`,
+  replay: (/** @type {string} */ code) => `${ROOT}r/${code}`,
+  season: (/** @type {string} */ code) => `${ROOT}s/${code}`,
+  leaders: (game = "") => `${ROOT}leaders${game && `?game=${game}`}`,
+  // In the query, since `..` is a possible name.
+  player: (/** @type {string} */ name) => `${ROOT}player?${new URLSearchParams({ name })}`,
+  api: (/** @type {string} */ path) => `${ROOT}api/${path}`,
+};
+
+/** Where the browser is: `/t/k3x9q7md?watch` is the section `t` with the code `K3X9Q7MD`. */
+export function here() {
+  const [section, code = ""] = location.pathname.slice(ROOT.length).split("/");
+  // A link that ends a sentence in a message is often sent with the punctuation.
+  return { section, code: code.toUpperCase().replace(/[.,;:!)]+$/, ""), query: new URLSearchParams(location.search) };
+}
+
+/**
+ * @param {string} path
+ * @param {{ replace?: boolean }} [how] whether Back skips the page that is left
+ */
+export function go(path, { replace = false } = {}) {
+  if (replace || path === location.pathname + location.search) history.replaceState(null, "", path);
+  else history.pushState(null, "", path);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** @param {() => void} listener */
+export function onNavigation(listener) {
+  addEventListener("popstate", listener);
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    const elsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+    if (!link || elsewhere || link.origin !== location.origin || link.pathname.startsWith(paths.api(""))) return;
+    event.preventDefault();
+    go(link.pathname + link.search);
+  });
+}

@@ -1,0 +1,142 @@
+// One WebSocket that mends itself, and pairs requests with their answers. It knows nothing of players or tables.
+
+/** @import { Pushes, Requests } from "../protocol.js" */
+
+/** After this much silence the server is asked whether it is still there. */
+const QUIET_MS = 15_000;
+/** How long it has to answer, or to accept a connection. A failing store takes up to five seconds. */
+const PATIENCE_MS = 8000;
+/** The same after the device wakes, when the old connection is most likely dead. */
+const WAKING_PATIENCE_MS = 2500;
+const FIRST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 4000;
+
+/** The server's `error`, or with the code `offline`, an answer that will never come. */
+export class Refusal extends Error {
+  /** @param {{ code: string, message: string, suggestion?: string }} answer */
+  constructor({ code, message, suggestion }) {
+    super(message);
+    this.code = code;
+    this.suggestion = suggestion;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {string[]} codes
+ */
+export const refusedAs = (error, ...codes) => error instanceof Refusal && codes.includes(error.code);
+
+export const offline = () => new Refusal({ code: "offline", message: "There is no connection to the server" });
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} opened
+ * @property {() => void} lost also when an attempt to connect fails
+ * @property {(message: { [T in keyof Pushes]: Pushes[T] & { type: T } }[keyof Pushes]) => void} pushed
+ */
+
+export class Socket {
+  #url;
+  #listener;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<number, { resolve: (answer: any) => void, reject: (error: Refusal) => void }>} */
+  #waiting = new Map();
+  #nextId = 1;
+  #failures = 0;
+  /** One thing is due at any time: a ping, giving up, or the next attempt. */
+  #timer = 0;
+
+  /**
+   * @param {string} url
+   * @param {Listener} listener
+   */
+  constructor(url, listener) {
+    this.#url = url;
+    this.#listener = listener;
+    this.#connect();
+    addEventListener("online", () => this.#wake());
+    addEventListener("pageshow", (event) => event.persisted && this.#wake());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
+  }
+
+  get open() {
+    return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  /**
+   * @template {keyof Requests} T
+   * @param {T} type
+   * @param {Requests[T][0]} fields
+   * @returns {Promise<Requests[T][1]>}
+   */
+  ask(type, fields) {
+    if (!this.open) return Promise.reject(offline());
+    const id = this.#nextId++;
+    this.#socket?.send(JSON.stringify({ id, type, ...fields }));
+    if (this.#waiting.size === 0) this.#after(PATIENCE_MS, () => this.reset());
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  /** Gives this connection up, and makes another after a pause. */
+  reset() {
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+      this.#socket = null;
+    }
+    for (const { reject } of this.#waiting.values()) reject(offline());
+    this.#waiting.clear();
+    // The random part keeps a restarted server from meeting all its players in the same instant.
+    const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    this.#after(pause * (0.5 + Math.random() / 2), () => this.#connect());
+    this.#listener.lost();
+  }
+
+  /** The connection has proved useful, so the next one may be tried without a long pause. */
+  settle() {
+    this.#failures = 0;
+  }
+
+  #connect() {
+    this.#socket = new WebSocket(this.#url);
+    this.#after(PATIENCE_MS, () => this.reset());
+    this.#socket.onopen = () => this.#listener.opened();
+    this.#socket.onclose = () => this.reset();
+    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    const asker = this.#waiting.get(message.id);
+    this.#waiting.delete(message.id);
+    if (this.#waiting.size > 0) this.#after(PATIENCE_MS, () => this.reset());
+    else this.#after(QUIET_MS, () => this.#ping());
+
+    if (message.type === "ok") asker?.resolve(message);
+    else if (message.type === "error") asker?.reject(new Refusal(message));
+    else this.#listener.pushed(message);
+  }
+
+  #ping() {
+    // Any answer is a sign of life, and silence is for the timer to notice.
+    this.ask("ping", {}).catch(() => {});
+  }
+
+  #wake() {
+    if (!this.#socket) return this.#connect();
+    if (!this.open) return;
+    this.#ping();
+    this.#after(WAKING_PATIENCE_MS, () => this.reset());
+  }
+
+  /**
+   * @param {number} ms
+   * @param {() => void} action
+   */
+  #after(ms, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, ms);
+  }
+}

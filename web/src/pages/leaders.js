@@ -1,0 +1,62 @@
+// The leaderboard of one game.
+
+/** @import { Context, Page } from "../page.js" */
+/** @import { Rating } from "../protocol.js" */
+import { h } from "../lib/dom.js";
+import { complain } from "../lib/notify.js";
+import { paths } from "../lib/router.js";
+import { button, figures, loading, note, playerLink, row, tag } from "../parts/widgets.js";
+
+/** @param {Rating} rating */
+export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function leadersPage({ session, query, signal, redraw }) {
+  /** @type {{ leaders: Rating[], more: boolean } | null} */
+  let board = null;
+  const game = () => (session.game(query.get("game") ?? "") ?? session.games[0]).game;
+
+  /** @param {Rating[]} above the rows that are already shown */
+  async function load(above) {
+    const { leaders, more } = await session.ask("leaderboard", { game: game(), offset: above.length });
+    board = { leaders: [...above, ...leaders], more };
+    redraw();
+  }
+  session.whenReady(() => board ?? load([]).catch(complain), signal);
+
+  function view() {
+    if (!board) return loading();
+    const { leaders, more } = board;
+    const tabs = session.games.map((info) =>
+      h("a", { href: paths.leaders(info.game), "aria-current": info.game === game() && "page" }, info.title),
+    );
+    const rows = leaders.map((leader, index) => ({
+      mine: leader.name === session.me?.name,
+      cells: [
+        index + 1,
+        [playerLink(leader.name), leader.bot && tag("bot")],
+        leader.rated_games,
+        h("strong", null, ratingText(leader)),
+      ],
+    }));
+    return [
+      h("header.heading", null, h("h1", null, "Leaders"), h("nav.tabs", { "aria-label": "Games" }, tabs)),
+      h(
+        "div.panel",
+        null,
+        rows.length > 0
+          ? figures(`Leaders at ${session.title(game())}`, [["#", "Place"], "Player", "Games", "Rating"], rows)
+          : h("p", null, "Nobody has a rating yet."),
+        more && row(button("Show more", () => load(leaders).catch(complain))),
+        note(
+          "Games between people, or their programs, count if the rules are plain. A ? marks a rating with few games behind it.",
+        ),
+      ),
+    ];
+  }
+
+  return { title: () => "Leaders", view };
+}

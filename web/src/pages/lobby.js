@@ -1,0 +1,123 @@
+// The front page: start a game, go back to one, or sit down with someone.
+
+/** @import { Context, Page } from "../page.js" */
+/** @import { GameInfo, Listing, Lobby, State } from "../protocol.js" */
+import { GAMES } from "../games/all.js";
+import { h } from "../lib/dom.js";
+import { complain } from "../lib/notify.js";
+import { go, paths } from "../lib/router.js";
+import { count, list } from "../lib/words.js";
+import { VERBATIM, form } from "../parts/forms.js";
+import { newTable } from "../parts/new-table.js";
+import { summary } from "../parts/options.js";
+import { button, entries, entry, linkButton, loading, panel, row } from "../parts/widgets.js";
+import { isAwaited, opponents } from "../table/players.js";
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function lobbyPage({ session, signal, redraw }) {
+  /** @type {Lobby | null} the first page, which the server keeps fresh */
+  let lobby = null;
+  /** @type {Listing[]} later pages, as they were when asked for */
+  let later = [];
+
+  session.on("lobby", (news) => (lobby = news), signal);
+  session.whenReady(() => session.ask("follow_lobby", { on: true }).catch(complain), signal);
+  signal.onabort = () => session.ready && session.ask("follow_lobby", { on: false }).catch(() => {});
+
+  /** @param {number} offset */
+  async function showMore(offset) {
+    later = [...later, ...(await session.ask("tables", { offset })).tables];
+    redraw();
+  }
+
+  /** @param {GameInfo} info */
+  const gameCard = (info) =>
+    h(
+      "section.panel.game",
+      { key: info.game, "aria-label": info.title },
+      h("div.emblem", { "aria-hidden": true }, GAMES[info.game].emblem()),
+      h("div", null, h("h2", null, info.title), h("p.note", null, GAMES[info.game].blurb)),
+      row(
+        button("Play with friends", () => newTable(session, info, "friends"), "primary"),
+        button("Play the computer", () => newTable(session, info, "bots")),
+      ),
+    );
+
+  /** @param {Listing} listing */
+  const about = ({ game, options }) => [session.title(game), ...summary(session.game(game), options)].join(" · ");
+
+  /** @param {State} state */
+  function ownTable(state) {
+    const due = state.legal.length > 0 || isAwaited(state);
+    const others = opponents(state);
+    const action = state.legal.length > 0 ? "Your turn" : "Open";
+    const heading =
+      state.status === "waiting"
+        ? `Waiting for players${others.length ? `, with ${list(others)}` : ""}`
+        : `Against ${list(others)}`;
+    return entry(
+      state.table,
+      heading,
+      about(state),
+      linkButton(action, paths.table(state.table), due ? "primary" : ""),
+    );
+  }
+
+  /** @param {Listing} listing */
+  function otherTable(listing) {
+    const { table, players, seats } = listing;
+    const names = list(players.map(({ name }) => name));
+    if (!isOpen(listing)) return entry(table, names, about(listing), linkButton("Watch", paths.watch(table)));
+    const sit = () => session.ask("join", { table }).then(() => go(paths.table(table)), complain);
+    const detail = `${about(listing)} · ${count(seats - players.length, "free seat")}`;
+    return entry(table, names, detail, button("Join", sit, "primary", `Join ${names}`));
+  }
+
+  const codeForm = () =>
+    form(
+      "form.inline",
+      // A whole link is as good as its code.
+      (value) => go(paths.table(value("code").replace(/^.*\//, ""))),
+      h("input", { ...VERBATIM, name: "code", placeholder: "Have a table’s code?", "aria-label": "A table’s code" }),
+      h("button.button", null, "Go"),
+    );
+
+  function view() {
+    if (session.games.length === 0) return loading();
+    const listed = [...(lobby?.tables ?? []), ...later];
+    const others = listed.filter(
+      ({ table }, index) => !session.tables.has(table) && listed.findIndex((each) => each.table === table) === index,
+    );
+    const mine = [...session.tables.values()].sort((a, b) => Number(b.legal.length > 0) - Number(a.legal.length > 0));
+    return [
+      h("h1.unseen", null, "Lobby"),
+      h("div.columns", null, session.games.filter(({ game }) => game in GAMES).map(gameCard)),
+      mine.length > 0 && panel("Your tables", entries(mine.map(ownTable))),
+      h(
+        "div.columns",
+        { key: "tables" },
+        panel(
+          "Open tables",
+          entries(
+            others.filter(isOpen).map(otherTable),
+            "Nobody is waiting. Open a table, and send a friend its link.",
+          ),
+          codeForm(),
+        ),
+        panel(
+          "Playing now",
+          entries(others.filter((each) => !isOpen(each)).map(otherTable), "No other games are running."),
+        ),
+      ),
+      lobby && lobby.total > listed.length && row(button("More tables", () => showMore(listed.length).catch(complain))),
+    ];
+  }
+
+  return { title: () => "", view };
+}
+
+/** @param {Listing} listing */
+const isOpen = ({ status, players, seats }) => status === "waiting" && players.length < seats;

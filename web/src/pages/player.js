@@ -1,0 +1,92 @@
+// A player's profile: their record, their rating over time and their past games.
+
+/** @import { Context, Page } from "../page.js" */
+/** @import { PastGame, Profile, Rating } from "../protocol.js" */
+import { h } from "../lib/dom.js";
+import { complain, explain } from "../lib/notify.js";
+import { paths } from "../lib/router.js";
+import { day, list, moment } from "../lib/words.js";
+import { refusedAs } from "../net/socket.js";
+import { ratingChart } from "../parts/rating-chart.js";
+import { button, deadEnd, entries, entry, linkButton, loading, note, panel, row, tag } from "../parts/widgets.js";
+import { ratingText } from "./leaders.js";
+
+const VERDICTS = { won: "Won against", drawn: "Drew with", lost: "Lost to", void: "No result against" };
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function playerPage({ session, query, signal, redraw }) {
+  const name = query.get("name") ?? undefined;
+  /** @type {Profile | null} with all the pages of past games so far */
+  let profile = null;
+  let missing = "";
+
+  /** @param {Profile | null} shown */
+  async function load(shown) {
+    try {
+      const page = await session.ask("profile", { name, before: shown?.older ?? undefined });
+      profile = { ...page, past: [...(shown?.past ?? []), ...page.past] };
+    } catch (error) {
+      if (refusedAs(error, "not_found", "bad_name")) missing = explain(error);
+      else complain(error);
+    }
+    redraw();
+  }
+  session.whenReady(() => profile ?? load(null), signal);
+
+  /**
+   * @param {Rating} rating
+   * @param {PastGame[]} past
+   */
+  function ratingPanel(rating, past) {
+    const rated = past.flatMap((each) =>
+      each.game === rating.game && each.rating !== null ? [{ ended: each.ended, rating: each.rating }] : [],
+    );
+    return panel(
+      session.title(rating.game),
+      h(
+        "p.rating",
+        null,
+        rating.rated_games > 0 ? [ratingText(rating), rating.provisional && tag("provisional")] : "Unrated",
+      ),
+      note(`${rating.won} won · ${rating.drawn} drawn · ${rating.lost} lost`),
+      rated.length > 1 && ratingChart(rated.reverse()),
+    );
+  }
+
+  /** @type {(past: PastGame, index: number) => ReturnType<typeof entry>} */
+  const pastGame = ({ table, game, ended, opponents, verdict, rating }, index) =>
+    entry(
+      String(index),
+      h("span", { class: verdict }, `${VERDICTS[verdict]} ${list(opponents) || "nobody"}`),
+      [session.title(game), moment(ended), rating && `rating ${rating}`].filter(Boolean).join(" · "),
+      table && linkButton("Replay", paths.replay(table)),
+    );
+
+  function view() {
+    if (missing) return deadEnd(missing);
+    if (!profile) return loading();
+    const { name, bot, joined, ratings, past, older } = profile;
+    const muted = session.muted.includes(name);
+    const mute =
+      name !== session.me?.name && button(muted ? "Unmute" : "Mute", () => session.mute(name, !muted).catch(complain));
+    return [
+      h("header.heading", null, h("h1", null, h("bdi", null, name), bot && tag("bot")), mute),
+      note(`Here since ${day(joined)}`),
+      h(
+        "div.columns",
+        null,
+        ratings.map((rating) => ratingPanel(rating, past)),
+      ),
+      panel(
+        "Past games",
+        entries(past.map(pastGame), "No finished games yet."),
+        older !== null && row(button("Older games", () => load(profile))),
+      ),
+    ];
+  }
+
+  return { title: () => profile?.name ?? "Player", view };
+}

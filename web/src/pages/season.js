@@ -1,0 +1,210 @@
+// One season, live: who has entered, the table, the fixtures, and the organiser's controls.
+
+/** @import { Context, Page } from "../page.js" */
+/** @import { Fixture, Season } from "../protocol.js" */
+import { h } from "../lib/dom.js";
+import { complain, explain } from "../lib/notify.js";
+import { paths } from "../lib/router.js";
+import { count, duration } from "../lib/words.js";
+import { refusedAs } from "../net/socket.js";
+import { confirmThen } from "../parts/dialog.js";
+import { deadlineSetting } from "../parts/new-season.js";
+import { rulesInForce } from "../parts/options.js";
+import { shareBox } from "../parts/share.js";
+import {
+  button,
+  deadEnd,
+  entries,
+  entry,
+  figures,
+  linkButton,
+  loading,
+  note,
+  panel,
+  playerLink,
+  row,
+  tag,
+} from "../parts/widgets.js";
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function seasonPage({ session, code, signal, redraw }) {
+  /** @type {Season | null} */
+  let season = null;
+  /** @type {number | null} the round that was paged to; without one, the page follows the season */
+  let paged = null;
+  let missing = "";
+  let loadedAt = 0;
+  let loadsDue = 0;
+  const isMe = (/** @type {string} */ name) => name === session.me?.name;
+
+  /** However many changes come during a load, one more load covers them. */
+  async function load() {
+    if (loadsDue++ > 0) return;
+    try {
+      season = await session.ask("season", { season: code, follow: true });
+      loadedAt = Date.now();
+    } catch (error) {
+      if (refusedAs(error, "not_found")) missing = explain(error);
+      else if (!refusedAs(error, "offline")) complain(error);
+    }
+    const again = loadsDue > 1 && !signal.aborted;
+    loadsDue = 0;
+    redraw();
+    if (again) load();
+  }
+  session.whenReady(load, signal);
+  session.on("season_changed", (changed) => changed.season === code && load(), signal);
+  const countdown = setInterval(() => season?.deadline_ms && redraw(), 1000);
+  signal.onabort = () => clearInterval(countdown);
+
+  const act = (/** @type {Promise<unknown>} */ request) => request.then(load, complain);
+
+  /**
+   * @param {Season} season
+   * @param {string} name
+   */
+  function withdraw({ status }, name) {
+    const send = () => act(session.ask("withdraw", { season: code, name }));
+    if (status === "waiting") return send();
+    const question = isMe(name) ? "Withdraw from the season?" : `Withdraw ${name}?`;
+    confirmThen(
+      question,
+      "The results so far stand, and the remaining fixtures are lost by walkover.",
+      "Withdraw",
+      send,
+    );
+  }
+
+  /** @param {Season} season */
+  function progress({ status, round, rounds, deadline_ms, standings }) {
+    if (status === "waiting") return "Open to enter";
+    if (status === "over") {
+      return `Won by ${standings
+        .filter(({ position }) => position === 1)
+        .map(({ team }) => team)
+        .join(", ")}`;
+    }
+    const left = deadline_ms === null ? null : Math.max(0, Math.ceil((deadline_ms + loadedAt - Date.now()) / 1000));
+    return `Round ${round} of ${rounds.length}${left === null ? "" : `, ${duration(left)} left`}`;
+  }
+
+  /** @param {Season} season */
+  function entrantsPanel(season) {
+    const lines = season.entrants.map(({ name, bot, connected, withdrawn }) => {
+      const removable = season.status !== "over" && !withdrawn && (isMe(name) || isMe(season.creator));
+      const status = withdrawn ? "withdrawn" : bot ? "bot" : connected ? "here" : "away";
+      return entry(
+        name,
+        name,
+        status,
+        removable && button("Withdraw", () => withdraw(season, name), "quiet", `Withdraw ${name}`),
+      );
+    });
+    return panel("Entrants", entries(lines, "Nobody has entered yet."));
+  }
+
+  /** @param {Season} season */
+  function aboutPanel({ status, game, options, points, deadline, creator, entrants }) {
+    const entered = entrants.some(({ name }) => isMe(name));
+    const setDeadline = (/** @type {number} */ seconds) =>
+      act(session.ask("set_deadline", { season: code, deadline: seconds }));
+    return panel(
+      status === "waiting" ? "Invite players" : "About",
+      shareBox(session, "Link to this season", paths.season(code)),
+      note(
+        `Everyone plays everyone twice. A win earns ${count(points[0], "point")}, a draw ${points[1]} and a loss ${points[2]}.`,
+      ),
+      rulesInForce(session.game(game), options),
+      status !== "over" &&
+        (isMe(creator)
+          ? deadlineSetting(deadline, setDeadline)
+          : deadline > 0 && note(`Each round has ${duration(deadline)}.`)),
+      status === "waiting"
+        ? row(
+            !entered && button("Enter the season", () => act(session.ask("join_season", { season: code })), "primary"),
+            isMe(creator)
+              ? button(
+                  "Start the season",
+                  () => act(session.ask("start_season", { season: code })),
+                  entered ? "primary" : "",
+                )
+              : entered && note(`You are in. ${creator} starts the season.`),
+          )
+        : row(
+            linkButton("Download CSV", paths.api(`seasons/${code}/csv`)),
+            linkButton("Printable page", paths.api(`seasons/${code}/html`)),
+          ),
+    );
+  }
+
+  /** @param {Season} season */
+  function standingsPanel({ standings }) {
+    const rows = standings.map(({ position, team, played, won, drawn, lost, points }) => ({
+      mine: isMe(team),
+      cells: [position, playerLink(team), played, won, drawn, lost, h("strong", null, points)],
+    }));
+    /** @type {Parameters<typeof figures>[1]} */
+    const columns = [
+      ["#", "Position"],
+      "Player",
+      ["P", "Played"],
+      ["W", "Won"],
+      ["D", "Drawn"],
+      ["L", "Lost"],
+      "Points",
+    ];
+    return panel("Table", figures("Standings", columns, rows));
+  }
+
+  /** @param {Fixture} fixture */
+  function fixtureLine({ home, away, table, home_score, away_score, outcome }) {
+    const mine = isMe(home) || isMe(away);
+    const score = home_score === null ? "v" : `${home_score}–${away_score}`;
+    const heading = [h("bdi", null, home), h("span.score", null, ` ${score} `), h("bdi", null, away)];
+    if (outcome === "played" && table) return entry(home, heading, "", linkButton("Replay", paths.replay(table)));
+    if (outcome) return entry(home, heading, "", tag(outcome.replace("_", " ")));
+    const open =
+      table && (mine ? linkButton("Play", paths.table(table), "primary") : linkButton("Watch", paths.watch(table)));
+    return entry(home, heading, "", open);
+  }
+
+  /** @param {Season} season */
+  function fixturesPanel({ round, rounds, status }) {
+    const number = paged ?? round ?? rounds.length;
+    const { matches, bye } = rounds[number - 1];
+    const turnTo = (/** @type {number} */ wanted) => {
+      const possible = Math.min(Math.max(wanted, 1), rounds.length);
+      paged = possible === round ? null : possible;
+      redraw();
+    };
+    return panel(
+      "Fixtures",
+      h(
+        "div.pager",
+        null,
+        button("‹", () => turnTo(number - 1), "", "Previous round"),
+        h("span", { "aria-live": "polite" }, `Round ${number} of ${rounds.length}`),
+        button("›", () => turnTo(number + 1), "", "Next round"),
+      ),
+      entries(matches.map(fixtureLine)),
+      bye && note(`${bye} has a bye.`),
+      status === "playing" && note("A fixture opens when both players are here, and begins when both are ready."),
+    );
+  }
+
+  function view() {
+    if (missing) return deadEnd(missing);
+    if (!season) return loading();
+    return [
+      h("header.heading", null, h("h1", null, h("bdi", null, season.name)), h("p.progress", null, progress(season))),
+      note(`${session.title(season.game)} · organised by `, playerLink(season.creator)),
+      season.rounds.length > 0 && h("div.columns", { key: "play" }, standingsPanel(season), fixturesPanel(season)),
+      h("div.columns", { key: "about" }, aboutPanel(season), entrantsPanel(season)),
+    ];
+  }
+
+  return { title: () => season?.name ?? "Season", view };
+}

@@ -1,0 +1,139 @@
+// The player's own page: their name, their other devices, whom they have muted, and how this browser looks and sounds.
+
+/** @import { Context, Page } from "../page.js" */
+import { h } from "../lib/dom.js";
+import { chime, complain, toast } from "../lib/notify.js";
+import { paths } from "../lib/router.js";
+import { recall, remember } from "../lib/storage.js";
+import { duration } from "../lib/words.js";
+import { confirmThen } from "../parts/dialog.js";
+import { VERBATIM, checkbox, form, segments, setting } from "../parts/forms.js";
+import { button, entries, entry, linkButton, note, panel, row } from "../parts/widgets.js";
+
+/** @type {[string, string][]} */
+const THEMES = [
+  ["device", "As the device"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+export function applyTheme() {
+  document.documentElement.dataset.theme = recall("theme", "device");
+}
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function settingsPage({ session, redraw }) {
+  /** @type {{ code: string, seconds: number } | null} */
+  let link = null;
+  let showToken = false;
+
+  /** @type {(name: string, value: unknown) => void} */
+  function prefer(name, value) {
+    remember(name, value);
+    applyTheme();
+    if (name === "sound") chime();
+    redraw();
+  }
+
+  async function makeLink() {
+    link = await session.ask("link", {});
+    redraw();
+  }
+
+  function revealToken() {
+    showToken = true;
+    redraw();
+  }
+
+  const signOut = () =>
+    confirmThen(
+      "Sign out of this browser?",
+      "To be this player again you will need your token, or a link code from another device.",
+      "Sign out",
+      () => session.signOut(),
+    );
+
+  const namePanel = () =>
+    panel(
+      "Name",
+      form(
+        "form.inline",
+        (value) => session.rename(value("player")).then(() => toast("Your name is changed."), complain),
+        h("input", { ...VERBATIM, name: "player", value: session.me?.name, "aria-label": "Your name" }),
+        h("button.button", null, "Rename"),
+      ),
+      note("Your token lets anyone play as you. Keep a copy, in case this browser forgets it."),
+      showToken && h("p.secret", null, session.me?.token),
+      row(!showToken && button("Show my token", revealToken), button("Sign out", signOut)),
+    );
+
+  const devicesPanel = () =>
+    panel(
+      "Other devices",
+      note("A link code makes a phone or a terminal this same player."),
+      h(
+        "div",
+        { "aria-live": "polite" },
+        link && [h("p.secret", null, link.code), note(`It works once, within ${duration(link.seconds)}.`)],
+      ),
+      row(button("Get a link code", () => makeLink().catch(complain))),
+      form(
+        "form.inline",
+        (value) => session.adopt(value("code")).catch(complain),
+        h("input", {
+          ...VERBATIM,
+          name: "code",
+          placeholder: "Or enter one from elsewhere",
+          "aria-label": "Link code",
+        }),
+        h("button.button", null, "Link"),
+      ),
+    );
+
+  /** @param {string} name */
+  const mutedLine = (name) =>
+    entry(
+      name,
+      name,
+      "",
+      button("Unmute", () => session.mute(name, false).catch(complain), "", `Unmute ${name}`),
+    );
+
+  const view = () => [
+    h(
+      "header.heading",
+      null,
+      h("h1", null, "Settings"),
+      linkButton("My games and ratings", paths.player(session.me?.name ?? ""), "primary"),
+    ),
+    h(
+      "div.columns",
+      null,
+      namePanel(),
+      devicesPanel(),
+      panel(
+        "Look and sound",
+        segments("Theme", THEMES, recall("theme", "device"), (theme) => prefer("theme", theme)),
+        setting(
+          "Chime on my turn",
+          "",
+          checkbox(recall("sound", false), (on) => prefer("sound", on)),
+        ),
+        setting(
+          "Letter keys make moves",
+          "Such as D to draw.",
+          checkbox(recall("keys", true), (on) => prefer("keys", on)),
+        ),
+      ),
+      panel(
+        "Muted players",
+        entries(session.muted.map(mutedLine), "Nobody. You can mute a player from their message in a chat."),
+      ),
+    ),
+  ];
+
+  return { title: () => "Settings", view };
+}

@@ -1,0 +1,168 @@
+// A table, from its invitation to its result. `/t/CODE` seats the visitor; with `?watch`, or when it is full, they watch.
+
+/** @import { Context, Page } from "../page.js" */
+/** @import { State } from "../protocol.js" */
+import { GAMES } from "../games/all.js";
+import { h } from "../lib/dom.js";
+import { complain, explain } from "../lib/notify.js";
+import { go, paths } from "../lib/router.js";
+import { recall } from "../lib/storage.js";
+import { refusedAs } from "../net/socket.js";
+import { confirmThen } from "../parts/dialog.js";
+import { houseRules, summary } from "../parts/options.js";
+import { button, deadEnd, loading, note, panel, row, tag } from "../parts/widgets.js";
+import { chatPanel, focusChat } from "../table/chat.js";
+import { showHelp } from "../table/help.js";
+import { Play } from "../table/play.js";
+import { isBuiltIn } from "../table/players.js";
+import { sealNote } from "../table/seal.js";
+import { matchGoesOn, resultStatus, turnStatus } from "../table/status.js";
+import { waitingRoom } from "../table/waiting.js";
+
+/** Long enough to read a deal's result, and short beside the next deal's clock, which is running. */
+const NEXT_DEAL_MS = 4000;
+
+/**
+ * @param {Context} context
+ * @returns {Page}
+ */
+export function tablePage(context) {
+  const { session, code, query, signal, redraw } = context;
+  const chat = chatPanel(context);
+  /** @type {State | null} */
+  let state = null;
+  /** @type {Play | null} */
+  let play = null;
+  let missing = "";
+  /** Only the first state can seat the visitor: someone who is removed, or leaves, stays out. */
+  let invited = !query.has("watch");
+  let seenPlaying = false;
+  let nextDeal = 0;
+
+  /** @param {State} news */
+  function receive(news) {
+    if (news.table !== code) return;
+    state = news;
+    if (invited) acceptInvitation(news);
+    if (play) play.update(news);
+    else if (news.view) play = new Play(context, GAMES[news.game], news);
+
+    seenPlaying ||= news.status === "playing";
+    const { next } = news;
+    if (next && seenPlaying && matchGoesOn(news)) {
+      nextDeal ||= setTimeout(() => go(paths.watch(next), { replace: true }), NEXT_DEAL_MS);
+    }
+  }
+
+  /** @param {State} state */
+  function acceptInvitation({ status, you, players, seats, game, options }) {
+    invited = false;
+    // House rules are shown first, since sitting down may start the game.
+    const plain = houseRules(session.game(game), options).length === 0;
+    if (status === "waiting" && you === null && players.length < seats && plain) {
+      session.ask("join", { table: code }).catch((error) => refusedAs(error, "table_full") || complain(error));
+    }
+  }
+
+  async function watch() {
+    try {
+      await session.ask("watch", { table: code });
+      missing = "";
+    } catch (error) {
+      if (refusedAs(error, "offline")) return;
+      if (refusedAs(error, "unavailable") && !signal.aborted) return void setTimeout(watch, 1000);
+      missing = explain(error);
+    }
+    redraw();
+  }
+
+  session.on("state", receive, signal);
+  session.whenReady(watch, signal);
+  signal.addEventListener("abort", () => {
+    clearTimeout(nextDeal);
+    if (session.ready && state?.you === null) session.ask("leave", { table: code, resign: false }).catch(() => {});
+  });
+
+  const info = () => session.game(state?.game ?? "");
+  const help = () => showHelp(info(), state?.options ?? {});
+  const hint = () => play?.scene.legal.length && play.askHint().catch(complain);
+
+  /** @param {State} state */
+  const offersHints = ({ players, you, status, season }) =>
+    status === "playing" &&
+    you !== null &&
+    !season &&
+    players.every((player, seat) => seat === you || isBuiltIn(player, info()?.bots ?? []));
+
+  const resign = () =>
+    confirmThen("Resign this game?", "It counts as a loss.", "Resign", () =>
+      session.ask("leave", { table: code, resign: true }).catch(complain),
+    );
+
+  /**
+   * @param {State} state
+   * @param {Play} play
+   */
+  function felt(state, play) {
+    const game = GAMES[state.game];
+    const status = state.result ? resultStatus(session, game, play, state) : turnStatus(game, play);
+    const tools =
+      offersHints(state) &&
+      h("button.button", { key: "hint", "aria-disabled": state.legal.length === 0, onclick: hint }, "Hint");
+    return h(
+      "section.felt",
+      { key: "felt", "aria-label": "Table", "data-seq": state.seq },
+      play.board.view(play.scene, status, tools),
+    );
+  }
+
+  /** @param {State} state */
+  function about(state) {
+    const { game, options, season, match, you, status } = state;
+    return h(
+      "section.panel.about",
+      { key: "about" },
+      h("h1", null, session.title(game), you === null && status === "playing" && tag("watching")),
+      season && note(h("a", { href: paths.season(season.season) }, season.name), `, round ${season.round}`),
+      match && note(`Deal ${match.deal} of a match to ${match.to} points`),
+      note([`Table ${code}`, ...summary(info(), options)].join(" · ")),
+      row(button("How to play", help), status === "playing" && session.tables.has(code) && button("Resign", resign)),
+      sealNote(state),
+    );
+  }
+
+  function view() {
+    if (missing) return deadEnd(missing);
+    if (!state) return loading();
+    if (!play && state.status === "over") return deadEnd("This table was closed before its game began.");
+    const moves = play?.story.map(({ seq, text }) => h("li", { key: seq, value: seq }, text));
+    return h(
+      "div.table",
+      null,
+      play ? felt(state, play) : waitingRoom(session, state),
+      h(
+        "div.side",
+        null,
+        about(state),
+        chat(),
+        moves &&
+          panel(
+            "Moves",
+            h("div.scroll.moves", { tabindex: 0, role: "group", "aria-label": "Moves" }, h("ol", null, moves)),
+          ),
+      ),
+    );
+  }
+
+  /** @type {NonNullable<Page["key"]>} */
+  function key(key, event) {
+    // A key that is held down must not draw the whole stock.
+    if (key.length === 1 && (event.repeat || !recall("keys", true))) return false;
+    if (play?.board.key(key, play.scene)) return true;
+    const action = { "?": help, t: focusChat, i: state && offersHints(state) && hint }[key];
+    if (action) action();
+    return !!action;
+  }
+
+  return { title: () => (state ? session.title(state.game) : "Table"), view, key };
+}

@@ -1,0 +1,51 @@
+// Modal dialogs. The browser keeps the focus inside one, and gives it back afterwards.
+
+/** @import { Child } from "../lib/dom.js" */
+import { h, render } from "../lib/dom.js";
+import { button } from "./widgets.js";
+
+/** @typedef {{ close(): void, redraw(): void }} Dialog */
+
+/**
+ * @param {string} title
+ * @param {(dialog: Dialog) => Child} view
+ */
+export function openDialog(title, view) {
+  const element = document.createElement("dialog");
+  const dialog = {
+    close: () => element.close(),
+    redraw: () =>
+      render(
+        element,
+        h("header", null, h("h2", null, title), button("×", dialog.close, "quiet", "Close")),
+        view(dialog),
+      ),
+  };
+  element.setAttribute("aria-label", title);
+  element.setAttribute("closedby", "any");
+  element.onclose = () => {
+    element.remove();
+    removeEventListener("popstate", dialog.close);
+  };
+  addEventListener("popstate", dialog.close);
+  dialog.redraw();
+  document.body.append(element);
+  element.showModal();
+}
+
+/**
+ * Asks before something that cannot be undone.
+ * @param {string} question
+ * @param {string} consequence
+ * @param {string} verb on the button that does it
+ * @param {() => unknown} action
+ */
+export function confirmThen(question, consequence, verb, action) {
+  openDialog(question, ({ close }) => {
+    const confirm = () => {
+      close();
+      action();
+    };
+    return [h("p", null, consequence), h("footer", null, button("Cancel", close), button(verb, confirm, "danger"))];
+  });
+}

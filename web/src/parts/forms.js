@@ -1,0 +1,106 @@
+// Forms and their controls.
+
+/** @import { Child, Props } from "../lib/dom.js" */
+import { h } from "../lib/dom.js";
+
+/** For names and codes, which a phone's keyboard must not correct. */
+export const VERBATIM = { required: true, autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
+
+/**
+ * A form that cannot be sent again while `submit` is at work.
+ * @param {string} selector
+ * @param {(value: (field: string) => string, form: HTMLFormElement) => unknown} submit
+ * @param {Child[]} content
+ */
+export function form(selector, submit, ...content) {
+  async function onsubmit(/** @type {SubmitEvent & { target: HTMLFormElement }} */ event) {
+    event.preventDefault();
+    const { target } = event;
+    if (target.hasAttribute("aria-busy")) return;
+    target.setAttribute("aria-busy", "true");
+    const data = new FormData(target);
+    try {
+      await submit((field) => String(data.get(field) ?? "").trim(), target);
+    } finally {
+      target.removeAttribute("aria-busy");
+    }
+  }
+  return h(selector, { key: selector, onsubmit }, content);
+}
+
+/**
+ * @param {string} text
+ * @param {Props} [props]
+ */
+export const submitButton = (text, props) => h("button.button.primary", props, text);
+
+/**
+ * @param {string} label
+ * @param {Props} props of the input
+ */
+export const textField = (label, props) => h("label.field", { key: label }, h("span", null, label), h("input", props));
+
+/**
+ * A label and its help on the left, and a small control on the right.
+ * @param {string} label
+ * @param {string} help
+ * @param {Child} control
+ */
+export const setting = (label, help, control) =>
+  h("label.setting", { key: label }, h("span", null, label, help && h("small", null, help)), control);
+
+/**
+ * @param {boolean} checked
+ * @param {(on: boolean) => void} change
+ */
+export const checkbox = (checked, change) =>
+  h("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) });
+
+/**
+ * @param {{ value: number | undefined, min: number, max: number, placeholder?: string, required?: boolean }} props
+ * @param {(value: number | undefined) => void} change
+ */
+export const numberBox = (props, change) =>
+  h("input", {
+    ...props,
+    type: "number",
+    inputmode: "numeric",
+    // A browser cannot point out a wrong value inside a closed `details`.
+    oninvalid: (event) => event.target.closest("details")?.setAttribute("open", ""),
+    oninput: (event) => change(event.target.value === "" ? undefined : Number(event.target.value)),
+  });
+
+/**
+ * @template {string | number} T
+ * @param {[T, string][]} choices each value with its text
+ * @param {T} chosen
+ * @param {(value: T) => void} change
+ */
+export const dropdown = (choices, chosen, change) =>
+  h(
+    "select",
+    { value: chosen, onchange: (event) => change(choices[event.target.selectedIndex][0]) },
+    choices.map(([value, text]) => h("option", { value }, text)),
+  );
+
+/**
+ * Radio buttons that look like one row of buttons.
+ * @template T
+ * @param {string} legend
+ * @param {[T, string][]} choices each value with its text
+ * @param {T | undefined} chosen
+ * @param {(value: T) => void} change
+ */
+export function segments(legend, choices, chosen, change) {
+  const segment = (/** @type {[T, string]} */ [value, text]) =>
+    h(
+      "label",
+      null,
+      h("input", { type: "radio", name: legend, checked: value === chosen, onchange: () => change(value) }),
+      text,
+    );
+  return h("fieldset.segments", { key: legend }, h("legend", null, legend), h("div", null, choices.map(segment)));
+}
+
+/** @param {string} message empty when all is well */
+export const problem = (message) => h("p.problem", { key: "problem", role: "alert" }, message);

@@ -1,0 +1,26 @@
+// A rating over time, as a line.
+
+import { h } from "../lib/dom.js";
+import { count, day } from "../lib/words.js";
+
+/** @param {{ ended: string, rating: number }[]} games two or more, the oldest first */
+export function ratingChart(games) {
+  const ratings = games.map(({ rating }) => rating);
+  const [low, high] = [Math.min(...ratings), Math.max(...ratings)];
+  const height = (/** @type {number} */ rating) => (high === low ? 50 : 95 - (90 * (rating - low)) / (high - low));
+  const points = ratings.map((rating, index) => `${(100 * index) / (ratings.length - 1)},${height(rating)}`).join(" ");
+  const [first, last] = [games[0], games[games.length - 1]];
+  const label = `Rating over ${count(games.length, "game")}: from ${first.rating} to ${last.rating}`;
+  return h(
+    "figure.chart",
+    { role: "img", "aria-label": label },
+    h("div.scale", null, h("span", null, high), h("span", null, low)),
+    h(
+      "svg",
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
+      h("polygon", { points: `0,100 ${points} 100,100` }),
+      h("polyline", { points }),
+    ),
+    h("div.dates", null, h("span", null, day(first.ended)), h("span", null, day(last.ended))),
+  );
+}

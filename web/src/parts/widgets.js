@@ -1,0 +1,90 @@
+// Small pieces that several pages use.
+
+/** @import { Child } from "../lib/dom.js" */
+import { h } from "../lib/dom.js";
+import { paths } from "../lib/router.js";
+
+/**
+ * @param {string} text
+ * @param {() => unknown} onclick
+ * @param {string} [look] `primary`, `danger` or `quiet`
+ * @param {string} [label] for screen readers, where the text alone says too little
+ */
+export const button = (text, onclick, look, label) =>
+  h("button.button", { key: label ?? text, type: "button", class: look, "aria-label": label, onclick }, text);
+
+/**
+ * @param {string} text
+ * @param {string} href
+ * @param {string} [look]
+ */
+export const linkButton = (text, href, look) => h("a.button", { key: text, href, class: look }, text);
+
+/**
+ * @param {string} title
+ * @param {Child[]} content
+ */
+export const panel = (title, ...content) => h("section.panel", { key: title }, h("h2", null, title), content);
+
+/** @param {Child[]} content */
+export const row = (...content) => h("div.row", null, content);
+
+/** @param {Child[]} content */
+export const note = (...content) => h("p.note", null, content);
+
+/** @param {string} text */
+export const tag = (text) => h("span.tag", null, text);
+
+/** @param {string} name */
+export const playerLink = (name) => h("a", { href: paths.player(name) }, h("bdi", null, name));
+
+export const loading = () => h("p.loading", null, "Loading…");
+
+/** @param {string} why */
+export const deadEnd = (why) =>
+  h(
+    "div.narrow.panel",
+    { key: "dead end" },
+    h("h1", null, "Nothing here"),
+    h("p", { role: "alert" }, why),
+    row(linkButton("Go to the lobby", paths.lobby, "primary")),
+  );
+
+/**
+ * A table of figures, whose second column names the row.
+ * @param {string} caption for screen readers
+ * @param {(string | [string, string])[]} columns each a heading, or its short and its full form
+ * @param {{ mine: boolean, cells: Child[] }[]} rows
+ */
+export function figures(caption, columns, rows) {
+  const heading = (/** @type {string | [string, string]} */ name) =>
+    h("th", { scope: "col" }, Array.isArray(name) ? h("abbr", { title: name[1] }, name[0]) : name);
+  /** @type {(cell: Child, index: number) => Child} */
+  const cell = (content, index) => (index === 1 ? h("th", { scope: "row" }, content) : h("td", null, content));
+  return h(
+    "table.figures",
+    { "aria-label": caption },
+    h("thead", null, h("tr", null, columns.map(heading))),
+    h(
+      "tbody",
+      null,
+      rows.map(({ mine, cells }) => h("tr", { class: mine && "mine" }, cells.map(cell))),
+    ),
+  );
+}
+
+/**
+ * A row of a list: a heading, a line of detail, and what can be done.
+ * @param {string} key
+ * @param {Child} heading
+ * @param {Child} detail
+ * @param {Child[]} actions
+ */
+export const entry = (key, heading, detail, ...actions) =>
+  h("li", { key }, h("div", null, h("strong", null, heading), h("small", null, detail)), actions);
+
+/**
+ * @param {Child[]} entries
+ * @param {string} [empty] shown in place of an empty list
+ */
+export const entries = (entries, empty) => (entries.length > 0 ? h("ul.entries", null, entries) : note(empty));

@@ -1,0 +1,78 @@
+// A table's chat.
+
+/** @import { Context } from "../page.js" */
+/** @import { Chat } from "../protocol.js" */
+import { find, h } from "../lib/dom.js";
+import { complain, toast } from "../lib/notify.js";
+import { form } from "../parts/forms.js";
+import { button, panel } from "../parts/widgets.js";
+
+const LONGEST = 500;
+
+export const focusChat = () => find(".chat input")?.focus();
+
+/**
+ * @param {Context} context
+ * @returns the panel's view
+ */
+export function chatPanel({ session, code, signal }) {
+  session.on(
+    "chat",
+    ({ table, from, text }) => {
+      // On a phone the chat is below the table, out of sight.
+      const hidden = (find(".chat ol")?.getBoundingClientRect().bottom ?? 0) > innerHeight;
+      if (table === code && hidden && from !== session.me?.name) toast(`${from}: ${text}`);
+    },
+    signal,
+  );
+
+  /** @type {(value: (field: string) => string, element: HTMLFormElement) => Promise<void>} */
+  async function say(value, element) {
+    try {
+      if (value("text")) await session.ask("chat", { table: code, text: value("text") });
+      element.reset();
+    } catch (error) {
+      complain(error);
+    }
+  }
+
+  /** @param {string} name */
+  const mute = (name) =>
+    session.mute(name, true).then(() => toast(`${name} is muted. You can undo that in your settings.`), complain);
+
+  /** @param {Chat & { number: number }} message */
+  const line = ({ from, text, number }) =>
+    h(
+      "li",
+      { key: number },
+      h("span", null, h("b", null, h("bdi", null, from)), " ", h("bdi", null, text)),
+      from !== session.me?.name && button("Mute", () => mute(from), "quiet", `Mute ${from}`),
+    );
+
+  return () => {
+    const said = session.chat.filter(({ table, from }) => table === code && !session.muted.includes(from));
+    const leave = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && find("main")?.focus();
+    return panel(
+      "Chat",
+      h(
+        "div.chat",
+        null,
+        h("div.scroll", { role: "log", tabindex: 0, "aria-label": "Messages" }, h("ol", null, said.map(line))),
+        form(
+          "form.inline",
+          say,
+          h("input", {
+            name: "text",
+            maxlength: LONGEST,
+            autocomplete: "off",
+            enterkeyhint: "send",
+            "aria-label": "Message",
+            placeholder: "Say something",
+            onkeyup: leave,
+          }),
+          h("button.button", null, "Send"),
+        ),
+      ),
+    );
+  };
+}

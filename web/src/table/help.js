@@ -1,0 +1,33 @@
+// How to play: the rules, the house rules in force, and the keys.
+
+/** @import { GameInfo, Options } from "../protocol.js" */
+import { GAMES } from "../games/all.js";
+import { h } from "../lib/dom.js";
+import { openDialog } from "../parts/dialog.js";
+import { rulesInForce } from "../parts/options.js";
+
+const TABLE_KEYS = [
+  ["I", "get a hint, against the computer"],
+  ["T", "talk in the chat"],
+  ["?", "show this help"],
+];
+
+/**
+ * @param {GameInfo | undefined} info
+ * @param {Options} options
+ */
+export function showHelp(info, options) {
+  if (!info) return;
+  const house = rulesInForce(info, options);
+  const keys = [...GAMES[info.game].keys, ...TABLE_KEYS];
+  openDialog(info.title, () => [
+    info.rules.split("\n\n").map((paragraph) => h("p", null, paragraph)),
+    house && [h("h3", null, "House rules at this table"), house],
+    h("h3", null, "Keys"),
+    h(
+      "dl.keys",
+      null,
+      keys.map(([key, effect]) => [h("dt", null, h("kbd", null, key)), h("dd", null, effect)]),
+    ),
+  ]);
+}

@@ -1,0 +1,34 @@
+// A seat's name plate, with its clock.
+
+/** @import { Scene } from "../games/game.js" */
+import { classes, h } from "../lib/dom.js";
+import { clockFace } from "../lib/words.js";
+
+/** With this many seconds left, the clock turns red and screen readers are told. */
+export const HURRY = 10;
+
+/**
+ * @param {Scene} scene
+ * @param {number} seat
+ * @param {string} detail the game's own words about the seat
+ */
+export function plaque({ players, turn, result, clock, scores }, seat, detail) {
+  const { name, bot, connected, resigned } = players[seat];
+  const marks = [resigned ? "resigned" : detail, scores && `${scores[seat]} points`, !connected && !resigned && "away"];
+  return h(
+    "div.plaque",
+    {
+      key: "plaque",
+      class: classes({ turn: turn === seat, winner: result?.winners.includes(seat), gone: resigned || !connected }),
+    },
+    h(
+      "div",
+      null,
+      h("strong", null, h("bdi", null, name), bot && h("span.tag", null, "bot")),
+      h("small", null, marks.filter(Boolean).join(" · ")),
+    ),
+    turn === seat &&
+      clock !== undefined &&
+      h("span.clock", { role: "timer", class: clock <= HURRY && "hurry" }, clockFace(clock)),
+  );
+}

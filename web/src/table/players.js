@@ -1,0 +1,42 @@
+// Who is who at a table.
+
+/** @import { Scene } from "../games/game.js" */
+/** @import { Player, State } from "../protocol.js" */
+
+/** @param {State} state */
+export const opponents = ({ players, you }) => players.filter((_, seat) => seat !== you).map(({ name }) => name);
+
+/** @param {State} state */
+export const againstBots = ({ players, you }) => you !== null && players.every(({ bot }, seat) => bot || seat === you);
+
+/**
+ * Whether a place is kept for the player, who has yet to take it.
+ * @param {State} state
+ */
+export const isAwaited = ({ players, you, status }) => status === "waiting" && you !== null && !!players[you].awaited;
+
+/**
+ * Nobody else can have a built-in bot's name, also not with a number as in `greedy-2`.
+ * @param {Player} player
+ * @param {string[]} bots the game's
+ */
+export const isBuiltIn = ({ name, bot }, bots) => bot && bots.includes(name.replace(/-\d+$/, ""));
+
+/**
+ * The form of a verb that goes with a seat.
+ * @param {Pick<Scene, "you">} scene
+ * @param {number} seat
+ * @param {string} verb as it follows "you"
+ * @param {string} [third] as it follows a name
+ */
+export const does = ({ you }, seat, verb, third = `${verb}s`) => (seat === you ? verb : third);
+
+/**
+ * "You draw", or "ann draws".
+ * @param {Pick<Scene, "you" | "players">} scene
+ * @param {number} seat
+ * @param {string} verb
+ * @param {string} [third]
+ */
+export const actor = (scene, seat, verb, third) =>
+  `${seat === scene.you ? "You" : scene.players[seat].name} ${does(scene, seat, verb, third)}`;

@@ -1,0 +1,105 @@
+// A table before its deal: who is there, the rules in force, and how to bring others.
+
+/** @import { Session } from "../net/session.js" */
+/** @import { Player, ServerInfo, State } from "../protocol.js" */
+import { h } from "../lib/dom.js";
+import { complain } from "../lib/notify.js";
+import { go, paths } from "../lib/router.js";
+import { count, list } from "../lib/words.js";
+import { rulesInForce } from "../parts/options.js";
+import { shareBox } from "../parts/share.js";
+import { button, entries, entry, linkButton, note, row } from "../parts/widgets.js";
+import { isAwaited, isBuiltIn } from "./players.js";
+
+/**
+ * @param {Session} session
+ * @param {State} state
+ */
+export function waitingRoom(session, state) {
+  const { table, players, seats, you, season } = state;
+  const info = session.game(state.game);
+  const bots = info?.bots ?? [];
+  const host = players.findIndex((player) => !isBuiltIn(player, bots) && !player.awaited);
+  const hosting = you === host && !season;
+  const free = seats - players.length;
+  const sit = () => session.ask("join", { table }).catch(complain);
+  const leave = () =>
+    session.ask("leave", { table, resign: false }).then(() => go(paths.lobby, { replace: true }), complain);
+
+  /** @type {(player: Player, seat: number) => ReturnType<typeof entry>} */
+  function seatLine({ name, bot, connected, awaited }, seat) {
+    const marks = [
+      seat === you && "you",
+      seat === host && !season && "host",
+      bot && "bot",
+      awaited ? "not ready yet" : !connected && "away",
+    ];
+    const remove = () => session.ask("remove", { table, seat }).catch(complain);
+    return entry(
+      name,
+      name,
+      marks.filter(Boolean).join(" · "),
+      hosting && seat !== you && button("Remove", remove, "quiet", `Remove ${name}`),
+    );
+  }
+  const freeSeats = Array.from({ length: free }, (_, index) => h("li.free", { key: `free ${index}` }, "Free seat"));
+  const addBot = (/** @type {string} */ bot) =>
+    button(`+ ${bot}`, () => session.ask("add_bot", { table, bot }).catch(complain), "", `Add the bot ${bot}`);
+
+  return h(
+    "section.panel.waiting",
+    { key: "waiting" },
+    h("h2", { "aria-live": "polite" }, headline(state)),
+    you !== null &&
+      free > 0 && [
+        note("Send this link to a friend. The game starts when the last seat is taken."),
+        shareBox(session, "Invitation link", paths.table(table)),
+      ],
+    rulesInForce(info, state.options),
+    entries([players.map(seatLine), freeSeats]),
+    hosting && free > 0 && row(note("Or seat a bot:"), bots.map(addBot)),
+    row(
+      you === null && free > 0 && button("Sit down", sit, "primary"),
+      isAwaited(state) && button("Ready", sit, "primary"),
+      hosting &&
+        players.filter(({ awaited }) => !awaited).length >= (info?.min_seats ?? 2) &&
+        button("Start now", () => session.ask("start", { table }).catch(complain), "primary"),
+      season
+        ? linkButton("Back to the season", paths.season(season.season))
+        : you !== null && button("Leave the table", leave),
+    ),
+    you !== null && free > 0 && session.server && terminalWays(session.server, table),
+  );
+}
+
+/** @param {State} state */
+function headline(state) {
+  const { players, seats, you } = state;
+  if (isAwaited(state)) return "Are you ready?";
+  if (players.length === seats)
+    return `Waiting for ${list(players.filter(({ awaited }) => awaited).map(({ name }) => name))}`;
+  return you === null ? "There is a seat for you" : `Waiting for ${count(seats - players.length, "more player")}`;
+}
+
+/**
+ * @param {ServerInfo} server
+ * @param {string} table
+ */
+function terminalWays({ doors: { ssh, tcp } }, table) {
+  const command = (/** @type {string} */ text) => h("code", null, text);
+  const join = command(`join ${table}`);
+  return (
+    (ssh || tcp) &&
+    h(
+      "details",
+      { key: "terminal" },
+      h("summary", null, "For a friend with a terminal"),
+      ssh && note(command(`ssh -p ${ssh.port} ${ssh.host}`), ", then the code ", command(table)),
+      tcp && note(command(`nc ${tcp.host} ${tcp.port}`), ", then ", join),
+      tcp &&
+        note(
+          command(`parlor join ${tcp.host.includes(":") ? `[${tcp.host}]` : tcp.host}:${tcp.port} --table ${table}`),
+        ),
+    )
+  );
+}
