@@ -1,0 +1,126 @@
+// Names, devices and chat.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, audit, follow, newTab, press, sees, shows, visitor } from "./support/browser.js";
+import { Server } from "./support/server.js";
+
+test("the first load is small, all from this server, and asks for a name before any socket answers", async (t) => {
+  const server = await Server.start(t);
+  const page = await newTab(t, PHONE);
+  await page.routeWebSocket(/ws$/, () => {});
+  await page.goto(`${server.url}/t/K3X9Q7MD`);
+  await page.getByLabel("Your name").waitFor();
+  const loads = await page.evaluate(() =>
+    performance.getEntries().flatMap(({ name, transferSize }) => (transferSize ? [{ name, transferSize }] : [])),
+  );
+  const bytes = loads.reduce((sum, { transferSize }) => sum + transferSize, 0);
+  t.diagnostic(`${bytes} bytes in ${loads.length} requests`);
+  assert(bytes > 10_000 && bytes < 100 * 1024, `${bytes} bytes`);
+  assert(loads.every(({ name }) => name.startsWith(server.url)));
+  await audit(page);
+});
+
+test("a name that is taken or malformed gets the reason, and a free one is offered", async (t) => {
+  const server = await Server.start(t);
+  await server.player("ann");
+  const page = await newTab(t);
+  await page.goto(server.url);
+  await page.getByLabel("Your name").fill("<b>ann</b>");
+  await press(page, "Come in");
+  await page
+    .getByRole("alert")
+    .getByText(/letters/)
+    .waitFor();
+  await page.getByLabel("Your name").fill("Ann");
+  await press(page, "Come in");
+  await page.getByRole("button", { name: /^Be Ann/i }).click();
+  await sees(page, "Play with friends");
+});
+
+test("a server that asks for an invitation is given one", async (t) => {
+  const server = await Server.start(t, { "--invitation": "open-sesame" });
+  const page = await newTab(t);
+  await page.goto(server.url);
+  await page.getByLabel("Your name").fill("bea");
+  await page.getByLabel("Invitation").fill("let-me-in");
+  await press(page, "Come in");
+  await page
+    .getByRole("alert")
+    .getByText(/invitation/)
+    .waitFor();
+  await page.getByLabel("Invitation").fill("open-sesame");
+  await press(page, "Come in");
+  await sees(page, "Play with friends");
+});
+
+test("a link code or a token makes a browser an existing player, and no address holds either", async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.player("ann");
+  const table = await ann.create({ game: "ttt", bots: ["random"] });
+  for (const secret of [(await ann.ask("link")).code, `ann ${ann.token}`]) {
+    const page = await newTab(t);
+    const addresses = [];
+    page.on("request", (request) => addresses.push(request.url()));
+    page.on("websocket", (socket) => addresses.push(socket.url()));
+    await page.goto(`${server.url}/t/${table}`);
+    await page.getByText("I already play here").click();
+    await page.getByLabel("Link code or token").fill(secret);
+    await press(page, "Continue");
+    await sees(page, "Your turn");
+    assert.deepEqual(
+      addresses.filter((address) => address.includes("?") || address.includes(ann.token)),
+      [],
+    );
+  }
+});
+
+test("settings rename the player, keep the theme and give a link code", async (t) => {
+  const server = await Server.start(t);
+  const page = await visitor(t, `${server.url}/settings`, "bea", PHONE);
+  await page.getByLabel("Your name").fill("a-name-of-twenty-four-ch");
+  await press(page, "Rename");
+  await sees(page, "Your name is changed");
+  await press(page, "Get a link code");
+  const other = await server.player("cy");
+  const linked = await other.ask("redeem", { code: await page.locator(".secret").textContent() });
+  assert.equal(linked.name, "a-name-of-twenty-four-ch");
+  await audit(page);
+
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.getByLabel("Dark").check();
+  await page.reload();
+  await follow(page, "a-name-of-twenty-four-ch");
+  assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
+});
+
+test("markup in chat stays text, and a muted player is not heard", async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.player("ann");
+  const table = await ann.create({ game: "ttt" });
+  const page = await visitor(t, `${server.url}/t/${table}`, "bea");
+  await shows(page, 0);
+  const markup = `<img src=x onerror="document.title='x'"><script>alert(1)</script> &amp; <b>bold</b>`;
+  await ann.ask("chat", { table, text: markup });
+  const log = page.getByRole("log");
+  await log.getByText(markup).waitFor();
+  assert.equal(await log.locator("img, script").count(), 0);
+
+  await page.keyboard.press("t");
+  await page.keyboard.type("half a thou");
+  await ann.move(await ann.at(table, 0));
+  await shows(page, 1);
+  await page.keyboard.type("ght, 5 <i>");
+  await page.keyboard.press("Enter");
+  assert.equal((await ann.until(() => ann.chat.find(({ from }) => from === "bea"))).text, "half a thought, 5 <i>");
+
+  await press(page, "Mute ann");
+  await sees(page, "ann is muted");
+  await ann.ask("chat", { table, text: "still there?" });
+  await ann.ask("leave", { table });
+  await sees(page, "You win");
+  assert.doesNotMatch(await log.textContent(), /ann/);
+  await follow(page, "bea");
+  await press(page, "Unmute ann");
+  await sees(page, "Nobody. You can mute");
+});

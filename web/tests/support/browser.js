@@ -1,0 +1,100 @@
+// Chromium, and what tests do in it again and again.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+/** A name for loopback that browsers do not treat as secure, like an address on a home network. */
+export const HOME_HOST = "parlor.test";
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? places.find(existsSync);
+  assert(found, "install Chromium, or set CHROMIUM to its path");
+  return found;
+}
+
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: ["--no-proxy-server", `--host-resolver-rules=MAP ${HOME_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`],
+});
+after(() => browser.close());
+
+/** A new visitor's tab. The test fails if its script throws, or if it breaks the content security policy. */
+export async function newTab(test, options = {}) {
+  const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+  const page = await context.newPage();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return page;
+}
+
+/** Opens `url` and gives a name, by keyboard alone. */
+export async function arrive(page, url, name) {
+  await page.goto(url);
+  await page.locator("[name=player]:focus").waitFor();
+  await page.keyboard.type(name);
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name, exact: true }).first().waitFor();
+  return page;
+}
+
+export const visitor = async (test, url, name, options) => arrive(await newTab(test, options), url, name);
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
+export const sees = (page, text) => page.locator("#app, #toasts, dialog").getByText(text).first().waitFor();
+export const shows = (page, seq) => page.locator(`.felt[data-seq="${seq}"]`).waitFor();
+export const codeOf = (page) => new URL(page.url()).pathname.split("/").at(-1);
+export const handOf = (page) =>
+  page.locator(".near [data-card]").evaluateAll((all) => all.map((it) => it.dataset.card));
+
+/** Plays the first card or square that the page offers, or else draws or passes. */
+export async function moveByPointer(page) {
+  const playable = page.locator(".playable").first();
+  if ((await playable.count()) === 0) return page.locator(".draw").click();
+  // In a crowded hand, only the left strip of a card is uncovered.
+  await playable.click({ position: { x: 12, y: 20 } });
+  if (await page.locator(".naming").count()) await press(page, "Hearts");
+}
+
+/** Plays a table to its end between a page and a player on the TCP door, and returns that player's last state. */
+export async function playOut(page, other, table, move = moveByPointer) {
+  let state = await other.at(table, 0);
+  while (state.status === "playing") {
+    if (state.legal.length > 0) {
+      state = await other.move(state);
+    } else {
+      await shows(page, state.seq);
+      await move(page);
+      state = await other.at(table, state.seq + 1);
+    }
+  }
+  await page.locator(".result").waitFor();
+  return state;
+}
+
+/** Fails on any finding of axe-core, in either theme, and on a page that is wider than its window. */
+export async function audit(page) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+    );
+    assert.deepEqual(found, [], `${page.url()}, ${colorScheme}`);
+  }
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+}
