@@ -69,7 +69,7 @@ function shortcut(event) {
 
 session.on("change", () => (visit.player === session.me?.token ? redraw() : open()));
 session.on("state", keepSeal);
-session.on("notice", ({ text }) => toast(sentence(text)));
+session.on("notice", ({ text }) => session.me && toast(sentence(text)));
 session.on("ready", ({ ended = [] }) => tellEnded(session, ended));
 addEventListener("keydown", shortcut);
 onNavigation(open);

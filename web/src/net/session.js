@@ -39,9 +39,10 @@ export class Session {
   #events = new EventTarget();
   #socket = new Socket(`${location.origin.replace("http", "ws")}${ROOT}ws`, {
     opened: () => this.#opened(),
-    lost: () => {
+    lost: (failures) => {
       this.ready = false;
-      this.lost = true;
+      // The server hangs up on a visitor who has given no name for a minute, which is no outage.
+      this.lost = this.me !== null || failures > 1;
       this.#emit("change", undefined);
     },
     pushed: (message) => {

@@ -32,7 +32,7 @@ export const offline = () => new Refusal({ code: "offline", message: "There is n
 /**
  * @typedef {object} Listener
  * @property {() => void} opened
- * @property {() => void} lost also when an attempt to connect fails
+ * @property {(failures: number) => void} lost also when an attempt to connect fails
  * @property {(message: { [T in keyof Pushes]: Pushes[T] & { type: T } }[keyof Pushes]) => void} pushed
  */
 
@@ -91,7 +91,7 @@ export class Socket {
     // The random part keeps a restarted server from meeting all its players in the same instant.
     const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
     this.#after(pause * (0.5 + Math.random() / 2), () => this.#connect());
-    this.#listener.lost();
+    this.#listener.lost(this.#failures);
   }
 
   /** The connection has proved useful, so the next one may be tried without a long pause. */
