@@ -7,6 +7,8 @@ use std::time::Duration;
 use clap::Args;
 use server::Config;
 
+use super::http::HttpFlags;
+
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Server")]
 pub struct HostFlags {
@@ -17,6 +19,9 @@ pub struct HostFlags {
     /// The TCP door, for `parlor join`, nc and programs: a port, ADDRESS:PORT, 0 for a free port, or off [default: 7788]
     #[arg(long, env = "PARLOR_PORT")]
     pub port: Option<Port>,
+
+    #[command(flatten)]
+    pub http: HttpFlags,
 
     /// The pause before a bot's move, so that people can follow
     #[arg(long, value_name = "MS", env = "PARLOR_BOT_DELAY", default_value_t = 600)]

@@ -1,6 +1,7 @@
 //! A server in this process: its store, and its doors.
 
 mod flags;
+mod http;
 
 use std::fs;
 use std::io::ErrorKind;
@@ -92,6 +93,7 @@ impl Host {
             .with_context(|| format!("cannot listen on {address}; choose another place with {flag} or --bind"))
         };
         open(Arc::new(TcpDoor(server.clone())), "--port", flags.port, 7788)?;
+        open(Arc::new(flags.http.door(server.clone())?), "--http-port", flags.http.http_port, 7780)?;
 
         if let Some((_, address)) = gateway.addresses().find(|(door, _)| *door == "tcp") {
             // Without it a second `parlor` cannot find this one, which is no reason not to serve.

@@ -1,6 +1,7 @@
 //! The doors: bytes to requests, and the limits on both. Behind every door is the same [`server::Session`].
 
 mod advertise;
+pub mod http;
 mod json;
 mod lines;
 mod listen;

@@ -1,4 +1,4 @@
-//! Accepting connections, with the socket options that every door wants.
+//! Accepting connections, with the socket options that every door wants, and ending them.
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
@@ -6,10 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 
 use crate::Door;
+use crate::json::FAREWELL;
 
 /// Room for everyone who comes back at once after a restart.
 const BACKLOG: i32 = 4096;
@@ -93,4 +95,13 @@ fn tune(stream: &TcpStream) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(UNACKNOWLEDGED))?;
     socket.set_tcp_keepalive(&KEEPALIVE)
+}
+
+/// Closing a socket with unread input resets it, and the client could lose the last words.
+pub(crate) async fn hang_up(stream: &mut (impl AsyncRead + AsyncWrite + Unpin)) {
+    let drain = async {
+        stream.shutdown().await?;
+        tokio::io::copy(stream, &mut tokio::io::sink()).await
+    };
+    _ = tokio::time::timeout(FAREWELL, drain).await;
 }

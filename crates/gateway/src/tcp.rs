@@ -8,11 +8,11 @@ use protocol::{Doors, Push, Refusal, write_answer};
 use server::{Server, Session};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use tokio::time::timeout;
 use ui::text::{GREETING, Start};
 
-use crate::json::{self, FAREWELL, Wire};
+use crate::json::{self, Wire};
 use crate::lines::{Lines, Received};
+use crate::listen::hang_up;
 use crate::{Door, text};
 
 pub struct TcpDoor(pub Server);
@@ -46,7 +46,7 @@ async fn serve(session: Session, stream: TcpStream) {
     let mut wire = JsonLines { lines: Lines::new(stream), out: format!("{GREETING}\r\n").into_bytes() };
     let ending = talk(&session, &mut wire).await;
     if ending.is_ok() {
-        Box::pin(timeout(FAREWELL, hang_up(wire.lines.reader()))).await.ok();
+        Box::pin(hang_up(wire.lines.reader())).await;
     }
 }
 
@@ -73,12 +73,6 @@ async fn talk_in_text(session: &Session, lines: &mut Lines<TcpStream>, first: Re
 
 fn is_another_protocol(line: &[u8]) -> bool {
     line.starts_with(b"SSH-2.0-") || line.ends_with(b" HTTP/1.1") || line.ends_with(b" HTTP/1.0")
-}
-
-/// Closing a socket with unread input resets it, and the client could lose the last words.
-async fn hang_up(stream: &mut TcpStream) -> io::Result<u64> {
-    stream.shutdown().await?;
-    tokio::io::copy(stream, &mut tokio::io::sink()).await
 }
 
 struct JsonLines {

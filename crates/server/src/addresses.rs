@@ -1,4 +1,4 @@
-//! The limits on one address: its connections, its wrong guesses, and the names that it takes.
+//! The limits on one address: its connections, its HTTP requests, its wrong guesses, and the names that it takes.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -16,6 +16,8 @@ use crate::Config;
 const GUESSES: (u32, Duration) = (30, Duration::from_secs(2));
 /// New names. A class behind one router comes all at once, so the burst is as many as may connect.
 const NAME_PERIOD: Duration = Duration::from_secs(30);
+/// The HTTP requests of a browser's first visit. Everyone behind one router may make them at once.
+const FIRST_VISIT: u32 = 4;
 /// An address that has had no connection for this long is forgotten.
 const REMEMBERED: Duration = Duration::from_secs(15 * 60);
 /// Beyond this many addresses, all that have no connection are forgotten at once.
@@ -29,10 +31,12 @@ pub(crate) fn limiter(burst: u32, period: Duration) -> Option<DefaultDirectRateL
 pub(crate) struct Addresses {
     known: Mutex<HashMap<IpAddr, Arc<Address>>>,
     max_connections: u32,
-    limits_rates: bool,
+    /// 0 for no limit on any rate.
+    rate: u32,
 }
 
 struct Address {
+    visits: Option<DefaultDirectRateLimiter>,
     guesses: Option<DefaultDirectRateLimiter>,
     names: Option<DefaultDirectRateLimiter>,
     locked_out_until: Mutex<Instant>,
@@ -44,11 +48,7 @@ pub struct Admission(Option<Arc<Address>>);
 
 impl Addresses {
     pub fn new(config: &Config) -> Addresses {
-        Addresses {
-            known: Mutex::default(),
-            max_connections: config.max_per_address,
-            limits_rates: config.rate_limit > 0,
-        }
+        Addresses { known: Mutex::default(), max_connections: config.max_per_address, rate: config.rate_limit }
     }
 
     pub fn admit(&self, address: IpAddr) -> Result<Admission, Refusal> {
@@ -60,9 +60,11 @@ impl Addresses {
             known.retain(|_, address| Arc::strong_count(address) > 1);
         }
         let address = known.entry(household(address)).or_insert_with(|| {
+            let visits = self.max_connections.saturating_mul(FIRST_VISIT).saturating_add(self.rate.saturating_mul(2));
             Arc::new(Address {
-                guesses: limiter(GUESSES.0, GUESSES.1).filter(|_| self.limits_rates),
-                names: limiter(self.max_connections.max(64), NAME_PERIOD).filter(|_| self.limits_rates),
+                visits: limiter(visits, Duration::from_secs(1) / self.rate.max(1)).filter(|_| self.rate > 0),
+                guesses: limiter(GUESSES.0, GUESSES.1).filter(|_| self.rate > 0),
+                names: limiter(self.max_connections.max(64), NAME_PERIOD).filter(|_| self.rate > 0),
                 locked_out_until: Mutex::new(Instant::now()),
                 last_seen: Mutex::new(Instant::now()),
             })
@@ -108,6 +110,13 @@ impl Admission {
             // Guesses that were already under way each add to the wait, so many connections buy no more of them.
             let mut until = address.locked_out_until.lock();
             *until = Instant::now().max(*until) + GUESSES.1;
+        }
+    }
+
+    pub(crate) fn may_visit(&self) -> Result<(), Refusal> {
+        match self.0.as_ref().and_then(|address| address.visits.as_ref()).map(|visits| visits.check()) {
+            Some(Err(_)) => Err(ErrorCode::Limit.because("too many requests came from your address: slow down")),
+            _ => Ok(()),
         }
     }
 

@@ -114,12 +114,22 @@ impl Session {
                 other => self.dispatch(other).await,
             }
         };
-        self.patiently(Box::pin(answer)).await
+        self.in_time(Box::pin(answer)).await
+    }
+
+    /// Counts an HTTP request, before [`Session::answer_visitor`] or whatever else answers it. The address has a rate
+    /// too, since a new connection for each request would escape the connection's.
+    pub async fn check_visit(&self) -> Result<(), Refusal> {
+        self.patiently(async { self.admission.as_ref().map_or(Ok(()), Admission::may_visit) }).await
     }
 
     /// Holds a request that does not come through [`Session::answer`] to the same rate and the same deadline.
     async fn patiently<T>(&self, request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
         self.check_rate().await?;
+        self.in_time(request).await
+    }
+
+    async fn in_time<T>(&self, request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
         let answer = timeout_at(Instant::now() + PATIENCE, request).await;
         answer.unwrap_or_else(|_| Err(too_slow())).inspect_err(|refusal| self.world.metrics.refused(refusal.code))
     }

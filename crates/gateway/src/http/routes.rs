@@ -1,0 +1,62 @@
+//! Which path leads where, and the headers that every answer has.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::get;
+use hyper::body::Incoming;
+use server::{Server, Session};
+use tower_service::Service;
+
+use super::{HttpDoor, api, files, websocket};
+
+/// What a handler knows of whoever asks.
+#[derive(Clone)]
+pub struct Visitor {
+    pub session: Arc<Session>,
+    /// Whether a page of another site sent the request.
+    pub foreign: bool,
+}
+
+pub fn all(server: Server) -> Router {
+    let missing = async || (StatusCode::NOT_FOUND, "There is no such page. Check that the link is whole.\n");
+    files::routes().merge(api::routes()).route("/ws", get(websocket::upgrade)).fallback(missing).with_state(server)
+}
+
+pub async fn answer(door: &HttpDoor, peer: IpAddr, session: Arc<Session>, mut request: Request<Incoming>) -> Response {
+    // Some proxies take the prefix off and some leave it, so both forms are served.
+    let prefix = door.site.prefix();
+    if !prefix.is_empty() {
+        let inner = request.uri().path().strip_prefix(prefix);
+        if inner == Some("") {
+            // The page's addresses are relative, and need the slash.
+            return Redirect::permanent(&format!("{prefix}/")).into_response();
+        }
+        if let Some(Ok(inner)) = inner.filter(|inner| inner.starts_with('/')).map(str::parse) {
+            *request.uri_mut() = inner;
+        }
+    }
+    let foreign = !door.site.is_own(peer, request.headers());
+    request.extensions_mut().insert(Visitor { session, foreign });
+    let Ok(response) = door.router.clone().call(request).await;
+    response
+}
+
+/// Adds each header that the route has not set itself.
+pub fn with_safe_defaults(mut response: Response) -> Response {
+    for (name, value) in [
+        (CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // A table's code is in the page's address, and is all that it takes to sit down.
+        (REFERRER_POLICY, "no-referrer"),
+        (CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
