@@ -221,6 +221,7 @@ test("skips, reversals, debts and reshuffles are told as they happen", async (t)
     state = await ann.move(state, "draw");
     await page.locator(".lately").getByText(words).waitFor();
   }
+  assert.match(await page.locator(".setback").textContent(), /You take 4 cards/, "it stays until the player moves");
 });
 
 test("a hand of 30 fits a phone, and each card can be touched", async (t) => {
@@ -237,8 +238,8 @@ test("a hand of 30 fits a phone, and each card can be touched", async (t) => {
     (cards) =>
       cards.filter((card) => {
         const { x, y } = card.getBoundingClientRect();
-        return [4, 30].every((across) =>
-          [4, 40].every((down) => card.contains(document.elementFromPoint(x + across, y + down))),
+        return [4, 26].every((across) =>
+          [4, 34].every((down) => card.contains(document.elementFromPoint(x + across, y + down))),
         );
       }).length,
   );

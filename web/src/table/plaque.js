@@ -24,8 +24,8 @@ export function plaque({ players, turn, result, clock, scores }, seat, detail) {
     h(
       "div",
       null,
-      h("strong", null, h("bdi", null, name), bot && h("span.tag", null, "bot")),
-      h("small", null, marks.filter(Boolean).join(" · ")),
+      h("strong", null, h("bdi", null, name)),
+      h("small", null, bot && h("span.bot", null, "bot · "), marks.filter(Boolean).join(" · ")),
     ),
     turn === seat &&
       clock !== undefined &&

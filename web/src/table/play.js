@@ -14,6 +14,8 @@ const KEPT_LINES = 200;
 export class Play {
   /** @type {{ seq: number, text: string }[]} the moves that were seen, in words */
   story = [];
+  /** Why the player's turn went by. It stays in sight until they move again. */
+  setback = "";
   board;
 
   #context;
@@ -134,6 +136,12 @@ export class Play {
     const text =
       seq === before?.seq ? "" : lastMove(this.#game, scene, before?.seq === seq - 1 ? sceneOf(before) : null);
     if (text) this.story = [...this.story.slice(1 - KEPT_LINES), { seq, text }];
+
+    if (text && you !== null) {
+      const own = scene.last?.seat === you;
+      if (own ? scene.last?.timeout : this.#game.befalls(scene, you)) this.setback = text;
+      else if (own) this.setback = "";
+    }
 
     const turnBegins = legal.length > 0 && before?.turn !== you;
     const next = result ? outcome(this.#game, scene).join(". ") : legal.length > 0 && this.#game.position(scene);

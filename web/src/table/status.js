@@ -21,10 +21,11 @@ export const matchGoesOn = ({ match, next }) => !!next && match?.winners.length 
  * @param {Game} game
  * @param {Play} play
  */
-export function turnStatus(game, { scene, story }) {
+export function turnStatus(game, { scene, story, setback }) {
   const { turn, you, players, hint } = scene;
-  const lines = story.slice(-2).map(({ text }) => text);
+  const lines = inShort(story.map(({ text }) => text));
   if (hint) lines.push(`Hint: ${game.advice(hint)}.`);
+  const shown = setback && !lines.slice(-2).includes(setback) ? [setback, ...lines.slice(-1)] : lines.slice(-2);
   return h(
     "div.status",
     { key: "status", class: turn === you && "due" },
@@ -32,9 +33,22 @@ export function turnStatus(game, { scene, story }) {
     h(
       "div.lately",
       null,
-      lines.slice(-2).map((text) => h("p", null, text)),
+      shown.map((text) => h("p", { class: text === setback && "setback" }, text)),
     ),
   );
+}
+
+/**
+ * Tells a run of the same move, such as draws, in one line.
+ * @param {string[]} lines
+ */
+function inShort(lines) {
+  let times = 0;
+  return lines.flatMap((line, index) => {
+    times = line === lines[index - 1] ? times + 1 : 1;
+    if (line === lines[index + 1]) return [];
+    return times === 1 ? line : `${line.slice(0, -1)}, ${times} times.`;
+  });
 }
 
 /**

@@ -20,7 +20,7 @@ export class Server {
   /** Starts a server that ends with the test. */
   static async start(test, flags = {}) {
     const server = new Server();
-    server.#flags = { "--bot-delay": 0, "--rate-limit": 0, "--ssh-port": "off", ...flags };
+    server.#flags = { "--bot-delay": 0, "--rate-limit": 0, ...flags };
     test.after(async () => {
       await server.kill();
       rmSync(server.#data, { recursive: true });
@@ -36,7 +36,9 @@ export class Server {
   /** After a kill, this takes the same ports and data again. */
   async run() {
     const flags = { "--data": this.#data, "--port": this.ports.tcp, "--http-port": this.ports.http, ...this.#flags };
-    this.#process = spawn(BINARY, ["serve", ...Object.entries(flags).flat().map(String)]);
+    this.#process = spawn(BINARY, ["serve", ...Object.entries(flags).flat().map(String)], {
+      env: { PARLOR_SSH_PORT: "off" },
+    });
     let log = "";
     this.#process.stderr.on("data", (text) => (log += text));
     for await (const line of createInterface(this.#process.stdout)) {

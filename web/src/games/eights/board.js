@@ -11,6 +11,8 @@ import { SUITS, back, cardName, face, pip, suitOf } from "./cards.js";
 import { flights } from "./flights.js";
 
 const MOST_BACKS = 10;
+/** A hand of more cards than this is drawn smaller. */
+const CROWDED = 16;
 
 /**
  * @param {Controls} controls
@@ -68,7 +70,7 @@ export function eightsBoard({ move, redraw }) {
     const props = {
       role: "toolbar",
       "aria-label": "Your hand",
-      class: scene.legal.length > 0 && "due",
+      class: classes({ due: scene.legal.length > 0, crowded: cards.length > CROWDED }),
       style: `--cards: ${cards.length}`,
     };
     return h("div.hand", props, cards.map(held));
@@ -210,8 +212,7 @@ function stepFocus(selector, step) {
 /** @type {(scene: Scene<View>, seat: number) => Child} */
 function seatPlaque(scene, seat) {
   const { counts, penalties } = scene.view;
-  const penalty = penalties?.[seat] ? ` · penalty ${penalties[seat]}` : "";
-  return plaque(scene, seat, count(counts[seat], "card") + penalty);
+  return plaque(scene, seat, penalties?.[seat] ? `penalty ${penalties[seat]}` : count(counts[seat], "card"));
 }
 
 /**
@@ -223,7 +224,12 @@ function shownHand({ open, view, players }, seat) {
   if (!cards) return h("div.backs", null, Array.from({ length: Math.min(view.counts[seat], MOST_BACKS) }, back));
   return h(
     "div.hand",
-    { role: "group", "aria-label": `${players[seat].name}’s hand`, style: `--cards: ${cards.length}` },
+    {
+      role: "group",
+      "aria-label": `${players[seat].name}’s hand`,
+      class: cards.length > CROWDED && "crowded",
+      style: `--cards: ${cards.length}`,
+    },
     cards.map((card) =>
       h("span", { key: card, "data-card": card, role: "img", "aria-label": cardName(card) }, face(card)),
     ),

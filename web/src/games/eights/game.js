@@ -42,6 +42,9 @@ export const eights = {
 
   narrate: (scene, before) => [deed(scene, before), ...effects(scene)].filter(Boolean).join(" "),
 
+  befalls: ({ view: { effects } }, seat) =>
+    effects?.skipped === seat || effects?.took?.seat === seat || !!effects?.reversed,
+
   position({ view, legal }) {
     const named = view.suit === suitOf(view.top) ? "" : `, with ${SUITS[view.suit].name} named`;
     const playable = view.hand?.filter((card) => legal.some((move) => move.split(":")[0] === card)) ?? [];

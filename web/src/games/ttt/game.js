@@ -40,6 +40,8 @@ export const ttt = {
   narrate: (scene) =>
     scene.last ? `${actor(scene, scene.last.seat, "mark")} the ${squareName(scene.last.move)} square.` : "",
 
+  befalls: () => false,
+
   position: ({ legal }) => `Free: ${list(legal.map(squareName))}.`,
 
   ending: ({ result }) => (result?.reason === "line" ? "Three in a row." : "The board is full."),
