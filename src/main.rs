@@ -1,20 +1,30 @@
 //! The command line: arguments in, calls out. Each subcommand has a module of its own.
 
 mod data;
-#[allow(dead_code)]
 mod host;
+mod join;
 mod life;
+mod line_mode;
+mod lobby;
+mod play;
+mod record_file;
+mod replay;
 mod runtime;
 mod serve;
 #[allow(dead_code)]
 mod terminal;
+mod verify;
+mod visit;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Parlour games in a terminal: play them, and host them.
+///
+/// With no command, parlor opens the lobby of its own server, and starts that server unless it runs already.
 #[derive(Parser)]
 #[command(version)]
 struct Cli {
@@ -23,26 +33,58 @@ struct Cli {
 
     #[command(flatten)]
     data: data::DataFolder,
+
+    #[command(flatten)]
+    lobby: lobby::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play one game against bots, with no network
+    Play(play::Args),
+    /// Play on a server
+    Join(join::Args),
     /// Run a server
     Serve(serve::Serve),
+    /// Show a finished game move by move
+    Replay(replay::Args),
+    /// Check a record's seal, deal, moves and result
+    Verify(verify::Args),
     /// Watch Conway's Life, or compute a far generation
     Life(life::Args),
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
-        None => Ok(()),
+        None => lobby::run(cli.lobby, &cli.data),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Join(args)) => join::run(args, &cli.data),
+        Some(Command::Replay(args)) => replay::run(args),
+        Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Serve(serve)) => serve.run(&cli.data),
         Some(Command::Life(args)) => life::run(args),
     }
 }
 
+/// A flag of the bare command would have no effect in front of a subcommand, so it is refused there.
+fn parse() -> Cli {
+    let mut command = Cli::command();
+    let matches = command.get_matches_mut();
+    let is_typed = |flag: &&Arg| {
+        matches
+            .ids()
+            .any(|id| id == flag.get_id() && matches.value_source(id.as_str()) == Some(ValueSource::CommandLine))
+    };
+    let misplaced = command.get_arguments().filter(|flag| !flag.is_global_set()).find(is_typed).and_then(Arg::get_long);
+    if let (Some(flag), Some(name)) = (misplaced, matches.subcommand_name()) {
+        let message = format!("a command's flags come after it: parlor {name} --{flag}");
+        command.error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run(parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if reader_went_away(&error) => ExitCode::SUCCESS,
         Err(error) => {

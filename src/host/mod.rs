@@ -61,7 +61,7 @@ impl Host {
                 Err(OpenError::InUse(_)) => {}
                 opened => return Host::open_doors(flags, folder, opened?, Taken::PickAnother).map(Found::Started),
             }
-            if let Some(address) = fs::read_to_string(folder.join(ADDRESS_FILE)).ok().and_then(|it| it.parse().ok()) {
+            if let Some(address) = Host::address_in(folder) {
                 return Ok(Found::Running(address));
             }
             if began.elapsed() > STARTING {
@@ -69,6 +69,11 @@ impl Host {
             }
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
+    }
+
+    /// The TCP door of the server that runs on a folder, or last did.
+    pub fn address_in(folder: &Path) -> Option<SocketAddr> {
+        fs::read_to_string(folder.join(ADDRESS_FILE)).ok()?.parse().ok()
     }
 
     fn open_doors(flags: &HostFlags, folder: &Path, store: Store, taken: Taken) -> anyhow::Result<Host> {

@@ -4,3 +4,4 @@ mod connections;
 mod durability;
 mod support;
 mod tables;
+mod text;

@@ -28,6 +28,8 @@ pub struct Driver {
     events: async_channel::Sender<Event>,
     memory: Memory,
     last_id: u64,
+    /// Whether a loss has been told, and its end has not.
+    is_lost: bool,
 }
 
 impl Driver {
@@ -38,7 +40,7 @@ impl Driver {
         jobs: mpsc::Receiver<Job>,
         events: async_channel::Sender<Event>,
     ) -> Driver {
-        Driver { addresses, trust, patience, jobs, events, memory: Memory::default(), last_id: 0 }
+        Driver { addresses, trust, patience, jobs, events, memory: Memory::default(), last_id: 0, is_lost: false }
     }
 
     /// Ends only when the server no longer takes this player, which closes the link.
@@ -49,6 +51,7 @@ impl Driver {
             let Err(why) = self.serve(wire, waiting).await;
             self.memory.connection_lost();
             if self.memory.is_greeted() {
+                self.is_lost = true;
                 self.tell(Event::Lost { why: why.to_string() });
             }
             // A server that takes connections only to drop them is not hammered.
@@ -159,6 +162,10 @@ impl Driver {
                 match wire.receive().await? {
                     Ok(Incoming::Push(push)) => self.pass_on(push)?,
                     Ok(Incoming::Answer { id: theirs, answer }) => {
+                        // Told here, so that it comes before the states that follow the greeting.
+                        if matches!(answer, Ok(Reply::Welcome(_))) && std::mem::take(&mut self.is_lost) {
+                            self.tell(Event::Restored);
+                        }
                         if theirs.is_none_or(|theirs| theirs == id) {
                             answered.get_or_insert(answer);
                         }
@@ -255,7 +262,6 @@ impl Driver {
         if let Err(refusal) = self.exchange(&mut wire, &greeting).await? {
             return Ok(Err(refusal));
         }
-        self.tell(Event::Restored);
         if let Err(error) = self.resubscribe(&mut wire).await {
             wire.fail(error);
         }

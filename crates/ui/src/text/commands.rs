@@ -4,6 +4,7 @@ use protocol::Request;
 
 use super::session::{Complaint, Done, Question, Session};
 use super::tables::is_mine;
+use crate::words::count;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {
@@ -33,6 +34,7 @@ pub enum Verb {
     Replay,
     Rules,
     Say,
+    Seal,
     Season,
     Seasons,
     Start,
@@ -71,6 +73,7 @@ pub const WORDS: &[(Verb, &[&str])] = &[
     (Verb::Replay, &["replay"]),
     (Verb::Rules, &["rules"]),
     (Verb::Say, &["say", "chat"]),
+    (Verb::Seal, &["seal"]),
     (Verb::Season, &["season"]),
     (Verb::Seasons, &["seasons"]),
     (Verb::Start, &["start"]),
@@ -146,6 +149,7 @@ impl Session<'_> {
             Question::Suit { table, seq, eight } => return self.name_suit(table, seq, eight, line).await,
             Question::Resign(table) if said(["yes", "y"]) => self.resign(table).await?,
             Question::Withdraw(request) if said(["yes", "y"]) => self.withdraw(request).await?,
+            Question::Quit if said(["yes", "y"]) || Verb::read(line) == Some(Verb::Quit) => self.say_goodbye(),
             _ if said(["no", "n"]) => self.page.line("All right, nothing has changed."),
             _ => return Ok(false),
         }
@@ -181,7 +185,8 @@ impl Session<'_> {
             Verb::Name => self.rename(rest).await,
             Verb::New => self.new_table(&words, false).await,
             Verb::Options => self.list_options(first),
-            Verb::Play if self.one_game || self.looks_like_a_move(rest) => self.make_move(rest).await,
+            Verb::Play if self.looks_like_a_move(rest) => self.make_move(rest).await,
+            Verb::Play if self.one_game => Err("that is no move: type look to see yours".into()),
             Verb::Play => self.new_table(&words, true).await,
             Verb::Profile => self.turn_to(Request::Profile { name: first.map(Into::into), before: None }).await,
             Verb::Quit => self.quit(),
@@ -191,6 +196,7 @@ impl Session<'_> {
             Verb::Replay => self.open_replay(first).await,
             Verb::Rules => self.rules(first),
             Verb::Say => self.say(rest).await,
+            Verb::Seal => self.show_seal(),
             Verb::Season => self.season_command(&words).await,
             Verb::Seasons => self.list_seasons().await,
             Verb::Start => self.start().await,
@@ -215,6 +221,7 @@ impl Session<'_> {
         let known = WORDS.iter().flat_map(|(_, words)| *words);
         let near = known.filter(|known| word.len() > 2 && strsim::damerau_levenshtein(known, &word) == 1).min();
         let advice = match (near, self.tables.current()) {
+            _ if self.is_game(&word) && !self.one_game => format!("type play {word}, or new {word}"),
             (Some(near), _) => format!("did you mean {near}? If not, type help"),
             (None, Some(state)) if !state.legal.is_empty() => "type look to see your moves, or help".into(),
             (None, Some(_)) if !self.one_game => "to chat, start with say; for the commands, type help".into(),
@@ -224,12 +231,25 @@ impl Session<'_> {
     }
 
     fn quit(&mut self) -> Done {
+        match self.guests.as_ref().map_or(0, |count| count()) {
+            0 => self.say_goodbye(),
+            guests => {
+                self.question = Some(Question::Quit);
+                self.page.prose(format!(
+                    "The server stops with you, and cuts off {}. Games go on when you start it again. Quit? Type yes or no.",
+                    count(guests, "other player")
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn say_goodbye(&mut self) {
         if !self.one_game && self.tables.all().any(|state| is_mine(state)) {
-            self.page.line("Your seat is kept for when you come back, but a clock goes on running.");
+            self.page.line("Your seat is kept, but the clock runs for as long as others are at the table.");
         }
         self.page.line("Goodbye.");
         self.done = true;
-        Ok(())
     }
 }
 

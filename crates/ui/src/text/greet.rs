@@ -12,8 +12,9 @@ use super::session::{Complaint, Done, Session};
 use super::{GREETING, Goal};
 use crate::words::past_game;
 
-const HOW_TO_ANSWER: &str = "Type a name of one word, such as ann. To come back, type the name and the token that \
-                             you were given. With a link code from another device, type link CODE.";
+const HOW_TO_ANSWER: &str = "Type a name of one word, such as ann.
+To come back, type your name and the token that you were given.
+With a link code from another device, type link CODE.";
 
 /// Reads lines until one is welcome. None if the person goes first.
 pub async fn ask_who(
@@ -37,7 +38,7 @@ pub async fn ask_who(
             ([name], _) if !matches!(*name, "help" | "?") => Hello::new(*name, None),
             ([name, token], _) => Hello::new(*name, Some((*token).into())),
             _ => {
-                page.prose(HOW_TO_ANSWER);
+                page.lines(HOW_TO_ANSWER.lines());
                 continue;
             }
         };
@@ -45,7 +46,7 @@ pub async fn ask_who(
             Ok(Reply::Welcome(welcome)) => return Ok(Some(*welcome)),
             Ok(_) => page.prose(Complaint::odd_answer().sentence()),
             Err(refusal) => {
-                page.prose(advice(&hello, &refusal));
+                advice(&hello, &refusal).lines().for_each(|line| page.prose(line));
                 match refusal.code {
                     ErrorCode::Banned => return Ok(None),
                     ErrorCode::BadInvitation => uninvited = Some(hello),
@@ -74,17 +75,17 @@ fn advice(hello: &Hello, refusal: &Refusal) -> String {
         ErrorCode::NameTaken => {
             let free = refusal.suggestion.as_ref().map(|free| format!(", such as {free}")).unwrap_or_default();
             format!(
-                "The name {name} is taken. If it is yours, type it with your token: {name} TOKEN. \
+                "The name {name} is taken. If it is yours, type it with your token: {name} TOKEN\n\
                  If not, type another name{free}."
             )
         }
-        ErrorCode::BadToken => format!("{sorry} {HOW_TO_ANSWER}"),
+        ErrorCode::BadToken => format!("{sorry}\n{HOW_TO_ANSWER}"),
         ErrorCode::BadInvitation if hello.invitation.is_none() => {
             "New players need an invitation here. Type the one that you were given.".into()
         }
-        ErrorCode::BadInvitation => format!("{sorry} Type the invitation again."),
+        ErrorCode::BadInvitation => format!("{sorry}\nType the invitation again."),
         ErrorCode::Banned => sorry,
-        _ => format!("{sorry} What is your name?"),
+        _ => format!("{sorry}\nWhat is your name?"),
     }
 }
 

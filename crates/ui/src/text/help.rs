@@ -65,6 +65,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
         &[
             ("replay [TABLE]", "step through a finished game with all hands open"),
             ("record [TABLE]", "print its record, for parlor verify"),
+            ("seal", "show the seal that fixes this table's deck"),
         ],
     ),
     (

@@ -21,6 +21,7 @@ mod setup;
 mod tables;
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use client::{Choices, Link};
@@ -41,7 +42,7 @@ pub const GREETING: &str = "Welcome to parlor. What is your name? (Been here bef
 const BOT_PATIENCE: Duration = Duration::from_secs(30);
 
 /// The default is a stranger at a door: the first line is `NAME [TOKEN]`, and the lobby follows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Start {
     /// The answer to `hello`, if the link has been greeted already.
     pub welcome: Option<Welcome>,
@@ -52,7 +53,12 @@ pub struct Start {
     pub token_is_kept: bool,
     /// Ends lines in CR LF, as telnet expects.
     pub crlf: bool,
+    /// For the person whose quitting stops the server.
+    pub guests: Option<Guests>,
 }
+
+/// Counts the other players who are connected.
+pub type Guests = Arc<dyn Fn() -> usize + Send + Sync>;
 
 #[derive(Clone, Debug, Default)]
 pub enum Goal {
@@ -80,7 +86,7 @@ pub async fn run(
     };
     let Some(welcome) = welcome else { return page.send(&mut out).await };
 
-    let mut session = Session::new(link, page, welcome, start.choices);
+    let mut session = Session::new(link, page, welcome, start.choices, start.guests);
     session.arrive(start.goal, start.token_is_kept).await;
     while !session.done {
         session.page.send(&mut out).await?;

@@ -12,7 +12,9 @@ use crate::words::{Names, list};
 impl Session<'_> {
     pub fn looks_like_a_move(&self, typed: &str) -> bool {
         let listed = self.tables.current().is_some_and(|state| state.legal.iter().any(|name| name == typed));
-        listed || GAMES.iter().any(|kind| kind.read_typed(typed).is_some()) || eight_in(typed).is_some()
+        let is_read = GAMES.iter().any(|kind| kind.read_typed(typed).is_some()) || eight_in(typed).is_some();
+        // `eights` would read as the eight of spades.
+        listed || (is_read && !self.is_game(typed.split_whitespace().next().unwrap_or_default()))
     }
 
     /// Whether the person plays alone against built-in bots, and those are about to move or deal.

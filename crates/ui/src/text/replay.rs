@@ -62,7 +62,12 @@ impl Replay {
         lines
     }
 
-    pub fn is_at_end(&self) -> bool {
+    /// For a line that [`Replay::step`] did not take: whether it is `done`, or a step past the end.
+    pub fn is_closed_by(typed: &str) -> bool {
+        ["", "n", "next", "done"].iter().any(|word| typed.trim().eq_ignore_ascii_case(word))
+    }
+
+    fn is_at_end(&self) -> bool {
         self.at + 1 >= self.frames.len()
     }
 
@@ -112,11 +117,22 @@ impl Session<'_> {
             self.replay = Some(replay);
             return true;
         }
-        let closes = ["", "n", "next", "done"].iter().any(|word| line.eq_ignore_ascii_case(word));
+        let closes = Replay::is_closed_by(line);
         if closes {
             self.page.line("The replay is closed.");
         }
         closes
+    }
+
+    pub fn show_seal(&mut self) -> Done {
+        let state = self.tables.here()?;
+        let seal = state.seal.as_deref().ok_or("this table has no deck, or has not dealt")?;
+        self.page.line(format!("Seal: {seal}"));
+        match state.result.as_ref().and_then(|result| result.secret.as_ref()) {
+            Some(secret) => self.page.line(format!("Secret: {secret}")),
+            None => self.page.line("It is the SHA-256 of the secret that orders the deck, which is shown at the end."),
+        }
+        Ok(())
     }
 
     pub async fn print_record(&mut self, table: Option<&str>) -> Done {

@@ -107,8 +107,7 @@ impl Session<'_> {
     }
 
     async fn open_season(&mut self, words: &[&str]) -> Done {
-        let is_game = |word: &&str| self.games.iter().any(|game| game.game.eq_ignore_ascii_case(word));
-        let at = words.iter().rposition(is_game).filter(|&at| at > 0);
+        let at = words.iter().rposition(|word| self.is_game(word)).filter(|&at| at > 0);
         let at = at.ok_or_else(|| format!("type season new, a name, and then the game: {}", self.game_names("or")))?;
         let game = self.game_meant(Some(words[at]))?;
         let name = words[..at].join(" ");

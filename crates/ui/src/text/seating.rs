@@ -8,7 +8,7 @@ use protocol::{Code, Create, ErrorCode, GameInfo, Options, Reply, Request, State
 use super::session::{Complaint, Done, Question, Session};
 use super::setup::Setup;
 use super::tables::{awaits_me, is_calling, is_mine};
-use crate::words::{Names, invitations, list, loopback_only, rules_in_short};
+use crate::words::{Names, invitations, list, loopback_only, rules_in_short, usual_bot};
 
 impl Session<'_> {
     /// With `alone`, bots take every other seat.
@@ -231,9 +231,4 @@ impl Session<'_> {
             self.tables.bring_to_front(other);
         }
     }
-}
-
-/// A fair match for a newcomer: neither the weakest nor the strongest, where there are three.
-fn usual_bot(game: &GameInfo) -> Option<protocol::SmolStr> {
-    game.bots.get(game.bots.len() / 2).cloned()
 }

@@ -7,10 +7,10 @@ use games::eights::Card;
 use protocol::{Code, GameInfo, Refusal, Reply, Request, SmolStr, Welcome};
 use tokio::time::Instant;
 
-use super::Replay;
 use super::page::Page;
 use super::season_words::Digest;
 use super::tables::Tables;
+use super::{Guests, Replay};
 use crate::words::list;
 
 pub struct Session<'a> {
@@ -19,6 +19,7 @@ pub struct Session<'a> {
     pub me: Welcome,
     pub games: Vec<GameInfo>,
     pub choices: Choices,
+    pub guests: Option<Guests>,
     pub tables: Tables,
     /// The tables of the latest list, which can be named by their numbers.
     pub listed: Vec<Code>,
@@ -43,6 +44,7 @@ pub enum Question {
     Suit { table: Code, seq: u64, eight: Card },
     Resign(Code),
     Withdraw(Request),
+    Quit,
 }
 
 /// Why a line had no effect. It goes on from "Sorry, ", as a server's refusals do.
@@ -80,13 +82,14 @@ impl From<&str> for Complaint {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(link: &'a dyn Link, page: Page, me: Welcome, choices: Choices) -> Self {
+    pub fn new(link: &'a dyn Link, page: Page, me: Welcome, choices: Choices, guests: Option<Guests>) -> Self {
         Session {
             link,
             page,
             me,
             games: Vec::new(),
             choices,
+            guests,
             tables: Tables::default(),
             listed: Vec::new(),
             next_page: None,
@@ -124,6 +127,10 @@ impl<'a> Session<'a> {
         let typed = letters(typed);
         let by_title = |game: &&GameInfo| typed.len() >= 3 && letters(&game.title).starts_with(&typed);
         self.games.iter().find(|game| game.game == typed).or_else(|| self.games.iter().find(by_title))
+    }
+
+    pub fn is_game(&self, word: &str) -> bool {
+        self.games.iter().any(|game| game.game.eq_ignore_ascii_case(word))
     }
 
     /// The game that is named, or else the one at hand.

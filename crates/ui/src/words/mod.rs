@@ -17,6 +17,6 @@ pub use moves::{frame_move, last_move};
 pub use names::Names;
 pub use phrases::{count, duration, list, wrap};
 pub use result::{SealCheck, ending, match_score, past_game, penalties, result, verdict};
-pub use rules::{house_rules, option_values, rules_in_force, rules_in_short};
+pub use rules::{house_rules, option_values, rules_in_force, rules_in_short, usual_bot};
 pub use safe::{safe, safe_lines};
 pub use spelling::Spelling;

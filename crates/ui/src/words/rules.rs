@@ -1,7 +1,7 @@
 //! The rules in force at a table, from its options and their description.
 
 use games::CLOCK;
-use protocol::{GameInfo, OptionInfo, OptionType, Options, Value};
+use protocol::{GameInfo, OptionInfo, OptionType, Options, SmolStr, Value};
 
 use super::{duration, list, safe};
 
@@ -50,6 +50,11 @@ pub fn option_values(option: &OptionInfo) -> String {
         OptionType::Choice { choices } => list(choices.iter().map(|choice| safe(choice)), "or"),
         OptionType::Unknown => "a value".into(),
     }
+}
+
+/// A fair match for a newcomer: neither the weakest nor the strongest, where there are three.
+pub fn usual_bot(game: &GameInfo) -> Option<SmolStr> {
+    game.bots.get(game.bots.len() / 2).cloned()
 }
 
 #[cfg(test)]

@@ -1,0 +1,65 @@
+//! `parlor join`: plays on a server somewhere.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use client::{Address, Keyring, Patience, Remote, Trust};
+use protocol::{Code, SmolStr};
+use ui::text::Goal;
+use ui::words::safe;
+
+use crate::data::DataFolder;
+use crate::host::Host;
+use crate::record_file::Authority;
+use crate::runtime;
+use crate::visit::{self, Visit};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// HOST[:PORT], a ws:// or wss:// URL, or an invitation's link. Several are servers of one cluster
+    #[arg(required = true, value_name = "ADDRESS", value_delimiter = ',')]
+    addresses: Vec<Address>,
+    /// Go straight to a seat at this table
+    #[arg(long, value_name = "CODE")]
+    table: Option<Code>,
+    #[command(flatten)]
+    visitor: visit::Args,
+    /// For a server that takes new players only by invitation
+    #[arg(long, env = "PARLOR_INVITATION", hide_env_values = true)]
+    invitation: Option<SmolStr>,
+    #[command(flatten)]
+    authority: Authority,
+}
+
+pub fn run(args: Args, data: &DataFolder) -> anyhow::Result<()> {
+    let folder = data.open()?;
+    let (keyring, trust) = (Keyring::open(&folder)?, args.authority.trust()?);
+    let table = args.table.or_else(|| args.addresses.iter().find_map(|address| address.table));
+    runtime::block_on(async {
+        let visit = Visit {
+            keyring,
+            keys: keys(&args.addresses, &folder),
+            on_this_machine: args.addresses.iter().all(Address::is_this_machine),
+            link: Arc::new(connect(args.addresses, trust).await?),
+            invitation: args.invitation,
+            goal: table.map_or(Goal::Lobby, |table| Goal::Table(table.into())),
+            host: None,
+        };
+        visit.run(args.visitor).await
+    })
+}
+
+pub async fn connect(addresses: Vec<Address>, trust: Trust) -> anyhow::Result<Remote> {
+    let connected = Remote::connect(addresses, trust, Patience::default()).await;
+    connected.map_err(|error| anyhow!("cannot connect: {}", safe(&error.to_string())))
+}
+
+/// What the keyring files a server under. The data folder's own server is one, whichever port it has today.
+pub fn keys(addresses: &[Address], folder: &Path) -> Vec<String> {
+    let own_port = Host::address_in(folder).map(|address| address.port());
+    match addresses {
+        [only] if only.is_this_machine() && Some(only.port()) == own_port => vec![visit::OWN_SERVER.into()],
+        _ => addresses.iter().map(Address::key).collect(),
+    }
+}

@@ -1,0 +1,44 @@
+//! `parlor` by itself: the lobby of the data folder's server, which is started unless it runs already.
+
+use std::sync::Arc;
+
+use client::{Keyring, Link, Trust};
+use ui::text::Goal;
+
+use crate::data::DataFolder;
+use crate::host::{Found, Host, HostFlags};
+use crate::visit::{self, Visit};
+use crate::{join, runtime};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    visitor: visit::Args,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+pub fn run(args: Args, data: &DataFolder) -> anyhow::Result<()> {
+    let folder = data.open()?;
+    let keyring = Keyring::open(&folder)?;
+    runtime::block_on(async {
+        let (link, host): (Arc<dyn Link>, _) = match Host::start_or_find(&args.host, &folder).await? {
+            Found::Started(host) => (Arc::new(host.server.connect_locally()), Some(host)),
+            Found::Running(address) => {
+                let address = address.to_string().parse().map_err(anyhow::Error::msg)?;
+                (Arc::new(join::connect(vec![address], Trust::default()).await?), None)
+            }
+        };
+        let visit = Visit {
+            link,
+            keyring,
+            keys: vec![visit::OWN_SERVER.into()],
+            on_this_machine: true,
+            invitation: args.host.invitation.map(Into::into),
+            goal: Goal::Lobby,
+            host,
+        };
+        visit.run(args.visitor).await
+    })
+}

@@ -1,0 +1,60 @@
+//! `parlor replay`: a record, move by move, with all hands open.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+
+use ui::text::Replay;
+use ui::words::Spelling;
+
+use crate::record_file::{self, Authority, Checked};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A record: a file, - for standard input, or the URL of a record or a replay
+    #[arg(value_name = "FILE")]
+    source: PathBuf,
+    /// Print the whole game at once, as happens without a terminal
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    authority: Authority,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let Checked { record, frames } = record_file::load(&args.source, &args.authority.trust()?)?;
+    let in_steps =
+        !args.all && args.source.as_os_str() != "-" && io::stdin().is_terminal() && io::stdout().is_terminal();
+    Ok(print(Replay::new(record, frames), in_steps)?)
+}
+
+fn print(mut replay: Replay, in_steps: bool) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    writeln!(out, "{}", replay.heading().join("\n"))?;
+    if in_steps {
+        writeln!(out, "{}", Replay::KEYS)?;
+    }
+    loop {
+        writeln!(out, "{}", replay.moment(Spelling::Symbols).join("\n"))?;
+        let goes_on = if in_steps { take_a_step(&mut replay, &mut out)? } else { replay.step("next") };
+        if !goes_on {
+            return out.flush();
+        }
+    }
+}
+
+/// False when the person is done.
+fn take_a_step(replay: &mut Replay, out: &mut impl Write) -> io::Result<bool> {
+    out.flush()?;
+    for line in io::stdin().lines() {
+        let line = line?;
+        if replay.step(&line) {
+            return Ok(true);
+        }
+        if Replay::is_closed_by(&line) || ["q", "quit"].contains(&line.trim()) {
+            break;
+        }
+        writeln!(out, "{}", Replay::KEYS)?;
+        out.flush()?;
+    }
+    Ok(false)
+}

@@ -1,0 +1,58 @@
+//! `parlor verify`: checks records from their secrets alone.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, bail, ensure};
+use client::Trust;
+use ui::words::{self, Names, count, safe};
+
+use crate::record_file::{self, Authority};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A record: a file, - for standard input, or the URL of a record or a replay
+    #[arg(required = true, value_name = "FILE")]
+    sources: Vec<PathBuf>,
+    /// The seal that you saw during the game, which the record must have too
+    #[arg(long, value_name = "HEX")]
+    seal: Option<String>,
+    #[command(flatten)]
+    authority: Authority,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let trust = args.authority.trust()?;
+    let mut failed = 0;
+    for source in &args.sources {
+        match verify(source, args.seal.as_deref(), &trust) {
+            Ok(verdict) => writeln!(io::stdout(), "{verdict}")?,
+            Err(error) if args.sources.len() == 1 => return Err(error),
+            Err(error) => {
+                failed += 1;
+                eprintln!("parlor: {error}");
+            }
+        }
+    }
+    ensure!(failed == 0, "{failed} of {} records did not pass", args.sources.len());
+    Ok(())
+}
+
+fn verify(source: &Path, seal: Option<&str>, trust: &Trust) -> anyhow::Result<String> {
+    let (record, name) = (record_file::load(source, trust)?.record, safe(&record_file::name(source)).into_owned());
+    // A seal that nothing was dealt from has not been checked, whatever the record says.
+    let is_dealt = record.started.is_some() || !record.moves.is_empty();
+    let sealed = record
+        .seal
+        .as_deref()
+        .filter(|_| is_dealt && games::Kind::named(&record.game).is_ok_and(|kind| kind.about.sealed));
+    if let Some(seen) = seal {
+        let own = sealed.ok_or_else(|| anyhow!("{name}: this game has no seal to compare"))?;
+        if !own.eq_ignore_ascii_case(seen.trim()) {
+            bail!("{name}: the seal is {own}, and not the one that you saw");
+        }
+    }
+    let deal = if sealed.is_some() { "the seal, the deal, " } else { "" };
+    let result = words::result(&Names::of_record(&record), &record.result);
+    Ok(format!("{name}: {deal}{} and the result hold. {result}", count(record.moves.len(), "move")))
+}

@@ -1,0 +1,133 @@
+//! A person at this terminal visits a server: who they are there, and which interface they get.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+
+use anyhow::{anyhow, bail};
+use client::{Kept, Keyring, Link};
+use protocol::{Answer, ErrorCode, Hello, Refusal, Reply, Request, SmolStr, Welcome, limits};
+use ui::text::{Goal, Guests, Start};
+use ui::words::safe;
+
+use crate::host::Host;
+use crate::line_mode;
+
+/// What the keyring files the data folder's own server under.
+pub const OWN_SERVER: &str = "local";
+/// For a login name that is no player's name.
+pub const ANY_NAME: &str = "player";
+/// Names that are tried before a default name is given up.
+const TRIES: usize = 5;
+
+#[derive(clap::Args)]
+#[group(id = "visitor")]
+pub struct Args {
+    /// Play under this name [default: your first name on this server, or else your login name]
+    #[arg(long)]
+    name: Option<SmolStr>,
+    /// Come back with a token that you were given elsewhere. It is kept for next time
+    #[arg(long, env = "PARLOR_TOKEN", hide_env_values = true)]
+    token: Option<SmolStr>,
+    /// Become the player who made this link code on another device
+    #[arg(long, value_name = "CODE", conflicts_with = "name")]
+    link: Option<SmolStr>,
+    /// Use line mode, as for a screen reader, even in a terminal
+    #[arg(long)]
+    plain: bool,
+}
+
+pub struct Visit {
+    pub link: Arc<dyn Link>,
+    pub keyring: Keyring,
+    /// What the keyring files this server's tokens under.
+    pub keys: Vec<String>,
+    pub on_this_machine: bool,
+    pub invitation: Option<SmolStr>,
+    pub goal: Goal,
+    /// The server, if it runs in this process. It stops when the visit ends.
+    pub host: Option<Host>,
+}
+
+impl Visit {
+    pub async fn run(mut self, args: Args) -> anyhow::Result<()> {
+        let host = self.host.take();
+        let outcome = self.talk(args, host.as_ref()).await;
+        if let Some(host) = host {
+            host.stop().await;
+        }
+        outcome
+    }
+
+    async fn talk(self, args: Args, host: Option<&Host>) -> anyhow::Result<()> {
+        let choices = self.keyring.choices()?;
+        let link = Kept::new(self.link, self.keyring, self.keys);
+        let hello = Hello { name: args.name, invitation: self.invitation, ..Hello::new("", args.token) };
+        let welcome = match args.link {
+            Some(code) => Some(welcomed(link.ask(Request::Redeem { code }).await)?),
+            None if hello.name.is_some() || hello.token.is_some() => {
+                Some(welcomed(link.ask(Request::Hello(hello)).await)?)
+            }
+            None if io::stdin().is_terminal() => Some(greet_unasked(&link, hello, self.on_this_machine).await?),
+            // A script's first line is its name, as at the TCP door.
+            None => None,
+        };
+        let guests = host.map(|host| {
+            let server = host.server.clone();
+            Arc::new(move || server.players_online().saturating_sub(1)) as Guests
+        });
+        let start = Start { welcome, goal: self.goal, choices, token_is_kept: true, crlf: false, guests };
+        present(Arc::new(link), start, args.plain).await
+    }
+}
+
+/// Runs the interface that suits this terminal, until the person is done.
+pub async fn present(link: Arc<dyn Link>, start: Start, _plain: bool) -> anyhow::Result<()> {
+    line_mode::run(&*link, start).await
+}
+
+/// Comes in without a question: as before on this server, or else under the login name or a free one like it.
+///
+/// Whoever opens a second terminal on the server's own machine wants a second player, and gets one.
+pub async fn greet_unasked(link: &Kept, hello: Hello, on_this_machine: bool) -> anyhow::Result<Welcome> {
+    let known = link.players()?;
+    let is_known = |name: &SmolStr| known.iter().any(|(other, _)| other.to_lowercase() == name.to_lowercase());
+    let free = known.iter().find(|(_, in_use)| !(*in_use && on_this_machine)).map(|(name, _)| name.clone());
+    let login = login_name();
+    let numbered = (2..).map(|number| SmolStr::from(format!("{login}{number}")));
+    let mut name = free.or_else(|| [login.clone()].into_iter().chain(numbered).find(|name| !is_known(name)));
+    for _ in 1..TRIES {
+        match link.ask(Request::Hello(Hello { name: name.take(), ..hello.clone() })).await {
+            Err(Refusal { code: ErrorCode::NameTaken, suggestion: Some(free), .. }) => name = Some(free),
+            Err(Refusal { code: ErrorCode::BadName, .. }) => name = Some(ANY_NAME.into()),
+            answer => return welcomed(answer),
+        }
+    }
+    bail!("no free name was found: choose one with --name")
+}
+
+/// With room for a number, and without what a name cannot hold.
+pub fn login_name() -> SmolStr {
+    let login =
+        ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok()).unwrap_or_default();
+    let name: SmolStr =
+        login.chars().filter(|&c| c.is_alphanumeric() || "-_.".contains(c)).take(limits::NAME - 4).collect();
+    if name.is_empty() { ANY_NAME.into() } else { name }
+}
+
+pub fn welcomed(answer: Answer) -> anyhow::Result<Welcome> {
+    let refusal = match answer {
+        Ok(Reply::Welcome(welcome)) => return Ok(*welcome),
+        Ok(_) => bail!("the server's welcome was not understood: it may need a newer parlor"),
+        Err(refusal) => refusal,
+    };
+    let message = match (refusal.code, &refusal.suggestion) {
+        (ErrorCode::NameTaken, free) => format!(
+            "that name is taken. If it is yours, add --token TOKEN, or type link on the device that has it and give \
+             --link CODE here. If not, choose another{}",
+            free.as_ref().map(|free| format!(", such as --name {free}")).unwrap_or_default()
+        ),
+        (ErrorCode::BadInvitation, _) => format!("{refusal}: give yours with --invitation"),
+        _ => refusal.message,
+    };
+    Err(anyhow!("{}", safe(&message)))
+}

@@ -1,0 +1,8 @@
+//! Line mode, as a person meets it: at the TCP door, and through `parlor`, `join`, `play`, `replay` and `verify`.
+
+mod commands;
+mod games;
+mod lobby;
+mod records;
+mod remote;
+mod typist;
