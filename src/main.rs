@@ -3,6 +3,7 @@
 mod data;
 mod host;
 mod join;
+mod league;
 mod life;
 mod line_mode;
 mod lobby;
@@ -52,6 +53,9 @@ enum Command {
     Verify(verify::Args),
     /// Watch Conway's Life, or compute a far generation
     Life(life::Args),
+    /// Run a league: fair fixture lists, and tables from a results sheet
+    #[command(subcommand)]
+    League(league::Command),
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
@@ -63,6 +67,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Serve(serve)) => serve.run(&cli.data),
         Some(Command::Life(args)) => life::run(args),
+        Some(Command::League(command)) => league::run(command),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod connections;
 mod durability;
+mod league;
 mod support;
 mod tables;
 mod text;

@@ -3,8 +3,12 @@
 
 mod error;
 mod number;
+#[cfg(feature = "files")]
+pub mod read;
 mod schedule;
 mod season;
+#[cfg(feature = "files")]
+pub mod settings;
 mod spelling;
 mod standings;
 mod teams;

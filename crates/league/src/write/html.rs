@@ -4,41 +4,47 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::{chart, columns};
+use crate::standings::History;
 use crate::teams::tidy;
-use crate::{Quality, Rules, Season, Table};
+use crate::{Error, Quality, Rules, Season, Table};
 
 const STYLE: &str = include_str!("page.css");
 
-/// Writes a printable page with the table, a chart of positions by round, the fixtures and, if given, their quality.
-///
-/// If the rules do not fit the season, nothing is written and the error wraps an [`Error`](crate::Error).
-pub fn page(
-    mut out: impl Write,
-    title: &str,
-    season: &Season,
-    rules: &Rules,
-    quality: Option<&Quality>,
-) -> io::Result<()> {
-    let unfit = |error| io::Error::new(io::ErrorKind::InvalidInput, error);
-    let (table, history) = (season.standings(rules).map_err(unfit)?, season.history(rules).map_err(unfit)?);
-    let title = tidy(title);
-    writeln!(
-        out,
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+/// A printable page with a season's table, a chart of positions by round, and its fixtures.
+pub struct Page<'a> {
+    title: String,
+    season: &'a Season,
+    table: Table,
+    history: History,
+}
+
+impl<'a> Page<'a> {
+    /// Fails as [`Season::standings`] does.
+    pub fn new(title: &str, season: &'a Season, rules: &Rules) -> Result<Self, Error> {
+        Ok(Self { title: tidy(title), season, table: season.standings(rules)?, history: season.history(rules)? })
+    }
+
+    /// Writes the page, with the schedule's quality at the foot if that is given.
+    pub fn write(&self, mut out: impl Write, quality: Option<&Quality>) -> io::Result<()> {
+        let Self { title, season, table, history } = self;
+        writeln!(
+            out,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
          <title>{0}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{0}</h1>",
-        Escaped(&title)
-    )?;
-    standings(&mut out, &table)?;
-    writeln!(out, "<section class=\"chart\">\n<h2>Positions by round</h2>")?;
-    chart::write(&mut out, &history, season.teams.names())?;
-    writeln!(out, "</section>")?;
-    fixtures(&mut out, season)?;
-    if let Some(quality) = quality {
-        fairness(&mut out, quality)?;
+            Escaped(title)
+        )?;
+        standings(&mut out, table)?;
+        writeln!(out, "<section class=\"chart\">\n<h2>Positions by round</h2>")?;
+        chart::write(&mut out, history, season.teams.names())?;
+        writeln!(out, "</section>")?;
+        fixtures(&mut out, season)?;
+        if let Some(quality) = quality {
+            fairness(&mut out, quality)?;
+        }
+        writeln!(out, "</body>\n</html>")
     }
-    writeln!(out, "</body>\n</html>")
 }
 
 fn standings(out: &mut impl Write, table: &Table) -> io::Result<()> {

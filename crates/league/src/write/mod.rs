@@ -10,7 +10,7 @@ mod json;
 pub(crate) mod sheet;
 mod text;
 
-pub use html::page;
+pub use html::Page;
 pub use ics::{Calendar, calendar};
 pub use json::{fixtures_json, schedule_json, standings_json};
 pub use sheet::{fixtures_csv, standings_csv};

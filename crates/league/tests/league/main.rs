@@ -3,5 +3,13 @@
 mod output;
 mod referee;
 mod schedules;
+#[cfg(feature = "files")]
+mod settings;
+#[cfg(feature = "files")]
+mod sheets;
 mod standings;
+#[cfg(feature = "files")]
+mod team_lists;
 mod wishes;
+#[cfg(feature = "workbooks")]
+mod workbooks;

@@ -75,14 +75,16 @@ fn a_name_stays_text_in_every_format() {
         assert!(sheet.contains(",'=SUM(A1),") && sheet.contains(",'007,") && sheet.contains(",'1-2,"));
         assert!(!sheet.contains(",=") && !sheet.contains(",-"));
     }
-    let page = written(|out| write::page(out, "<b>", &season, &Rules::default(), None));
+    let page = written(|out| write::Page::new("<b>", &season, &Rules::default()).unwrap().write(out, None));
     assert!(!page.contains("<b>") && page.contains("&lt;b&gt;Bold&lt;/b&gt;</text>"));
     assert!(calendar(&season, |_| ()).contains("SUMMARY:Åland\\, IF\\; \\\\o/ v "));
 }
 
 #[test]
 fn the_chart_follows_each_team_from_round_to_round() {
-    let page = written(|out| write::page(out, "League", &season("D 1-0 A, A 5-0 B, C v D"), &Rules::default(), None));
+    let page = written(|out| {
+        write::Page::new("League", &season("D 1-0 A, A 5-0 B, C v D"), &Rules::default()).unwrap().write(out, None)
+    });
     let line = |team: &str| page.lines().find(|line| line.ends_with(&format!(">{team}</text></g>"))).unwrap();
     assert!(line("A").contains("points=\"40,100 680,34\""), "A rises from last to first");
     assert!(line("D").contains("points=\"40,34 680,56\""), "D falls from first to second");

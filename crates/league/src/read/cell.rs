@@ -1,0 +1,74 @@
+//! The plain things that a cell can hold: nothing, a name, a number.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::teams::tidy;
+use crate::write::sheet::needs_guard;
+use crate::{Number, spelling};
+
+/// A cell as a message shows it.
+pub(crate) fn quoted(cell: &str) -> String {
+    let shown = tidy(&cell.chars().take(200).collect::<String>());
+    match shown.char_indices().nth(80) {
+        Some((end, _)) => format!("\"{}…\"", &shown[..end]),
+        None => format!("\"{shown}\""),
+    }
+}
+
+/// The runs of letters and digits, in lower case and without accents.
+pub(super) fn words(cell: &str) -> Vec<String> {
+    let plain = spelling::plain(cell);
+    plain.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// What is left of a heading or a keyword however it was typed.
+pub(super) fn squeezed(cell: &str) -> String {
+    words(cell).concat()
+}
+
+/// Whether a space-separated list has this word.
+pub(super) fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|each| each == word)
+}
+
+/// Whether the cell is empty, or one of the things that people and programs write for "nothing yet".
+pub(super) fn is_placeholder(cell: &str) -> bool {
+    cell.chars().all(|letter| "-–—−_.:?/ ".contains(letter))
+        || !cell.starts_with(|first: char| first.is_ascii_digit() || first == '#')
+            && listed("na nan null none tba tbc tbd v vs x xx", &squeezed(cell))
+}
+
+/// A name without the apostrophe that kept a spreadsheet from computing it.
+pub(super) fn name(cell: &str) -> Result<String, String> {
+    let name = tidy(cell);
+    let errors = "#NAME? #REF! #VALUE! #N/A #DIV/0! #NUM! #NULL! #ERROR! #SPILL! #NV #BEZUG! #WERT!";
+    if listed(errors, &name) {
+        return Err(format!("{name} is a spreadsheet's error and not a team: type the name again"));
+    }
+    Ok(name.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(&name).to_owned())
+}
+
+/// Full-width digits and the many dashes, made plain.
+pub(super) fn plain_signs(cell: &str) -> String {
+    let plain = |letter: char| match letter {
+        '½' => letter,
+        '‐' | '‑' | '‒' | '–' | '—' | '−' => '-',
+        _ => letter.nfkc().next().unwrap_or(letter),
+    };
+    tidy(cell).chars().map(plain).collect()
+}
+
+/// A number as a spreadsheet may have saved it: `2`, `2.0`, `2,5`, `2½`, `2E+00`. Never `1,250`, which is a thousand
+/// times more in one country than in the next.
+pub(super) fn number(cell: &str) -> Option<Number> {
+    if cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Number::parse(cell);
+    }
+    let text = plain_signs(cell).trim_start_matches('\'').replace(',', ".");
+    if let Some((digits, power)) = text.split_once(['e', 'E']) {
+        let value = format!("{digits}e{power}").parse::<f64>().ok()?;
+        return Number::parse(&value.to_string());
+    }
+    let grouped = |(whole, places): (&str, &str)| places.len() == 3 && (1..=3).contains(&whole.len()) && whole != "0";
+    if text.split_once('.').is_some_and(grouped) { None } else { Number::parse(&text) }
+}

@@ -1,0 +1,251 @@
+//! Reading the dates of a sheet. They are read together, since one 13/04 says what every 03/04 means.
+
+use std::str::FromStr;
+
+use jiff::ToSpan;
+use jiff::civil::{Date, Time, date};
+use jiff::tz::Offset;
+
+use super::Remark;
+use super::cell::{listed, plain_signs, quoted};
+use crate::error::{Error, invalid};
+use crate::{Kickoff, spelling};
+
+/// In English, German, French, Spanish, Italian and Dutch. Three letters or more of one will do.
+const MONTHS: [&str; 12] = [
+    "january januar janvier enero gennaio januari",
+    "february februar fevrier febrero febbraio februari",
+    "march marz mrz mars marzo maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio mei",
+    "june juni juin junio giugno",
+    "july juli juillet julio luglio",
+    "august aout agosto augustus",
+    "september septembre septiembre settembre",
+    "october oktober octobre octubre ottobre",
+    "november novembre noviembre",
+    "december dezember decembre diciembre dicembre",
+];
+
+/// Which comes first in a date such as `03/04/2027`. As text: `day-first` or `month-first`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DateOrder {
+    /// The third of April.
+    DayFirst,
+    /// March the fourth.
+    MonthFirst,
+}
+
+impl FromStr for DateOrder {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.to_lowercase().as_str() {
+            "day-first" | "dmy" => Ok(Self::DayFirst),
+            "month-first" | "mdy" => Ok(Self::MonthFirst),
+            _ => Err(invalid!("{text:?} is neither day-first nor month-first")),
+        }
+    }
+}
+
+/// A date cell and a time cell, with the line on which they first stand.
+pub(super) struct Written {
+    pub line: u32,
+    pub date: String,
+    pub time: String,
+}
+
+/// A kickoff for each, or `None` where there is only a word such as "TBC".
+pub(super) fn read_all(all: &[Written], order: Option<DateOrder>) -> Result<Vec<Option<Kickoff>>, Remark> {
+    let readings = all.iter().map(Reading::of).collect::<Result<Vec<_>, _>>()?;
+    let dated = || all.iter().zip(&readings).filter_map(|(written, reading)| Some((written, reading.as_ref()?)));
+    let needing = |order| dated().find(|(_, reading)| reading.day(order).is_some() && reading.days.contains(&None));
+    let order = match (order, needing(DateOrder::DayFirst), needing(DateOrder::MonthFirst)) {
+        (Some(order), ..) => order,
+        (None, Some(_), _) => DateOrder::DayFirst,
+        (None, None, Some(_)) => DateOrder::MonthFirst,
+        (None, None, None) => match dated().find(|(_, reading)| reading.days[0] != reading.days[1]) {
+            None => DateOrder::DayFirst,
+            Some((written, _)) => {
+                let advice = "pass --date-order day-first or month-first, or write the dates as 2027-04-03";
+                return Err(written.refused(&format!("could have the day or the month first: {advice}")));
+            }
+        },
+    };
+    if let Some((written, _)) = dated().find(|(_, reading)| reading.day(order).is_none()) {
+        return Err(written.refused("has the day and the month in another order than the rest: write it as 2027-04-03"));
+    }
+    // 27-04-03 would pass for a day in 2003, but then the other weeks of the season fall in other years.
+    let short_years = || {
+        dated()
+            .filter(|(_, each)| each.short_year)
+            .filter_map(|(written, each)| Some((written, each.day(order)?.year())))
+    };
+    if let Some((_, first)) = short_years().next()
+        && let Some((written, _)) = short_years().find(|(_, year)| year.abs_diff(first) > 2)
+    {
+        return Err(written.refused("is years away from the first: write the years with four digits"));
+    }
+    let kickoff =
+        |reading: Reading| Some(Kickoff { date: reading.day(order)?, time: reading.time, offset: reading.offset });
+    Ok(readings.into_iter().map(|reading| reading.and_then(kickoff)).collect())
+}
+
+impl Written {
+    fn refused(&self, why: &str) -> Remark {
+        Remark::at(self.line, format!("the date {} {why}", quoted(&self.date)))
+    }
+}
+
+struct Reading {
+    /// By [`DateOrder`]. They are the same if the order is plain to see, and one of them is a date.
+    days: [Option<Date>; 2],
+    short_year: bool,
+    time: Option<Time>,
+    offset: Option<Offset>,
+}
+
+impl Reading {
+    fn day(&self, order: DateOrder) -> Option<Date> {
+        self.days[order as usize]
+    }
+
+    fn of(written: &Written) -> Result<Option<Self>, Remark> {
+        let [day, time] = [&written.date, &written.time].map(|cell| spelling::plain(&plain_signs(cell)));
+        let has_digits = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());
+        if !has_digits(&day) {
+            return Ok(None);
+        }
+        let unreadable =
+            || written.refused("cannot be read: write it with its year, as 2027-04-03 or 2027-04-03 15:00");
+        let (day, own_time) = split_off_time(&day);
+        let mut reading = Self::of_serial(day).or_else(|| Self::of_day(day)).ok_or_else(unreadable)?;
+        if !own_time.is_empty() {
+            let (time, offset) = time_and_offset(own_time).ok_or_else(unreadable)?;
+            // Programs write a date without a time as its midnight.
+            if time != Time::MIN || offset.is_some() {
+                (reading.time, reading.offset) = (Some(time), offset);
+            }
+        }
+        if has_digits(&time) {
+            let problem = || format!("the time {} cannot be read: write it as 15:00", quoted(&written.time));
+            let (time, offset) = time_and_offset(&time).ok_or_else(|| Remark::at(written.line, problem()))?;
+            (reading.time, reading.offset) = (Some(time), offset);
+        }
+        Ok(Some(reading))
+    }
+
+    fn plain(day: Date, short_year: bool) -> Self {
+        Self { days: [Some(day); 2], short_year, time: None, offset: None }
+    }
+
+    /// A spreadsheet's count of days, which shows when a cell loses its format.
+    fn of_serial(text: &str) -> Option<Self> {
+        let days = text.replace(',', ".").parse::<f64>().ok().filter(|days| (20_000.0..80_000.0).contains(days))?;
+        let time = time_of_day(days.fract()).filter(|&time| time != Time::MIN);
+        Some(Self { time, ..Self::plain(date(1899, 12, 30).checked_add((days as i64).days()).ok()?, false) })
+    }
+
+    fn of_day(text: &str) -> Option<Self> {
+        // The football.csv files end a date with its week, as in (W33).
+        let text = text.split_once("(w").filter(|(before, _)| !before.is_empty()).map_or(text, |(before, _)| before);
+        let numbers: Vec<_> =
+            text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()).collect();
+        let words = text.split(|letter: char| !letter.is_alphabetic());
+        let words: Vec<_> = words.filter(|word| !listed(" st nd rd th of at de er t 年 月 日", word)).collect();
+        let named_month = words.iter().rev().find_map(|word| month(word)).filter(|_| numbers.len() == 2);
+        // One other word may be the day of the week, in any language.
+        if words.len() > 1 + usize::from(named_month.is_some()) {
+            return None;
+        }
+        let day = |year: &str, month: &str, day: &str| {
+            let year = match (year.len(), year.parse::<i16>().ok()?) {
+                (2, year) => year + if year < 70 { 2000 } else { 1900 },
+                (4, year) => year,
+                _ => return None,
+            };
+            Date::new(year, month.parse().ok()?, day.parse().ok()?).ok()
+        };
+        match (named_month.map(|month| month.to_string()), &numbers[..]) {
+            (Some(month), &[year, own]) if year.len() == 4 => Some(Self::plain(day(year, &month, own)?, false)),
+            (Some(month), &[own, year]) => Some(Self::plain(day(year, &month, own)?, year.len() == 2)),
+            (None, &[all]) if all.len() == 8 => Some(Self::plain(day(&all[..4], &all[4..6], &all[6..])?, false)),
+            (None, &[year, month, own]) if year.len() == 4 => Some(Self::plain(day(year, month, own)?, false)),
+            // Nobody writes the month first with dots.
+            (None, &[own, month, year]) if text.matches('.').count() >= 2 => {
+                Some(Self::plain(day(year, month, own)?, year.len() == 2))
+            }
+            (None, &[first, second, year]) => {
+                let days = [day(year, second, first), day(year, first, second)];
+                Some(Self { days, ..Self::plain(days[0].or(days[1])?, year.len() == 2) })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The month, from 1, that a word in lower case and without accents stands for.
+pub(super) fn month(word: &str) -> Option<usize> {
+    let fits = |names: &&str| word.len() >= 3 && names.split(' ').any(|name| name.starts_with(word));
+    MONTHS.iter().position(fits).map(|index| index + 1)
+}
+
+/// The time begins with the digits before the first colon, or before "am" or "pm".
+fn split_off_time(text: &str) -> (&str, &str) {
+    let Some(mark) = text
+        .find(':')
+        .or_else(|| text.strip_suffix("am").or(text.strip_suffix("pm")).map(|rest| rest.trim_end().len()))
+    else {
+        return (text, "");
+    };
+    let (day, time) =
+        text.split_at(text[..mark].trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.').len());
+    (day.trim(), time)
+}
+
+fn time_and_offset(text: &str) -> Option<(Time, Option<Offset>)> {
+    if let Some(fraction) = text.parse::<f64>().ok().filter(|_| text.starts_with("0.")) {
+        return Some((time_of_day(fraction)?, None));
+    }
+    let text = text.replace(' ', "").replace(".m.", "m");
+    let (clock, offset) = match text.find(['+', '-']) {
+        Some(sign) => {
+            let [hours, minutes] = hours_and_minutes(&text[sign + 1..])?;
+            let seconds =
+                (i32::from(hours) * 60 + i32::from(minutes)) * if text[sign..].starts_with('-') { -60 } else { 60 };
+            // 10:00-11:30 is from and to. An offset behind UTC follows the seconds, or is too small to be the end.
+            let is_offset = seconds >= 0
+                || text[..sign].matches(':').count() == 2
+                || text[sign + 1..].starts_with('0') && hours < hours_and_minutes(&text[..sign])?[0];
+            (&text[..sign], Offset::from_seconds(seconds).ok().filter(|_| is_offset))
+        }
+        None => match ["z", "utc", "gmt"].iter().find_map(|zone| text.strip_suffix(zone)) {
+            Some(clock) => (clock, Some(Offset::UTC)),
+            None => (text.as_str(), None),
+        },
+    };
+    let digits = clock.trim_end_matches(char::is_alphabetic);
+    let [hour, minute] = hours_and_minutes(digits)?;
+    let hour = match &clock[digits.len()..] {
+        "" | "h" | "uhr" => hour,
+        "am" | "a" if (1..=12).contains(&hour) => hour % 12,
+        "pm" | "p" if (1..=12).contains(&hour) => hour % 12 + 12,
+        _ => return None,
+    };
+    Some((Time::new(hour, minute, 0, 0).ok()?, offset))
+}
+
+/// From `15`, `1530`, `15:30`, `15.30`, `15h30` or `15:30:00`.
+fn hours_and_minutes(text: &str) -> Option<[i8; 2]> {
+    let (hours, minutes) = match text.split([':', '.', 'h']).collect::<Vec<_>>()[..] {
+        [both] if both.len() > 2 => both.split_at_checked(both.len() - 2)?,
+        [hours] => (hours, "00"),
+        [hours, minutes, ..] if minutes.len() == 2 => (hours, minutes),
+        _ => return None,
+    };
+    Some([hours.parse().ok()?, minutes.parse().ok()?])
+}
+
+fn time_of_day(fraction: f64) -> Option<Time> {
+    Time::MIN.checked_add(((fraction * 1440.0).round() as i64).minutes()).ok()
+}

@@ -1,0 +1,304 @@
+//! `league.toml`: every option of the tool, as a file that an organiser keeps.
+//!
+//! [`Settings`] is what one source says. Several are [laid over](Settings::overlay) each other, and then turned into
+//! the [`Plan`], [`Rules`] and [`read::Options`] that the rest of the crate takes.
+//!
+//! ```
+//! use league::settings::Settings;
+//!
+//! let file = "version = 1\nrules = \"rugby\"\ndeduct = { Otters = 5 }\n";
+//! let rules = Settings::parse(file.as_bytes())?.rules();
+//! assert_eq!((rules.points.win, rules.figures()), (4.into(), vec!["tries"]));
+//! # Ok::<(), league::read::Remark>(())
+//! ```
+
+mod fields;
+mod preset;
+mod values;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+pub use preset::Preset;
+pub use values::{Absence, Amount, Clock, Day, Format, Ground, Leaver, Scoreline, Seconds, Zone};
+
+use self::fields::{bonuses, groups, joined, named, one, several};
+use crate::error::{Error, invalid};
+use crate::read::{self, DateOrder, Remark};
+use crate::teams::{key, tidy};
+use crate::write::Calendar;
+use crate::{Adjustment, Bonus, Dates, Days, Number, Plan, Points, Rules, Search, Teams, Tiebreak, Wish};
+
+/// The newest format of `league.toml` that this crate reads. It reads every older one too.
+pub const VERSION: i64 = 1;
+const MAX_BYTES: usize = 1 << 20;
+
+/// The options of a league. Each field is the key of the same name, with hyphens for underscores, and each value can be
+/// written as its type's text. `None` and empty lists leave a matter open.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Settings {
+    /// Judged before the rest is read.
+    #[serde(rename = "version")]
+    _version: Option<i64>,
+    /// The title of the page and the calendar.
+    #[serde(deserialize_with = "one")]
+    pub name: Option<String>,
+    /// See [`Calendar::season`].
+    #[serde(deserialize_with = "one")]
+    pub season: Option<String>,
+    /// What to write.
+    #[serde(deserialize_with = "one")]
+    pub format: Option<Format>,
+    /// The one team whose fixtures to write.
+    #[serde(deserialize_with = "one")]
+    pub team: Option<String>,
+
+    /// See [`read::Options::sheet`].
+    #[serde(deserialize_with = "one")]
+    pub sheet: Option<String>,
+    /// See [`read::Options::column`].
+    #[serde(deserialize_with = "one")]
+    pub column: Option<String>,
+    /// See [`read::Options::date_order`].
+    #[serde(deserialize_with = "one", alias = "date_order")]
+    pub date_order: Option<DateOrder>,
+
+    /// See [`Plan::legs`].
+    pub legs: Option<u32>,
+    /// See [`Plan::mirrored`].
+    pub mirrored: Option<bool>,
+    /// See [`Plan::seed`].
+    #[serde(deserialize_with = "one")]
+    pub seed: Option<u64>,
+    /// For how many seconds to search. The plan's search is then endless, and its caller keeps the time.
+    #[serde(deserialize_with = "one")]
+    pub optimize: Option<Seconds>,
+    /// See [`Search::Steps`]. It goes before `optimize`.
+    pub steps: Option<u64>,
+    /// The teams that share grounds.
+    #[serde(deserialize_with = "groups", alias = "share_ground")]
+    pub share_ground: Vec<Ground>,
+    /// When teams cannot be at home.
+    #[serde(deserialize_with = "named", alias = "not_home")]
+    pub not_home: Vec<Absence>,
+    /// See [`Plan::allow_runs`].
+    #[serde(alias = "allow_runs")]
+    pub allow_runs: Option<bool>,
+
+    /// See [`Dates::start`].
+    #[serde(deserialize_with = "one")]
+    pub start: Option<Day>,
+    /// See [`Dates::every`].
+    pub every: Option<u32>,
+    /// See [`Dates::skip`].
+    #[serde(deserialize_with = "several")]
+    pub skip: Option<Vec<Days>>,
+    /// See [`Dates::time`] and [`read::Options::time`].
+    #[serde(deserialize_with = "one")]
+    pub time: Option<Clock>,
+    /// See [`Calendar::zone`].
+    #[serde(deserialize_with = "one")]
+    pub zone: Option<Zone>,
+    /// See [`Calendar::minutes`].
+    pub duration: Option<std::num::NonZeroU16>,
+
+    /// The rules to start from.
+    #[serde(deserialize_with = "one")]
+    pub rules: Option<Preset>,
+    /// See [`Rules::points`].
+    #[serde(deserialize_with = "joined")]
+    pub points: Option<Points>,
+    /// See [`Rules::tiebreaks`].
+    #[serde(deserialize_with = "several")]
+    pub tiebreak: Option<Vec<Tiebreak>>,
+    /// Added to the preset's [`Rules::bonuses`]. One with the name of a preset's takes its place.
+    #[serde(deserialize_with = "bonuses")]
+    pub bonus: Vec<Bonus>,
+    /// See [`Rules::no_result`].
+    #[serde(deserialize_with = "one", alias = "no_result")]
+    pub no_result: Option<Number>,
+    /// See [`Rules::forfeit`].
+    #[serde(deserialize_with = "one")]
+    pub forfeit: Option<Number>,
+    /// See [`Rules::walkover`].
+    #[serde(deserialize_with = "joined")]
+    pub walkover: Option<Scoreline>,
+    /// See [`Rules::overs`].
+    pub overs: Option<std::num::NonZeroU8>,
+    /// See [`Rules::wickets`].
+    pub wickets: Option<std::num::NonZeroU8>,
+    /// Points taken away.
+    #[serde(deserialize_with = "named")]
+    pub deduct: Vec<Amount>,
+    /// Points added.
+    #[serde(deserialize_with = "named")]
+    pub award: Vec<Amount>,
+    /// See [`Rules::withdrawals`].
+    #[serde(deserialize_with = "named")]
+    pub withdraw: Vec<Leaver>,
+}
+
+impl Settings {
+    /// Reads a `league.toml`. One without a `version` is of version 1; one newer than [`VERSION`] is refused.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Remark> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Option<i64>,
+        }
+        if bytes.len() > MAX_BYTES {
+            return Err(Remark::overall("a file of settings has at most 1 MiB"));
+        }
+        let text = read::decode::decode(bytes, &mut Vec::new())?.replace("\r\n", "\n").replace('\r', "\n");
+        let located = |error: toml::de::Error| {
+            let line = error.span().map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count());
+            let written = line.and_then(|line| text.lines().nth(line)).unwrap_or_default();
+            let advice = if written.contains(['“', '”', '‘']) { "; use straight quotes" } else { "" };
+            let message = format!("{} (in {}{advice})", tidy(error.message()), read::cell::quoted(written));
+            Remark { line: line.map(|line| line as u32 + 1), message }
+        };
+        match toml::from_str::<Versioned>(&text).map_err(located)?.version.unwrap_or(1) {
+            1..=VERSION => toml::from_str(&text).map_err(located),
+            ..=0 => Err(Remark::overall("versions start at 1: write version = 1")),
+            newer => Err(Remark::overall(format!(
+                "the file is of version {newer}, and this program reads up to {VERSION}: update it"
+            ))),
+        }
+    }
+
+    /// These settings, changed by `above`, as a file is changed by flags.
+    ///
+    /// Wishes, withdrawals and days to skip add up. A deduction or an award above replaces those for the same team.
+    /// A preset above replaces the whole system of points.
+    #[must_use]
+    pub fn overlay(self, above: Self) -> Self {
+        let system = if above.rules.is_some() { Self::default() } else { self.clone() };
+        let search = if above.optimize.is_some() || above.steps.is_some() { &above } else { &self };
+        let amounts = |mut below: Vec<Amount>, above: Vec<Amount>| {
+            below.retain(|own| above.iter().all(|other| key(&tidy(&other.team)) != key(&tidy(&own.team))));
+            [below, above].concat()
+        };
+        let mut bonus = system.bonus;
+        bonus.retain(|own| above.bonus.iter().all(|other| key(other.name()) != key(own.name())));
+        Self {
+            _version: None,
+            optimize: search.optimize,
+            steps: search.steps,
+            name: above.name.or(self.name),
+            season: above.season.or(self.season),
+            format: above.format.or(self.format),
+            team: above.team.or(self.team),
+            sheet: above.sheet.or(self.sheet),
+            column: above.column.or(self.column),
+            date_order: above.date_order.or(self.date_order),
+            legs: above.legs.or(self.legs),
+            mirrored: above.mirrored.or(self.mirrored),
+            seed: above.seed.or(self.seed),
+            share_ground: [self.share_ground, above.share_ground].concat(),
+            not_home: [self.not_home, above.not_home].concat(),
+            allow_runs: above.allow_runs.or(self.allow_runs),
+            start: above.start.or(self.start),
+            every: above.every.or(self.every),
+            skip: [self.skip, above.skip].into_iter().flatten().reduce(|below, above| [below, above].concat()),
+            time: above.time.or(self.time),
+            zone: above.zone.or(self.zone),
+            duration: above.duration.or(self.duration),
+            rules: above.rules.or(system.rules),
+            points: above.points.or(system.points),
+            tiebreak: above.tiebreak.or(system.tiebreak),
+            bonus: [bonus, above.bonus].concat(),
+            no_result: above.no_result.or(system.no_result),
+            forfeit: above.forfeit.or(system.forfeit),
+            walkover: above.walkover.or(system.walkover),
+            overs: above.overs.or(self.overs),
+            wickets: above.wickets.or(self.wickets),
+            deduct: amounts(self.deduct, above.deduct),
+            award: amounts(self.award, above.award),
+            withdraw: [self.withdraw, above.withdraw].concat(),
+        }
+    }
+
+    /// The rules of the table.
+    pub fn rules(&self) -> Rules {
+        let preset = self.rules.map(Preset::settings).unwrap_or_default();
+        let (all, usual) = (preset.overlay(Self { rules: None, ..self.clone() }), Rules::default());
+        let deductions = all.deduct.iter().map(|each| Adjustment::deduct(&each.team, each.points));
+        Rules {
+            points: all.points.unwrap_or(usual.points),
+            tiebreaks: all.tiebreak.unwrap_or(usual.tiebreaks),
+            bonuses: all.bonus,
+            no_result: all.no_result,
+            forfeit: all.forfeit,
+            walkover: all.walkover.map_or(usual.walkover, |score| score.0),
+            overs: all.overs.map_or(usual.overs, |overs| overs.get().into()),
+            wickets: all.wickets.map_or(usual.wickets, |wickets| wickets.get().into()),
+            adjustments: deductions
+                .chain(all.award.iter().map(|each| Adjustment::award(&each.team, each.points)))
+                .collect(),
+            withdrawals: all.withdraw.into_iter().map(|each| (each.team, each.how)).collect(),
+        }
+    }
+
+    /// The plan of a schedule for these teams.
+    pub fn plan(&self, teams: &Teams) -> Result<Plan, Error> {
+        let usual = Plan::default();
+        if self.start.is_none()
+            && (self.every.is_some() || self.time.is_some() || self.skip.iter().flatten().count() > 0)
+        {
+            return Err(invalid!(
+                "every, skip and time need the day of the first round: give start too, such as 2027-04-03"
+            ));
+        }
+        let mut plan = Plan {
+            legs: self.legs.unwrap_or(usual.legs),
+            mirrored: self.mirrored.unwrap_or(usual.mirrored),
+            seed: self.seed.unwrap_or(usual.seed),
+            search: self.steps.or(self.optimize.map(|_| u64::MAX)).map_or(usual.search, Search::Steps),
+            wishes: Vec::new(),
+            allow_runs: self.allow_runs.unwrap_or(usual.allow_runs),
+            dates: self.start.map(|start| Dates {
+                start: start.0,
+                every: self.every.unwrap_or(7),
+                skip: self.skip.clone().unwrap_or_default(),
+                time: self.time.map(|time| time.0),
+            }),
+        };
+        let rounds = plan.rounds(teams)?;
+        let kickoffs = plan.dates.as_ref().map(|dates| dates.kickoffs(rounds)).transpose()?;
+        for ground in &self.share_ground {
+            let names = ground.teams(teams)?;
+            for (place, one) in names.iter().enumerate() {
+                plan.wishes.extend(names[..place].iter().map(|other| Wish::SharedGround(other.clone(), one.clone())));
+            }
+        }
+        for absence in &self.not_home {
+            let rounds = absence.rounds(kickoffs.as_deref())?;
+            plan.wishes.extend(rounds.into_iter().map(|round| Wish::NotHome(absence.team.clone(), round)));
+        }
+        Ok(plan)
+    }
+
+    /// How to read the league's files.
+    pub fn read_options(&self) -> read::Options {
+        let time = self.time.map(|time| time.0);
+        read::Options { sheet: self.sheet.clone(), column: self.column.clone(), date_order: self.date_order, time }
+    }
+
+    /// The league's name and season, and the team if one is chosen.
+    pub fn title(&self) -> String {
+        let league = [self.name.as_deref().unwrap_or("League"), self.season.as_deref().unwrap_or_default()].join(" ");
+        tidy(&self.team.as_ref().map_or(league.clone(), |team| format!("{team}, {league}")))
+    }
+
+    /// How to write a calendar of fixtures that were last changed at `revised`.
+    pub fn calendar(&self, revised: Timestamp) -> Calendar {
+        let usual = Calendar::new(&self.title(), revised);
+        Calendar {
+            season: self.season.clone().unwrap_or_default(),
+            zone: self.zone.clone().map(|zone| zone.0),
+            minutes: self.duration.map_or(usual.minutes, |minutes| minutes.get().into()),
+            ..usual
+        }
+    }
+}

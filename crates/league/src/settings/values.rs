@@ -1,0 +1,249 @@
+//! The values of options, as they are written after a flag or in the file.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use jiff::civil::{Date, Time};
+use jiff::tz::{self, TimeZone};
+
+use crate::error::{Error, invalid};
+use crate::teams::tidy;
+use crate::{Days, Kickoff, Number, Teams, Withdrawal, spelling};
+
+/// What to write: `table`, `csv`, `json`, `ics` or `html`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Text for a terminal.
+    Table,
+    /// A sheet.
+    Csv,
+    /// JSON.
+    Json,
+    /// A calendar.
+    Ics,
+    /// A page.
+    Html,
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.to_lowercase().as_str() {
+            "table" | "txt" => Ok(Self::Table),
+            "csv" => Ok(Self::Csv),
+            "json" => Ok(Self::Json),
+            "ics" => Ok(Self::Ics),
+            "html" | "htm" => Ok(Self::Html),
+            _ => Err(invalid!("there is no format {text:?}: choose from table, csv, json, ics, html")),
+        }
+    }
+}
+
+/// A day: `2027-04-03`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Day(pub Date);
+
+impl FromStr for Day {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let day = text.parse::<Days>().ok().filter(|days| days.first == days.last);
+        day.map(|days| Self(days.first)).ok_or_else(|| invalid!("{text:?} is not a date such as 2027-04-03"))
+    }
+}
+
+/// A time of day: `15:00`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock(pub Time);
+
+impl FromStr for Clock {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut forms = ["%H:%M", "%H:%M:00", "%I:%M%p", "%I%p"].into_iter();
+        let time = forms.find_map(|form| Time::strptime(form, text.replace(' ', "")).ok());
+        time.map(Self).ok_or_else(|| invalid!("{text:?} is not a time of day such as 15:00"))
+    }
+}
+
+/// A length of time in seconds: `30` or `0.5`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seconds(pub Duration);
+
+impl FromStr for Seconds {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let millis =
+            Number::parse(text.trim().trim_end_matches('s')).and_then(|seconds| seconds.thousandths().try_into().ok());
+        millis
+            .map(Duration::from_millis)
+            .map(Self)
+            .ok_or_else(|| invalid!("{text:?} is not a number of seconds such as 30"))
+    }
+}
+
+/// A time zone, by its IANA name: `Europe/London`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Zone(pub TimeZone);
+
+impl FromStr for Zone {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        TimeZone::get(text.trim()).map(Self).map_err(|_| {
+            let names: Vec<_> = tz::db().available().map(|name| name.to_string()).collect();
+            let city = format!("/{}", text.trim().to_lowercase().replace(' ', "_"));
+            let by_city = names.iter().map(String::as_str).find(|name| name.to_lowercase().ends_with(&city));
+            let example = by_city.or_else(|| spelling::nearest(text, names.iter().map(String::as_str)));
+            invalid!("there is no time zone {text:?}: write one such as {}", example.unwrap_or("Europe/London"))
+        })
+    }
+}
+
+/// The score of a walkover, the winner's first: `3-0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scoreline(pub [Number; 2]);
+
+impl FromStr for Scoreline {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let sides = text
+            .split_once(['-', '–', ':', ','])
+            .and_then(|(winner, loser)| Some([winner.parse().ok()?, loser.parse().ok()?]));
+        let sides = sides.filter(|&[winner, loser]: &[Number; 2]| winner >= loser && loser >= Number::ZERO);
+        sides.map(Self).ok_or_else(|| invalid!("{text:?} is not a score such as 3-0, with the winner's first"))
+    }
+}
+
+/// Some points for a team: `Everton=8`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Amount {
+    pub(super) team: String,
+    pub(super) points: Number,
+}
+
+impl FromStr for Amount {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (team, points) = text
+            .rsplit_once('=')
+            .ok_or_else(|| invalid!("{text:?} is not a team and its points, such as \"Otters=3\""))?;
+        match points.parse()? {
+            points if points >= Number::ZERO => Ok(Self { team: team.to_owned(), points }),
+            _ => Err(invalid!("{text:?} could go either way: write the points without a sign, under deduct or award")),
+        }
+    }
+}
+
+/// A team that has withdrawn: `Otters`, whose results are struck, or `Otters=forfeit` or `Otters=half`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leaver {
+    pub(super) team: String,
+    pub(super) how: Withdrawal,
+}
+
+impl FromStr for Leaver {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        // A name may have an equals sign of its own.
+        let stated = text.rsplit_once('=').and_then(|(team, how)| Some((team, how.parse().ok()?)));
+        let (team, how) = stated.unwrap_or((text, Withdrawal::Strike));
+        Ok(Self { team: team.to_owned(), how })
+    }
+}
+
+/// Teams that share a ground: `Otters,Herons`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ground(pub(super) String);
+
+impl FromStr for Ground {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        if !text.contains(',') {
+            return Err(invalid!("{text:?} is not two teams with a comma between them, such as \"Otters,Herons\""));
+        }
+        Ok(Self(text.to_owned()))
+    }
+}
+
+impl Ground {
+    /// Names can have commas of their own, so each is the longest run of pieces that is a team.
+    pub(super) fn teams(&self, teams: &Teams) -> Result<Vec<String>, Error> {
+        const MAX_COMMAS_IN_A_NAME: usize = 8;
+        let pieces: Vec<_> = self.0.split(',').collect();
+        let (mut rest, mut names) = (&pieces[..], Vec::new());
+        while !rest.is_empty() {
+            let mut lengths = (1..=rest.len().min(MAX_COMMAS_IN_A_NAME + 1)).rev();
+            let length = lengths.find(|&length| teams.get(&tidy(&rest[..length].join(","))).is_some()).unwrap_or(1);
+            names.push(teams.names()[teams.find(&rest[..length].join(","))?].clone());
+            rest = &rest[length..];
+        }
+        match &names[..] {
+            [only] => Err(invalid!("{only} has nobody to share a ground with: name two teams")),
+            _ => Ok(names),
+        }
+    }
+}
+
+/// A team and when it cannot be at home, in rounds or days: `Otters=3,7..8,2027-04-03`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Absence {
+    pub(super) team: String,
+    times: Vec<When>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum When {
+    Rounds(RangeInclusive<u16>),
+    Days(Days),
+}
+
+impl FromStr for Absence {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let malformed =
+            || invalid!("{text:?} is not a team and its rounds or days, such as \"Otters=3,7..8,2027-04-03\"");
+        let when = |item: &str| {
+            let (first, last) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
+            match (first.trim().parse(), last.trim().parse()) {
+                (Ok(first), Ok(last)) if first <= last => Ok(When::Rounds(first..=last)),
+                _ => item.parse().map(When::Days).map_err(|_| malformed()),
+            }
+        };
+        let (team, times) = text.rsplit_once('=').ok_or_else(malformed)?;
+        Ok(Self { team: team.to_owned(), times: times.split(',').map(when).collect::<Result<_, _>>()? })
+    }
+}
+
+impl Absence {
+    pub(super) fn rounds(&self, kickoffs: Option<&[Kickoff]>) -> Result<Vec<u32>, Error> {
+        let problem =
+            |days: &dyn fmt::Display, why| invalid!("{} is to be away on {days}, but {why}", tidy(&self.team));
+        let mut rounds = Vec::new();
+        for when in &self.times {
+            match when {
+                When::Rounds(range) => rounds.extend(range.clone().map(u32::from)),
+                When::Days(days) => {
+                    let kickoffs = kickoffs.ok_or_else(|| problem(days, "the rounds have no dates: give start too"))?;
+                    let before = rounds.len();
+                    rounds.extend(
+                        (1..).zip(kickoffs).filter(|(_, each)| days.contains(each.date)).map(|(round, _)| round),
+                    );
+                    if rounds.len() == before {
+                        return Err(problem(days, "no round is played then: correct the date, or remove it"));
+                    }
+                }
+            }
+        }
+        Ok(rounds)
+    }
+}

@@ -1,0 +1,190 @@
+//! Where `parlor league` reads and writes, and what it says about it.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail};
+use league::jiff::Timestamp;
+use league::read;
+use league::settings::{Format, Settings};
+use ui::words::safe_lines;
+
+use super::flags::{Common, System, SystemFlag};
+
+pub const SETTINGS: &str = "league.toml";
+const MAX_WARNINGS: usize = 20;
+
+/// Says something on standard error, which may be closed.
+pub fn tell(message: impl AsRef<str>) {
+    let _ = writeln!(io::stderr(), "{}", safe_lines(message.as_ref()));
+}
+
+fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A file that has been read whole.
+pub struct Input {
+    path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// When it was last changed, or its settings were. A calendar made twice from the same files is the same.
+    pub revised: Timestamp,
+}
+
+impl Input {
+    /// Reads a team list or a sheet, and the settings that go with it: `league.toml`, then `--rules`, then `flags`.
+    pub fn open(
+        path: &Path,
+        common: &Common,
+        system: &SystemFlag,
+        flags: Settings,
+    ) -> anyhow::Result<(Self, Settings)> {
+        let mut input = Self::read(path)?;
+        let mut load = |path: &Path| {
+            let file = Self::read(path)?;
+            input.revised = input.revised.max(file.revised);
+            Settings::parse(&file.bytes).map_err(|remark| file.blame(remark))
+        };
+        let found = [path.with_file_name(SETTINGS), SETTINGS.into()].into_iter().find(|path| path.is_file());
+        let kept = match (&common.config, found) {
+            (Some(named), _) => load(named)?,
+            (None, Some(found)) if !common.no_config => {
+                tell(format!("Using {}.", found.display()));
+                load(&found)?
+            }
+            _ => Settings::default(),
+        };
+        let mut chosen = Settings::default();
+        match &system.rules {
+            Some(System::Preset(preset)) => chosen.rules = Some(*preset),
+            Some(System::File(path)) => {
+                chosen = load(path)?;
+                chosen.rules.get_or_insert_default();
+            }
+            None => {}
+        }
+        Ok((input, kept.overlay(chosen).overlay(flags)))
+    }
+
+    fn read(path: &Path) -> anyhow::Result<Self> {
+        let mut input = Self { path: path.to_owned(), bytes: Vec::new(), revised: Timestamp::now() };
+        // One byte too many lets the reader refuse the file for its size.
+        let limit = read::MAX_BYTES as u64 + 1;
+        let read = if is_standard_stream(path) {
+            io::stdin().take(limit).read_to_end(&mut input.bytes)
+        } else {
+            File::open(path).and_then(|file| {
+                let modified = file.metadata()?.modified().ok().and_then(|time| time.try_into().ok());
+                input.revised = modified.unwrap_or(input.revised);
+                file.take(limit).read_to_end(&mut input.bytes)
+            })
+        };
+        read.map_err(|error| input.blame(format!("cannot be read: {error}")))?;
+        Ok(input)
+    }
+
+    fn located(&self, problem: impl Display) -> String {
+        let name = if is_standard_stream(&self.path) { "standard input".into() } else { self.path.to_string_lossy() };
+        safe_lines(&format!("{name}: {problem}"))
+    }
+
+    pub fn blame(&self, problem: impl Display) -> anyhow::Error {
+        anyhow!(self.located(problem))
+    }
+
+    pub fn warn(&self, warnings: &[impl Display]) {
+        for warning in warnings.iter().take(MAX_WARNINGS) {
+            tell(format!("warning: {}", self.located(warning)));
+        }
+        if warnings.len() > MAX_WARNINGS {
+            tell(format!("warning: and {} more", warnings.len() - MAX_WARNINGS));
+        }
+    }
+}
+
+/// Where a result goes, and in which format.
+pub struct Output {
+    path: Option<PathBuf>,
+    pub format: Format,
+}
+
+impl Output {
+    pub fn choose(common: &Common, flag: Option<Format>, settings: &Settings, input: &Input) -> anyhow::Result<Self> {
+        let path = common.output.clone().filter(|path| !is_standard_stream(path));
+        let Some(file) = &path else {
+            return Ok(Self { path, format: flag.or(settings.format).unwrap_or(Format::Table) });
+        };
+        if fs::canonicalize(file).is_ok_and(|file| fs::canonicalize(&input.path).is_ok_and(|input| input == file)) {
+            bail!("{} is the file that is being read: write to another", file.display());
+        }
+        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if ["xlsx", "xls", "ods"].contains(&extension.as_str()) {
+            bail!("workbooks are read but not written: write a .csv file, which every spreadsheet opens");
+        }
+        let format = flag.or(extension.parse().ok()).or(settings.format);
+        let format =
+            format.with_context(|| format!("{} does not end in a format's name: pass --format", file.display()))?;
+        Ok(Self { path, format })
+    }
+
+    /// A sheet of fixtures may by now hold results and new dates that exist nowhere else.
+    pub fn spare_existing_sheet(&self, force: bool) -> anyhow::Result<()> {
+        match &self.path {
+            Some(path) if !force && self.format == Format::Csv && path.metadata().is_ok_and(|file| file.len() > 0) => {
+                bail!("{} exists and may hold results: choose another name, or pass --force", path.display())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+        let Some(path) = &self.path else {
+            return Ok(buffered(io::stdout().lock(), content)?);
+        };
+        // Without a byte order mark, Excel takes UTF-8 for the local code page.
+        let mark = if self.format == Format::Csv { "\u{feff}" } else { "" };
+        let content = |out: &mut dyn Write| out.write_all(mark.as_bytes()).and_then(|()| content(out));
+        replace(path, content).with_context(|| format!("{} cannot be written", path.display()))
+    }
+}
+
+fn buffered(out: impl Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    content(&mut out)?;
+    out.flush()
+}
+
+/// The old file stays whole until the new one is.
+fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return buffered(File::create(path)?, content);
+    }
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Opened as any new file is, so that it does not get a temporary file's private permissions.
+    let mut new = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    buffered(&mut new, content)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.persist(path)?;
+    Ok(())
+}
+
+pub fn create_settings(path: &Path, text: &str) -> anyhow::Result<()> {
+    if is_standard_stream(path) {
+        return Ok(io::stdout().write_all(text.as_bytes())?);
+    }
+    let path = if path.is_dir() { path.join(SETTINGS) } else { path.to_owned() };
+    match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
+        Ok(()) => tell(format!("Wrote {}. Open it in a text editor: it explains every option.", path.display())),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{} exists already: edit it, or name another file", path.display())
+        }
+        Err(error) => bail!("{} cannot be written: {error}", path.display()),
+    }
+    Ok(())
+}

@@ -1,0 +1,223 @@
+//! The flags of `parlor league`. Each fills the field of [`Settings`] that its key in `league.toml` does.
+
+use std::num::{NonZeroU8, NonZeroU16};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use league::read::DateOrder;
+use league::settings::{
+    Absence, Amount, Clock, Day, Format, Ground, Leaver, Preset, Scoreline, Seconds, Settings, Zone,
+};
+use league::{Days, Number, Points, Tiebreak};
+
+pub const FIXTURE_FORMATS: &[&str] = &["table", "csv", "json", "ics", "html"];
+pub const TABLE_FORMATS: &[&str] = &["table", "csv", "json", "html"];
+pub const FORMAT_HELP: &str = "What to write [default: as --output ends, or else table]";
+
+pub fn formats(names: &'static [&'static str]) -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Write to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Let a new sheet of fixtures replace the file that --output names
+    #[arg(long)]
+    pub force: bool,
+    /// The league's name, for the page and the calendar
+    #[arg(long)]
+    name: Option<String>,
+    /// The season's name, which also keeps its calendar events apart from other seasons'
+    #[arg(long)]
+    season: Option<String>,
+    /// The league's settings [default: league.toml beside the input, or else in this folder]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Read no league.toml
+    #[arg(long, conflicts_with = "config")]
+    pub no_config: bool,
+    /// The sheet of a workbook to read, if several would do
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+impl Common {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.name = self.name.clone();
+        settings.season = self.season.clone();
+        settings.sheet = self.sheet.clone();
+        settings
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Schedule")]
+pub struct ScheduleFlags {
+    /// The column that holds the teams, by its heading or its number
+    #[arg(long)]
+    column: Option<String>,
+    /// How often each pair meets [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    legs: Option<u32>,
+    /// Repeat the first half with the grounds swapped
+    #[arg(long)]
+    mirrored: bool,
+    /// Draw the lots with this number [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Search this long for a lower carry-over effect; Ctrl-C keeps the best so far
+    #[arg(long, value_name = "SECONDS")]
+    optimize: Option<Seconds>,
+    /// Search for exactly this many steps, to repeat what --optimize found
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// Two teams that are never both at home; may be repeated
+    #[arg(long, value_name = "TEAM,TEAM", allow_hyphen_values = true)]
+    share_ground: Vec<Ground>,
+    /// Rounds or days on which a team cannot be at home, as in "Otters=3,2027-05-01"; may be repeated
+    #[arg(long, value_name = "TEAM=WHEN", allow_hyphen_values = true)]
+    not_home: Vec<Absence>,
+    /// Allow three home or away matches in a row, if the wishes cannot be met otherwise
+    #[arg(long)]
+    allow_runs: bool,
+    /// The day of the first round, as in 2027-04-03
+    #[arg(long, value_name = "DATE", help_heading = "Dates")]
+    start: Option<Day>,
+    /// The days from one round to the next [default: 7]
+    #[arg(long, value_name = "DAYS", help_heading = "Dates", value_parser = clap::value_parser!(u32).range(1..=366))]
+    every: Option<u32>,
+    /// Days without matches, as in 2027-04-17,2027-05-22..2027-05-31
+    #[arg(long, value_name = "DATES", help_heading = "Dates", value_delimiter = ',')]
+    skip: Option<Vec<Days>>,
+}
+
+impl ScheduleFlags {
+    pub fn set(self, settings: &mut Settings) {
+        settings.column = self.column;
+        settings.legs = self.legs;
+        settings.mirrored = self.mirrored.then_some(true);
+        settings.seed = self.seed;
+        settings.optimize = self.optimize;
+        settings.steps = self.steps;
+        settings.share_ground = self.share_ground;
+        settings.not_home = self.not_home;
+        settings.allow_runs = self.allow_runs.then_some(true);
+        settings.start = self.start;
+        settings.every = self.every;
+        settings.skip = self.skip;
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Dates")]
+pub struct CalendarFlags {
+    /// The kick-off, as in 15:00, for matches that have no time of their own
+    #[arg(long)]
+    time: Option<Clock>,
+    /// The time zone of the kick-offs in a calendar, as in Europe/London
+    #[arg(long)]
+    zone: Option<Zone>,
+    /// How long a match lasts in a calendar [default: 120]
+    #[arg(long, value_name = "MINUTES")]
+    duration: Option<NonZeroU16>,
+    /// Write only this team's matches
+    #[arg(long, help_heading = None)]
+    team: Option<String>,
+}
+
+impl CalendarFlags {
+    pub fn set(self, settings: &mut Settings) {
+        settings.time = self.time;
+        settings.zone = self.zone;
+        settings.duration = self.duration;
+        settings.team = self.team;
+    }
+}
+
+#[derive(Args)]
+pub struct SystemFlag {
+    /// The system of points: football, two-points, chess, rugby, cricket, or a .toml file
+    #[arg(long, value_name = "PRESET", help_heading = "Table")]
+    pub rules: Option<System>,
+}
+
+#[derive(Clone)]
+pub enum System {
+    Preset(Preset),
+    File(PathBuf),
+}
+
+impl FromStr for System {
+    type Err = league::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.to_lowercase().ends_with(".toml") {
+            Ok(Self::File(text.into()))
+        } else {
+            text.parse().map(Self::Preset)
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Table")]
+pub struct TableFlags {
+    #[command(flatten)]
+    system: SystemFlag,
+    /// The points for a win, a draw and a loss [default: 3,1,0]
+    #[arg(long, value_name = "W,D,L")]
+    points: Option<Points>,
+    /// In order, from difference, scored, wins, away-scored, head-to-head, net-run-rate [default: difference,scored]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    tiebreak: Option<Vec<Tiebreak>>,
+    /// Take points from a team; may be repeated
+    #[arg(long, value_name = "TEAM=POINTS", allow_hyphen_values = true)]
+    deduct: Vec<Amount>,
+    /// Give points to a team; may be repeated
+    #[arg(long, value_name = "TEAM=POINTS", allow_hyphen_values = true)]
+    award: Vec<Amount>,
+    /// Strike a team and its results. TEAM=forfeit keeps them and forfeits the rest; TEAM=half does so if half were played
+    #[arg(long, value_name = "TEAM")]
+    withdraw: Vec<Leaver>,
+    /// The score of a walkover that has none [default: 3-0]
+    #[arg(long, value_name = "SCORE")]
+    walkover: Option<Scoreline>,
+    /// The points for a side that forfeits [default: 0]
+    #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
+    forfeit: Option<Number>,
+    /// The points for a match without a result [default: it does not count]
+    #[arg(long, value_name = "POINTS")]
+    no_result: Option<Number>,
+    /// Cricket: the overs in an innings [default: 50]
+    #[arg(long, value_name = "N")]
+    overs: Option<NonZeroU8>,
+    /// Cricket: the wickets at which a side is all out [default: 10]
+    #[arg(long, value_name = "N")]
+    wickets: Option<NonZeroU8>,
+    /// How to read 03/04/2027, if no other date settles it: day-first or month-first
+    #[arg(long, value_name = "ORDER", help_heading = None)]
+    date_order: Option<DateOrder>,
+}
+
+impl TableFlags {
+    /// Hands back `--rules`, which may name a file that has yet to be read.
+    pub fn set(self, settings: &mut Settings) -> SystemFlag {
+        settings.points = self.points;
+        settings.tiebreak = self.tiebreak;
+        settings.deduct = self.deduct;
+        settings.award = self.award;
+        settings.withdraw = self.withdraw;
+        settings.walkover = self.walkover;
+        settings.forfeit = self.forfeit;
+        settings.no_result = self.no_result;
+        settings.overs = self.overs;
+        settings.wickets = self.wickets;
+        settings.date_order = self.date_order;
+        self.system
+    }
+}

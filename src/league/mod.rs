@@ -1,0 +1,230 @@
+//! `parlor league`: from a list of teams to fixtures, and from a results sheet to a table.
+
+mod files;
+mod flags;
+mod optimize;
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::Subcommand;
+use league::settings::{Format, Preset, Settings};
+use league::{Quality, Schedule, Search, Season, read, write};
+
+use self::files::{Input, Output, tell};
+use self::flags::{CalendarFlags, Common, ScheduleFlags, SystemFlag, TableFlags};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a fixture list from a list of teams
+    #[command(after_help = "Example:\n  parlor league schedule teams.txt --start 2027-04-03 --output season.csv")]
+    Schedule(Box<ScheduleArgs>),
+    /// Make a table from a results sheet
+    #[command(after_help = "Example:\n  parlor league standings season.csv --tiebreak head-to-head,difference")]
+    Standings(Box<StandingsArgs>),
+    /// Make the calendar or the page from a sheet as it has been edited
+    #[command(after_help = "Example:\n  parlor league fixtures season.csv --team Otters --output otters.ics")]
+    Fixtures(Box<FixturesArgs>),
+    /// Write a commented league.toml, in which every option can stand
+    Init {
+        /// Where to write it; - for standard output
+        #[arg(default_value = files::SETTINGS)]
+        file: PathBuf,
+        /// The system of points to write out: football, two-points, chess, rugby or cricket
+        #[arg(long, value_name = "PRESET", default_value = "football")]
+        rules: Preset,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct ScheduleArgs {
+    /// One name a line, or a sheet with a column of names; - for standard input
+    teams: PathBuf,
+    #[arg(long, value_parser = flags::formats(flags::FIXTURE_FORMATS), ignore_case = true, help = flags::FORMAT_HELP)]
+    format: Option<Format>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    schedule: ScheduleFlags,
+    #[command(flatten)]
+    calendar: CalendarFlags,
+    #[command(flatten)]
+    system: SystemFlag,
+}
+
+#[derive(clap::Args)]
+pub struct StandingsArgs {
+    /// CSV or a workbook with the teams and scores of each match; - for standard input
+    results: PathBuf,
+    #[arg(long, value_parser = flags::formats(flags::TABLE_FORMATS), ignore_case = true, help = flags::FORMAT_HELP)]
+    format: Option<Format>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+#[derive(clap::Args)]
+pub struct FixturesArgs {
+    /// CSV or a workbook with the teams and dates of each match; - for standard input
+    #[arg(value_name = "SHEET")]
+    file: PathBuf,
+    #[arg(long, value_parser = flags::formats(flags::FIXTURE_FORMATS), ignore_case = true, help = flags::FORMAT_HELP)]
+    format: Option<Format>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    calendar: CalendarFlags,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+pub fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Schedule(args) => schedule(*args),
+        Command::Standings(args) => standings(*args),
+        Command::Fixtures(args) => fixtures(*args),
+        Command::Init { file, rules } => files::create_settings(&file, &rules.template()),
+    }
+}
+
+fn schedule(args: ScheduleArgs) -> anyhow::Result<()> {
+    let mut flags = args.common.settings();
+    args.schedule.set(&mut flags);
+    args.calendar.set(&mut flags);
+    let (input, settings) = Input::open(&args.teams, &args.common, &args.system, flags)?;
+    let output = Output::choose(&args.common, args.format, &settings, &input)?;
+    output.spare_existing_sheet(args.common.force)?;
+    if output.format == Format::Ics && settings.start.is_none() {
+        bail!("a calendar needs dates: give the day of the first round, as in --start 2027-04-03");
+    }
+    let list = read::teams(&input.bytes, &settings.read_options()).map_err(|remark| input.blame(remark))?;
+    input.warn(&list.warnings);
+
+    let plan = settings.plan(&list.teams)?;
+    let mut schedule = match settings.optimize.filter(|_| settings.steps.is_none()) {
+        Some(seconds) => optimize::search(&plan, &list.teams, seconds)?,
+        None => plan.schedule(&list.teams)?,
+    };
+    schedule.season = narrowed(schedule.season, &settings, output.format)?;
+    match output.format {
+        Format::Json => output.write(|out| write::schedule_json(out, &schedule))?,
+        _ => write_season(&output, &schedule.season, Some(&schedule.quality), &settings, &input)?,
+    }
+    // The other formats have no place for the quality.
+    if matches!(output.format, Format::Csv | Format::Ics) {
+        let mut text = Vec::new();
+        write::quality_text(&mut text, &schedule.quality)?;
+        tell(String::from_utf8_lossy(&text).trim_end());
+    }
+    explain(&schedule, plan.search);
+    Ok(())
+}
+
+/// Says what the search and the wishes did, where that is not plain from the schedule.
+fn explain(schedule: &Schedule, search: Search) {
+    let Schedule { seed, steps, breaks_for_wishes, .. } = schedule;
+    let teams = schedule.season.teams().names().len();
+    if *breaks_for_wishes > 0 {
+        tell(format!("No draw met all the wishes, so meeting them took {breaks_for_wishes} more breaks."));
+    }
+    let can_improve = teams > 6 && teams.is_multiple_of(2);
+    match search {
+        Search::Steps(_) if can_improve => {
+            tell(format!("To repeat this schedule at once: --seed {seed} --steps {steps}"))
+        }
+        Search::Steps(_) => {
+            tell(format!("With {teams} teams and so few breaks there is no lower carry-over to search for."))
+        }
+        _ if can_improve && *steps == 0 => {
+            tell("For a lower carry-over with this many teams, pass --optimize SECONDS.")
+        }
+        _ => {}
+    }
+}
+
+fn standings(args: StandingsArgs) -> anyhow::Result<()> {
+    let mut flags = args.common.settings();
+    let system = args.table.set(&mut flags);
+    let (input, mut settings) = Input::open(&args.results, &args.common, &system, flags)?;
+    // These two are meant for the fixtures.
+    settings.format.take_if(|format| *format == Format::Ics);
+    settings.team = None;
+    let output = Output::choose(&args.common, args.format, &settings, &input)?;
+
+    let rules = settings.rules();
+    let sheet = read::results(&input.bytes, &rules, &settings.read_options()).map_err(|remark| input.blame(remark))?;
+    input.warn(&sheet.warnings);
+    let table = sheet.season.standings(&rules).map_err(|error| input.blame(error))?;
+    match output.format {
+        Format::Table => output.write(|out| write::standings_text(out, &table)),
+        Format::Csv => output.write(|out| write::standings_csv(out, &table)),
+        Format::Json => output.write(|out| write::standings_json(out, &table)),
+        Format::Html => {
+            if let Some(remark) = sheet.unread_dates {
+                input.warn(&[format!("{remark}. The page has no dates")]);
+            }
+            write_season(&output, &sheet.season, None, &settings, &input)
+        }
+        Format::Ics => bail!("a table is no calendar: use parlor league fixtures"),
+    }
+}
+
+fn fixtures(args: FixturesArgs) -> anyhow::Result<()> {
+    let mut flags = args.common.settings();
+    args.calendar.set(&mut flags);
+    let system = args.table.set(&mut flags);
+    let (input, settings) = Input::open(&args.file, &args.common, &system, flags)?;
+    let output = Output::choose(&args.common, args.format, &settings, &input)?;
+    output.spare_existing_sheet(args.common.force)?;
+
+    let sheet = read::fixtures(&input.bytes, &settings.rules(), &settings.read_options())
+        .map_err(|remark| input.blame(remark))?;
+    input.warn(&sheet.warnings);
+    let season = narrowed(sheet.season, &settings, output.format).map_err(|error| input.blame(error))?;
+    if output.format == Format::Ics {
+        let undated = season.matches().filter(|each| each.kickoff.is_none());
+        let left_out: Vec<_> =
+            undated.map(|each| format!("{} against {} has no date, and is left out", each.home, each.away)).collect();
+        if left_out.len() == season.matches().len() {
+            return Err(input.blame("no match has a date, so the calendar would be empty: fill in a column \"date\""));
+        }
+        input.warn(&left_out);
+    }
+    write_season(&output, &season, None, &settings, &input)
+}
+
+/// Only the chosen team's matches, except for the page, whose table needs them all.
+fn narrowed(season: Season, settings: &Settings, format: Format) -> Result<Season, league::Error> {
+    match &settings.team {
+        Some(_) if format == Format::Html => {
+            tell("The page shows every team; --team is for the other formats.");
+            Ok(season)
+        }
+        Some(team) => season.of_team(team),
+        None => Ok(season),
+    }
+}
+
+fn write_season(
+    output: &Output,
+    season: &Season,
+    quality: Option<&Quality>,
+    settings: &Settings,
+    input: &Input,
+) -> anyhow::Result<()> {
+    let rules = settings.rules();
+    match output.format {
+        Format::Table => output.write(|mut out| {
+            write::fixtures_text(&mut out, season)?;
+            quality.map_or(Ok(()), |quality| writeln!(out).and_then(|()| write::quality_text(out, quality)))
+        }),
+        Format::Csv => output.write(|out| write::fixtures_csv(out, season, &rules)),
+        Format::Json => output.write(|out| write::fixtures_json(out, season)),
+        Format::Ics => output.write(|out| write::calendar(out, season, &settings.calendar(input.revised))),
+        Format::Html => {
+            let page = write::Page::new(&settings.title(), season, &rules).map_err(|error| input.blame(error))?;
+            output.write(|out| page.write(out, quality))
+        }
+    }
+}

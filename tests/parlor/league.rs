@@ -1,0 +1,209 @@
+//! `parlor league`, from a list of names to the final table.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::parlor;
+
+const TEAMS: &str = "Otters\nHerons\nVoles\n=SUM(A1)\n";
+const EIGHT_TEAMS: &str = "A\nB\nC\nD\nE\nF\nG\nH\n";
+const RESULTS: &str = "home,away,score\nOtters,Herons,2-0\nVoles,Otters,1-1\nHerons,Voles,\n";
+
+/// An organiser's folder. Commands are written with a bar between their words.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, words: &str) -> Command {
+        let mut command = parlor();
+        command.arg("league").args(words.split('|')).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Standard output and standard error.
+    fn ends(&self, words: &str, status: i32) -> (String, String) {
+        texts(self.command(words).output().unwrap(), status)
+    }
+
+    fn run(&self, words: &str) -> String {
+        self.ends(words, 0).0
+    }
+
+    fn json(&self, words: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{words}|--format|json"))).unwrap()
+    }
+
+    fn refusal(&self, words: &str) -> String {
+        let (out, message) = self.ends(words, 1);
+        assert_eq!(out, "");
+        message
+    }
+}
+
+fn texts(output: Output, status: i32) -> (String, String) {
+    let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{messages}");
+    (out, messages)
+}
+
+fn values<'a>(calendar: &'a str, name: &str) -> Vec<&'a str> {
+    calendar.lines().filter_map(|line| line.strip_prefix(name)).collect()
+}
+
+#[test]
+fn a_season_goes_from_names_to_a_table_a_calendar_and_a_page() {
+    let folder = Folder::with(&[("teams.txt", TEAMS)]);
+    folder.run("init");
+    let settings = folder.read("league.toml").replace("# start", "start").replace("# time", "time");
+    folder.write("league.toml", &settings.replace("# zone = \"Europe/London\"", "zone = \"UTC\""));
+    let (_, messages) = folder.ends("schedule|teams.txt|--output|season.csv", 0);
+    assert!(messages.contains("Using league.toml") && messages.contains("Best possible"), "{messages}");
+    let planned = folder.run("schedule|teams.txt|--format|ics");
+
+    let sheet = folder.read("season.csv");
+    assert!(sheet.starts_with("\u{feff}round,date,home,away,home_score,away_score\n1,2027-04-03 15:00,"));
+    folder.write("season.csv", &sheet.replace(",,\n", ",1,0\n").replacen("2027-04-03 15:00", "30/06/2027 18:30", 1));
+    let table = folder.run("standings|season.csv|--deduct|voles=1|--format|csv");
+    assert_eq!(
+        table,
+        "position,team,played,won,drawn,lost,for,against,points\n1,'=SUM(A1),6,3,0,3,3,3,9\n1,Herons,6,3,0,3,3,3,9\n\
+         1,Otters,6,3,0,3,3,3,9\n4,Voles,6,3,0,3,3,3,8\n"
+    );
+
+    let moved = folder.run("fixtures|season.csv|--format|ics");
+    assert_eq!(values(&moved, "UID:"), values(&planned, "UID:"));
+    assert_eq!(values(&moved, "DTSTART:")[..2], ["20270630T183000Z", "20270403T150000Z"]);
+    assert_eq!(moved, folder.run("fixtures|season.csv|--format|ics"));
+    assert_eq!(values(&folder.run("fixtures|season.csv|--team|otters|--format|ics"), "UID:").len(), 6);
+
+    folder.run("fixtures|season.csv|--name|Riverside & Co|-o|league.html");
+    let page = folder.read("league.html");
+    assert!(
+        ["<h1>Riverside &amp; Co</h1>", "<polyline", "Wed 2027-06-30 18:30", "1–0"]
+            .iter()
+            .all(|part| page.contains(part))
+    );
+}
+
+#[test]
+fn a_schedule_states_its_quality_beside_the_best() {
+    let folder = Folder::with(&[("teams.txt", EIGHT_TEAMS)]);
+    let quality = &folder.json("schedule|teams.txt|--mirrored")["quality"];
+    assert_eq!([&quality["breaks"], &quality["best"]["breaks"], &quality["rematch_gap"]], [18, 18, 7]);
+    assert!(quality["carry_over"].as_u64().unwrap() < 196);
+    let text = folder.run("schedule|teams.txt|--legs|1");
+    let breaks = text.lines().find(|line| line.starts_with("Breaks")).unwrap();
+    assert_eq!(breaks.split_whitespace().take(3).collect::<Vec<_>>(), ["Breaks", "6", "6"]);
+}
+
+#[test]
+fn optimize_prints_the_flags_that_repeat_it() {
+    let folder = Folder::with(&[("teams.txt", &format!("{EIGHT_TEAMS}I\nJ\n"))]);
+    let (found, messages) = folder.ends("schedule|teams.txt|--seed|3|--optimize|0.3", 0);
+    let flags = messages.trim_end().rsplit_once(": ").unwrap().1;
+    assert!(flags.starts_with("--seed 3 --steps "), "{messages}");
+    assert_eq!(folder.run(&format!("schedule|teams.txt|{}", flags.replace(' ', "|"))), found);
+}
+
+#[test]
+fn wishes_are_met_or_their_clash_is_named() {
+    let folder = Folder::with(&[("teams.txt", EIGHT_TEAMS)]);
+    let wishes = "schedule|teams.txt|--start|2027-04-03|--share-ground|A,b|--not-home|A=2027-04-10";
+    let second = &folder.json(wishes)["rounds"][1];
+    let hosts: Vec<_> =
+        second["matches"].as_array().unwrap().iter().map(|each| each["home"].as_str().unwrap()).collect();
+    assert!(hosts.contains(&"B") && !hosts.contains(&"A"));
+
+    let message = folder.refusal(&format!("{wishes}|--not-home|B=2|--not-home|C=5"));
+    assert!(message.contains("A and B share a ground") && message.contains("B cannot be at home in round 2"));
+    assert!(!message.contains("C cannot"), "{message}");
+}
+
+#[test]
+fn settings_come_from_beside_the_sheet_and_flags_go_first() {
+    let folder = Folder::with(&[
+        ("cup/results.csv", RESULTS),
+        ("cup/league.toml", "points = \"2,1,0\""),
+        ("league.toml", "points = \"9,1,0\""),
+        ("darts.toml", "[[bonus]]\nwhen = \"score > 0\"\npoints = \"score\""),
+    ]);
+    let top = |flags: &str| folder.json(&format!("standings|cup/results.csv{flags}"))["standings"][0]["points"].clone();
+    let chosen = ["", "|--no-config", "|--config|league.toml", "|--points|5,1,0", "|--rules|darts.toml"].map(top);
+    assert_eq!(chosen, [3, 4, 10, 6, 7]);
+    assert_eq!(top("|--rules|chess"), 1.5);
+    assert_eq!(top("|--withdraw|Herons=forfeit|--walkover|1-0|--award|Voles=2"), 6);
+}
+
+#[test]
+fn a_refusal_names_the_file_the_line_and_the_cause() {
+    let folder = Folder::with(&[
+        ("ok.csv", RESULTS),
+        ("bad.csv", &RESULTS.replace("1-1", "1-Jan")),
+        ("new.toml", "version = 2"),
+    ]);
+    let message = folder.refusal("standings|bad.csv");
+    assert!(
+        message.starts_with("parlor: bad.csv: line 3: Voles against Otters: the score \"1-Jan\" looks like a date")
+    );
+    assert!(folder.refusal("standings|ok.csv|--withdraw|Oters").contains("did you mean \"Otters\"?"));
+    assert!(folder.refusal("standings|ok.csv|--config|new.toml").contains("new.toml: the file is of version 2"));
+    assert!(folder.refusal("standings|none.csv").contains("none.csv: cannot be read"));
+    assert!(folder.refusal("fixtures|ok.csv|--format|ics").contains("no match has a date"));
+    assert!(folder.refusal("schedule|ok.csv|--format|ics").contains("--start"));
+    for misuse in ["--points|3,1", "--tiebreak|goals", "--format|ics", "--deduct|Otters", "--rules|polo"] {
+        folder.ends(&format!("standings|ok.csv|{misuse}"), 2);
+    }
+}
+
+#[test]
+fn nothing_that_the_organiser_wrote_is_overwritten_unasked() {
+    let folder = Folder::with(&[("teams.txt", TEAMS), ("season.csv", RESULTS), ("league.toml", "seed = 4")]);
+    assert!(folder.refusal("schedule|teams.txt|-o|season.csv").contains("--force"));
+    assert!(folder.refusal("standings|season.csv|-o|./season.csv|--force").contains("being read"));
+    assert!(folder.refusal("init").contains("exists"));
+    assert_eq!((folder.read("season.csv").as_str(), folder.read("league.toml").as_str()), (RESULTS, "seed = 4"));
+    folder.run("schedule|teams.txt|-o|season.csv|--force");
+    assert_eq!(folder.read("season.csv").lines().count(), 13);
+}
+
+#[test]
+fn standard_input_is_read_and_warnings_stay_out_of_the_result() {
+    let folder = Folder::with(&[]);
+    let mut child = folder.command("standings|-|--format|csv").spawn().unwrap();
+    child.stdin.take().unwrap().write_all(format!("{RESULTS}Voles,\u{1b}[2JOters,0-0\n").as_bytes()).unwrap();
+    let (table, messages) = texts(child.wait_with_output().unwrap(), 0);
+    assert_eq!((table.lines().count(), table.contains('\u{1b}')), (5, false));
+    assert!(messages.starts_with("warning: standard input: line 5: \"Oters\" looks like a misspelling of \"Otters\""));
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let teams: String = (0..101).map(|number| format!("Team {number}\n")).collect();
+    let folder = Folder::with(&[("teams.txt", &teams)]);
+    for format in ["table", "csv", "json", "ics", "html"] {
+        let mut child =
+            folder.command(&format!("schedule|teams.txt|--start|2027-04-03|--format|{format}")).spawn().unwrap();
+        drop(child.stdout.take());
+        assert_eq!(texts(child.wait_with_output().unwrap(), 0).1, "");
+    }
+}
