@@ -2,14 +2,14 @@
 
 mod files;
 mod flags;
-mod optimize;
+mod progress;
 
 use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::Subcommand;
 use league::settings::{Format, Preset, Settings};
-use league::{Quality, Schedule, Search, Season, read, write};
+use league::{Kickoff, Quality, Schedule, Search, Season, read, write};
 
 use self::files::{Input, Output, tell};
 use self::flags::{CalendarFlags, Common, ScheduleFlags, SystemFlag, TableFlags};
@@ -102,10 +102,8 @@ fn schedule(args: ScheduleArgs) -> anyhow::Result<()> {
     input.warn(&list.warnings);
 
     let plan = settings.plan(&list.teams)?;
-    let mut schedule = match settings.optimize.filter(|_| settings.steps.is_none()) {
-        Some(seconds) => optimize::search(&plan, &list.teams, seconds)?,
-        None => plan.schedule(&list.teams)?,
-    };
+    let limit = settings.optimize.filter(|_| settings.steps.is_none()).map(|seconds| seconds.0);
+    let mut schedule = progress::schedule(&plan, &list.teams, limit)?;
     schedule.season = narrowed(schedule.season, &settings, output.format)?;
     match output.format {
         Format::Json => output.write(|out| write::schedule_json(out, &schedule))?,
@@ -221,7 +219,15 @@ fn write_season(
         }),
         Format::Csv => output.write(|out| write::fixtures_csv(out, season, &rules)),
         Format::Json => output.write(|out| write::fixtures_json(out, season)),
-        Format::Ics => output.write(|out| write::calendar(out, season, &settings.calendar(input.revised))),
+        Format::Ics => {
+            let lacks_zone = |kickoff: Kickoff| kickoff.time.is_some() && kickoff.offset.is_none();
+            if settings.zone.is_none() && season.matches().any(|each| each.kickoff.is_some_and(lacks_zone)) {
+                tell(
+                    "The kick-offs have no time zone, so every calendar shows them as its own local time. --zone gives them one.",
+                );
+            }
+            output.write(|out| write::calendar(out, season, &settings.calendar(input.revised)))
+        }
         Format::Html => {
             let page = write::Page::new(&settings.title(), season, &rules).map_err(|error| input.blame(error))?;
             output.write(|out| page.write(out, quality))

@@ -151,7 +151,7 @@ fn settings_come_from_beside_the_sheet_and_flags_go_first() {
     let chosen = ["", "|--no-config", "|--config|league.toml", "|--points|5,1,0", "|--rules|darts.toml"].map(top);
     assert_eq!(chosen, [3, 4, 10, 6, 7]);
     assert_eq!(top("|--rules|chess"), 1.5);
-    assert_eq!(top("|--withdraw|Herons=forfeit|--walkover|1-0|--award|Voles=2"), 6);
+    assert_eq!(top("|--withdraw|Herons=forfeit|--walkover|1-0|--award|Voles=2"), 5);
 }
 
 #[test]

@@ -22,7 +22,7 @@ impl<'a> Rows<'a> {
     }
 
     fn ends_cell(&self, byte: u8) -> bool {
-        Some(byte) == self.separator || byte == b'\n' || byte == b'\r'
+        (byte == self.separator.unwrap_or(b'\n')) | (byte == b'\n') | (byte == b'\r')
     }
 
     /// Reads up to the next separator or line end.

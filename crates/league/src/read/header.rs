@@ -150,9 +150,17 @@ impl Columns {
 
     /// Whether a row is this header over again, as at the top of each page or round.
     pub fn repeated_in(&self, row: &Row) -> bool {
-        self.teams.iter().all(|&column| {
-            row.cell(column).eq_ignore_ascii_case(&self.headings[column]) && !row.cell(column).is_empty()
-        })
+        let same = |column: usize| {
+            self.headings.get(column).is_some_and(|heading| heading.eq_ignore_ascii_case(row.cell(column)))
+        };
+        // Teams may really be called Home and Away, and then their row has a number of its own.
+        self.teams.into_iter().all(same)
+            && self
+                .rounds
+                .iter()
+                .chain(self.scores.iter().flatten())
+                .chain(&self.whole_score)
+                .all(|&column| same(column) || !row.cell(column).contains(char::is_numeric))
     }
 
     /// The column after a lone "Score", if it has no heading: the two were merged.

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry as Slot;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cell::{self, is_placeholder, listed, quoted, squeezed, words};
+use super::cell::{self, is_placeholder, listed, quoted, squeezed};
 use super::date::{self, Written};
 use super::header::Columns;
 use super::outcome::MatchReader;
@@ -16,7 +16,7 @@ use crate::{Error, Kickoff, Outcome, Rules, Season};
 const MAX_TEAMS: usize = 5000;
 const ROUND_WORDS: &str =
     "round r rd rnd week wk w matchday md matchweek gameweek gw day spieltag runde jornada journee";
-const BYE_WORDS: &str = "bye byes free rest spielfrei exempt descansa";
+const BYE_WORDS: [&str; 5] = ["bye", "spielfrei", "exempt", "descansa", "riposo"];
 
 /// A sheet that has been read.
 #[derive(Clone, Debug)]
@@ -113,7 +113,8 @@ struct Reader {
     date: Option<u32>,
     /// For each match.
     match_dates: Vec<Option<u32>>,
-    seen: HashMap<(Occasion, [u32; 2]), u32>,
+    /// The index of each match. One small map for each occasion stays in the cache, where one large map would not.
+    seen: HashMap<Occasion, HashMap<[u32; 2], u32>>,
     /// Rows with one name and nothing else: byes if the name turns out to be a team's.
     loners: Vec<(u32, String, Option<u32>)>,
     groupings: HashMap<usize, Option<String>>,
@@ -128,10 +129,7 @@ impl Reader {
         if has_round {
             self.round = self.round_named(&round_cells);
         }
-        let is_bye = |cell: &str| {
-            cell.len() < 12 && listed(BYE_WORDS, &cell.trim_matches(['(', ')', '-', '*', ' ']).to_ascii_lowercase())
-        };
-        let absent = |cell: &str| cell.chars().all(|letter| "-–—:? ".contains(letter));
+        let absent = |cell: &str| cell.chars().all(|letter| matches!(letter, '-' | '–' | '—' | ':' | '?' | ' '));
         let named = cells.map(|cell| !absent(cell) && (!is_bye(cell) || matches.has_numbers(row)));
         if named != [true; 2] {
             return self.row_without_match(row, columns, matches, named, has_round);
@@ -182,7 +180,7 @@ impl Reader {
     ) -> Result<(), String> {
         let name = named.iter().position(|&named| named).map(|side| row.cell(columns.teams[side]));
         let first = row.filled().next().map_or("", |(_, cell)| cell);
-        let is_total = words(first).iter().any(|word| listed("total totals sum summe gesamt average", word));
+        let is_total = listed("total totals grandtotal totalgoals sum summe gesamt average", &squeezed(first));
         if row.filled().count() == 1
             && first.contains([',', ';', '\t'])
             && first.split([',', ';', '\t']).count() >= columns.headings.len()
@@ -241,7 +239,7 @@ impl Reader {
             .map_err(|error| error.to_string())?;
         if self.season.teams.len() > self.first_lines.len() {
             self.first_lines.push(line);
-            if listed(BYE_WORDS, &squeezed(&name)) {
+            if is_bye(&name) {
                 self.warnings
                     .push(Remark::at(line, format!("\"{name}\" has a score, so it counts as a team: a bye has none")));
             }
@@ -281,7 +279,7 @@ impl Reader {
         };
         if date.is_empty() {
             self.date = None;
-        } else if above.is_none_or(|above| above.date != date || above.time != time) {
+        } else if above.is_none_or(|above| above.date != date || !above.time.bytes().eq(time.bytes())) {
             let written = Written { line: row.line, date: date.to_owned(), time: time.to_owned() };
             self.date = Some(*self.date_ids.entry(format!("{}\n{time}", written.date)).or_insert_with(|| {
                 self.dates.push(written);
@@ -293,7 +291,7 @@ impl Reader {
     fn check_repeat(&mut self, index: usize, has_round: bool) -> Result<(), String> {
         let entries = &self.season.entries;
         let earlier = match self.round.id.map(Occasion::Round).or(self.date.map(Occasion::Date)) {
-            Some(occasion) => match self.seen.entry((occasion, entries[index].teams)) {
+            Some(occasion) => match self.seen.entry(occasion).or_default().entry(entries[index].teams) {
                 Slot::Occupied(earlier) => Some(*earlier.get() as usize),
                 Slot::Vacant(slot) => {
                     slot.insert(index as u32);
@@ -356,6 +354,11 @@ impl Reader {
         }
         Ok(Sheet { season: self.season, warnings: self.warnings, unread_dates: kickoffs.err() })
     }
+}
+
+fn is_bye(cell: &str) -> bool {
+    let word = cell.trim_matches(['(', ')', '-', '*', ' ']);
+    BYE_WORDS.iter().any(|bye| bye.eq_ignore_ascii_case(word))
 }
 
 /// The number in `Round 3`, `R3` or `3. Spieltag`.

@@ -45,10 +45,14 @@ pub fn teams(bytes: &[u8], options: &Options) -> Result<TeamList, Remark> {
         if squeezed(&name) == "bye" {
             warnings.push(Remark::at(line, "a bye needs no entry: an odd number of teams gets one by itself"));
         }
+        if lines.len() < 3 && listed(HEADINGS, &squeezed(&name)) {
+            let message = format!("{} counts as a team; if it is a heading, put an empty line above it", quoted(&name));
+            warnings.push(Remark::at(line, message));
+        }
         lines.push(line);
     }
     match teams.names() {
-        [] => return Err(Remark::overall("the file is empty or names no team: write one name on each line")),
+        [] => return Err(Remark::overall("the list of teams is empty: write one name on each line")),
         [only] => {
             return Err(Remark::overall(format!("{} is the only team: write one name on each line", quoted(only))));
         }
@@ -122,8 +126,15 @@ fn header(rows: &[Row], options: &Options) -> Option<(usize, usize)> {
     let headings = asked.as_deref().unwrap_or(HEADINGS);
     let in_row = |(place, row): (usize, &Row)| {
         let cells: Vec<_> = row.filled().map(|(column, cell)| (column, squeezed(cell))).collect();
-        let column = headings.split(' ').find_map(|heading| cells.iter().find(|(_, cell)| cell == heading))?.0;
-        Some((place, column))
+        // A form's heading is its question: "What is your team name?"
+        let in_a_phrase = || {
+            cells.iter().find(|(_, cell)| asked.is_none() && cell.contains("teamname") && place == 0 && cells.len() > 1)
+        };
+        let (column, _) = headings
+            .split(' ')
+            .find_map(|heading| cells.iter().find(|(_, cell)| cell == heading))
+            .or_else(in_a_phrase)?;
+        Some((place, *column))
     };
     // Further down a plain list, "Club" or "Players" is somebody's name.
     let is_plausible = |&(place, _): &(usize, usize)| {
@@ -189,7 +200,7 @@ fn below_title<'a, 'b>(rows: &'a [Row<'b>], warnings: &mut Vec<Remark>) -> &'a [
     let spaced = |two: &[Row]| two[1].line > two[0].line + 1;
     let stands_apart = spaced(&rows[..2]) && !rows.windows(2).all(spaced)
         || first.filled().count() < second.filled().count()
-        || first.cell(0).ends_with(':');
+        || first.filled().any(|(_, cell)| cell.ends_with(':') || cell.to_lowercase().ends_with(" teams"));
     match (looks_like_title(first) && !rows[1..].iter().all(looks_like_title), stands_apart) {
         (true, true) => {
             warnings.push(taken_for_title(first));

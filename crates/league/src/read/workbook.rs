@@ -26,9 +26,13 @@ pub(super) fn tabs(bytes: &[u8]) -> Result<Vec<Tab>, Remark> {
             if let Sheets::Xlsx(book) = &mut book {
                 // Cell by cell, because one stray cell in a far corner would make the whole range enormous.
                 let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-                while let Some(cell) = cells.next_cell().map_err(damaged)? {
-                    let (row, column) = cell.get_position();
-                    put(&mut tab, row, column as usize, &cell.get_value().clone().into(), &mut room)?;
+                while let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? {
+                    let value = match (cell.value.into(), cell.formula) {
+                        // A formula that was never worked out is not an empty cell.
+                        (Data::Empty, Some(formula)) => Data::String(format!("={formula}")),
+                        (value, _) => value,
+                    };
+                    put(&mut tab, cell.pos.0, cell.pos.1 as usize, &value, &mut room)?;
                 }
             } else {
                 let range = book.worksheet_range(&sheet.name).map_err(damaged)?;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::wishes::{Need, Solver, Wish};
+use super::solver::Solver;
+use super::wishes::{Need, Wish};
 use crate::Teams;
 
 /// How many failed searches may be spent on narrowing a clash. Each takes a good part of a second.
-const MAX_FAILURES: usize = 16;
+const MAX_FAILURES: usize = 12;
 
 /// Wishes that cannot all be met, with those that play no part left out.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,6 +12,11 @@ pub(super) struct Turn {
 }
 
 impl Turn {
+    /// Whether the two have the same matches at opposite grounds.
+    pub fn is_return_of(self, other: Self) -> bool {
+        self.round == other.round && self.swapped != other.swapped
+    }
+
     /// `None` for a bye.
     pub fn at_home(self, half: &Half, slot: usize) -> Option<bool> {
         (!half.has_bye(slot, self.round)).then(|| half.hosts(slot, self.round) != self.swapped)
@@ -63,6 +68,23 @@ impl Layout {
             Turn { round: (start + offset) % half.rounds, swapped }
         };
         Self((0..legs as usize).flat_map(|leg| (0..half.rounds).map(move |place| turn(leg, place))).collect())
+    }
+
+    /// Like an unmirrored layout, but each leg is cut before the season's rounds in `cuts`, and every piece of it starts one
+    /// round later in the next leg. No rematch comes any sooner than usual, but other rounds are each other's return.
+    pub fn cut(start: usize, half: &Half, legs: u32, cuts: &[usize]) -> Self {
+        let mut leg = Self::starting_at(start, half, 1, false).0;
+        let mut turns = leg.clone();
+        for first in (0..legs as usize - 1).map(|leg| leg * half.rounds) {
+            let mut from = 0;
+            for end in (1..=half.rounds).filter(|&end| end == half.rounds || cuts.contains(&(first + end))) {
+                leg[from..end].rotate_left(1);
+                from = end;
+            }
+            leg.iter_mut().for_each(|turn| turn.swapped ^= true);
+            turns.extend(&leg);
+        }
+        Self(turns)
     }
 
     pub fn turns(&self) -> &[Turn] {

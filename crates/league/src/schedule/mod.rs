@@ -13,6 +13,7 @@ mod placing;
 mod quality;
 mod repair;
 mod search;
+mod solver;
 mod wishes;
 
 use std::ops::ControlFlow;

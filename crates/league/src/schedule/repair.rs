@@ -3,19 +3,19 @@
 //! This is a local search. The penalty for a fault rises while there are faults and falls while there are none, so the
 //! search keeps crossing the border of what is allowed, which is where the fewest breaks are.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, ControlFlow, Sub};
 
-use super::Draft;
 use super::dice::Dice;
 use super::layout::Layout;
 use super::wishes::Need;
+use super::{Draft, Search, search};
 
 /// How many matches one repair may look at.
 const EFFORT: usize = 120_000_000;
 /// A small league needs less: this many steps for each match of the half.
-const STEPS_A_MATCH: usize = 4000;
+const STEPS_A_MATCH: usize = 5000;
 /// The effort is spread over this many fresh starts.
-const STARTS: usize = 6;
+pub(super) const STARTS: usize = 8;
 const STEPS_AT_ONE_PENALTY: usize = 200;
 const MAX_PENALTY: i64 = 40;
 /// See [`Dice::tolerance`]. It is multiplied by the legs, as every break is.
@@ -28,12 +28,18 @@ pub(super) struct Goal {
     pub polish: bool,
 }
 
-pub(super) fn repair(drawn: &Draft, layouts: &[Layout], needs: &[Need], goal: Goal, seed: u64) -> Option<Draft> {
+pub(super) fn repair(drawn: &Draft, layouts: &[&Layout], needs: &[Need], goal: Goal, seed: u64) -> Option<Draft> {
     let mut dice = Dice::new(seed);
     let matches = drawn.half.rounds * drawn.half.teams / 2;
     let steps = (EFFORT / (8 * drawn.layout.turns().len())).min(STEPS_A_MATCH * matches) / STARTS;
-    let mut found = layouts.iter().cycle().take(STARTS).filter_map(|layout| {
-        Repair::new(Draft { layout: layout.clone(), ..drawn.clone() }, needs, goal).run(steps, &mut dice)
+    let mut found = layouts.iter().cycle().take(STARTS).filter_map(|&layout| {
+        // In the textbook timetable a zigzag between two rounds passes through every team. A shuffled one has short ones.
+        let mut draft = Draft { layout: layout.clone(), ..drawn.clone() };
+        let shuffle = Dice::new(dice.below(u32::MAX as usize) as u64);
+        search::lower_carry_over(&mut draft.half, Search::Steps(4 * steps as u64), shuffle, |_| {
+            ControlFlow::Continue(())
+        });
+        Repair::new(draft, needs, goal).run(steps, &mut dice)
     });
     if goal.polish { found.min_by_key(|&(price, _)| price) } else { found.next() }.map(|(_, draft)| draft)
 }

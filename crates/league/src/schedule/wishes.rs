@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use super::layout::{Layout, Turn};
-use super::{Draft, Plan, clash, placing, repair};
+use super::layout::Turn;
+use super::solver::Solver;
+use super::{Draft, Plan, clash};
 use crate::Teams;
 use crate::error::{Error, invalid};
 
 const MAX_WISHES: usize = 5000;
-/// How many matches may be looked at in all to find layouts as good as the usual one.
-const LAYOUT_EFFORT: usize = 20_000_000;
 
 /// Something that a team's ground allows or rules out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,66 +97,4 @@ pub(super) fn meet(plan: &Plan, teams: &Teams, drawn: &Draft) -> Result<Draft, E
         return Err(Error::Clash(clash));
     }
     solver.best(&needs).ok_or_else(|| Error::Clash(clash::narrow(needs, teams, &solver)))
-}
-
-pub(super) struct Solver<'a> {
-    drawn: &'a Draft,
-    /// Families of equally good layouts. Mirrored ones come second even if they were not asked for: a round and its
-    /// return round are then one further apart, which helps a team that wants to be away in both.
-    families: Vec<Vec<Layout>>,
-    seed: u64,
-    pub allow_runs: bool,
-}
-
-impl<'a> Solver<'a> {
-    fn new(plan: &Plan, drawn: &'a Draft) -> Self {
-        let half = &drawn.half;
-        let unavoidable_runs = drawn.layout.runs(half).excess > 0;
-        let family = |mirrored: bool| {
-            let usual = Layout::usual(half, plan.legs, mirrored);
-            let standard = usual.runs(half);
-            let starts = (LAYOUT_EFFORT / (half.teams * usual.turns().len())).min(half.rounds);
-            let others = (0..starts).map(|start| Layout::starting_at(start, half, plan.legs, mirrored));
-            let as_good = |layout: &Layout| {
-                let runs = layout.runs(half);
-                runs.breaks <= standard.breaks && runs.excess <= standard.excess
-            };
-            std::iter::once(usual).chain(others.filter(as_good)).collect()
-        };
-        let allow_runs = plan.allow_runs || unavoidable_runs;
-        let mut families = vec![family(plan.mirrored)];
-        if !plan.mirrored && plan.legs > 1 && (half.teams != 4 || allow_runs) {
-            families.push(family(true));
-        }
-        Self { drawn, families, seed: plan.seed, allow_runs }
-    }
-
-    /// The draft with the fewest breaks found, and without three in a row if there is one.
-    fn best(&self, needs: &[Need]) -> Option<Draft> {
-        if let Some(free) = self.placed(&self.families[0], needs) {
-            return Some(free);
-        }
-        let cheapest = |allow_runs: bool| {
-            let placed = self.families[1..].iter().filter_map(|family| self.placed(family, needs));
-            let repaired = self.repaired(needs, repair::Goal { allow_runs, polish: true });
-            placed.chain(repaired).min_by_key(|draft| draft.layout.runs(&draft.half).breaks)
-        };
-        cheapest(false).or_else(|| self.allow_runs.then(|| cheapest(true)).flatten())
-    }
-
-    pub fn can_meet(&self, needs: &[Need], allow_runs: bool) -> bool {
-        self.families.iter().any(|family| self.placed(family, needs).is_some())
-            || self.repaired(needs, repair::Goal { allow_runs, polish: false }).next().is_some()
-    }
-
-    fn placed(&self, family: &[Layout], needs: &[Need]) -> Option<Draft> {
-        family.iter().find_map(|layout| {
-            let slot_of = placing::place(&self.drawn.half, layout, needs, &self.drawn.slot_of)?;
-            Some(Draft { half: self.drawn.half.clone(), layout: layout.clone(), slot_of })
-        })
-    }
-
-    fn repaired(&self, needs: &[Need], goal: repair::Goal) -> impl Iterator<Item = Draft> {
-        self.families.iter().filter_map(move |family| repair::repair(self.drawn, family, needs, goal, self.seed))
-    }
 }

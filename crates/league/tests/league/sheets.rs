@@ -98,6 +98,14 @@ fn what_stands_around_the_matches_is_passed_over() {
 }
 
 #[test]
+fn a_team_is_not_mistaken_for_a_header_a_total_or_a_bye() {
+    assert_eq!(
+        matches(&sheet("home,away,score\nHome,Away,1-0\nTotal,Rest,2-0\nRest,Total,")),
+        "Home 1-0 Away; Total 2-0 Rest; Rest v Total"
+    );
+}
+
+#[test]
 fn the_usual_names_of_columns_are_known() {
     for file in [
         "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,FTR,HTHG,HTAG,HS,AS\nE0,13/08/11,A,B,2,1,H,0,0,9,8",

@@ -27,6 +27,7 @@ fn the_same_teams_come_from_a_list_or_a_column() {
         "1;Otters\n2;Åland, IF\n3;Voles",
         "Riverside;;\n;;\nName;Team name;Fee\nA;Otters;5\nB;Åland, IF;5\nC;Voles;5\nTotal;;15",
         "sep=,\nNo., Club, Ground\n1, Otters, Park\n2, \"Åland, IF\", Park\n3, Voles, Lane",
+        "Timestamp,What is your team name?\n1 May,Otters\n2 May,\"Åland, IF\"\n2 May,Voles",
         "Teams\nid\tteam\n7\tOtters\n8\tÅland, IF\n9\tVoles",
     ] {
         assert_eq!(list(file, None), wanted, "{file}");
@@ -41,7 +42,7 @@ fn a_name_is_not_mistaken_for_layout() {
         "1. FC Köln|Mainz 05",
         "#1 Fans|\"Lucky\" Strikers|A;B|=SUM(A1)",
         "1|2|3",
-        "Otters|Voles|Players|Newts",
+        "Otters|Voles|Newts|Players",
     ] {
         assert_eq!(list(names.replace('|', "\n"), None), Ok((names.to_owned(), vec![])));
     }
@@ -51,6 +52,8 @@ fn a_name_is_not_mistaken_for_layout() {
 fn a_first_line_that_may_be_a_title_draws_a_warning() {
     for (file, names, warning) in [
         ("Riverside League\n\nOtters\nVoles", "Otters|Voles", "taken for a title"),
+        ("Our teams\nOtters\nVoles", "Otters|Voles", "taken for a title"),
+        ("Riverside\nClub\nOtters", "Riverside|Club|Otters", "if it is a heading"),
         ("Justice League\nOtters\nVoles", "Justice League|Otters|Voles", "counts as a team"),
         ("Riverside\n\nOtters\nVoles", "Riverside|Otters|Voles", "counts as a team"),
         ("Riverside\nTeam\nOtters\nVoles", "Otters|Voles", "taken for a title"),

@@ -81,6 +81,15 @@ fn wishes_that_no_draw_meets_are_paid_for_in_breaks() {
 }
 
 #[test]
+fn teams_can_be_away_in_rounds_that_would_usually_be_each_others_return() {
+    // Round 9 is the return of round 3 by default, and round 14 that of round 7 when mirrored.
+    let mut plan = wishing([away(0, 3), away(0, 9), away(1, 7), away(1, 14)]);
+    assert_eq!(granted(8, &plan).quality.rematch_gap, Some(6));
+    plan.mirrored = true;
+    assert_eq!(clash(8, &plan).wishes, plan.wishes[2..]);
+}
+
+#[test]
 fn three_in_a_row_must_be_allowed_first() {
     let mut plan = wishing([away(3, 9), away(0, 1), away(0, 2), away(0, 3)]);
     let clash = clash(8, &plan);

@@ -1,5 +1,6 @@
 //! The fixture has the sheets Notes, Teams and Results, and the hidden Dates and Times. Results has a title, merged
-//! cells, typed dates and times, a team whose name is a number, and one stray cell in the farthest corner.
+//! cells, typed dates and times, a team whose name is a number, and one stray cell in the farthest corner. The last of
+//! the teams is stored as a formula without a value.
 
 use league::Rules;
 use league::read::{self, Options};
