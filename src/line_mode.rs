@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use client::Link;
+use futures_util::FutureExt;
 use protocol::limits;
 use tokio::sync::mpsc;
 use ui::text::{self, GREETING, Start};
@@ -27,6 +28,8 @@ pub async fn run(link: &dyn Link, start: Start) -> anyhow::Result<()> {
         ended = text::run(link, lines, tokio::io::stdout(), start) => ended?,
         () = stop => {}
     }
+    let is_closed = std::iter::from_fn(|| link.event().now_or_never()).any(|event| event.is_none());
+    anyhow::ensure!(!is_closed, "the server has closed the connection");
     Ok(())
 }
 

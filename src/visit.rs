@@ -61,7 +61,7 @@ impl Visit {
     async fn talk(self, args: Args, host: Option<&Host>) -> anyhow::Result<()> {
         let choices = self.keyring.choices()?;
         let link = Kept::new(self.link, self.keyring, self.keys);
-        let hello = Hello { name: args.name, invitation: self.invitation, ..Hello::new("", args.token) };
+        let hello = Hello { name: args.name, invitation: self.invitation.clone(), ..Hello::new("", args.token) };
         let welcome = match args.link {
             Some(code) => Some(welcomed(link.ask(Request::Redeem { code }).await)?),
             None if hello.name.is_some() || hello.token.is_some() => {
@@ -75,7 +75,15 @@ impl Visit {
             let server = host.server.clone();
             Arc::new(move || server.players_online().saturating_sub(1)) as Guests
         });
-        let start = Start { welcome, goal: self.goal, choices, token_is_kept: true, crlf: false, guests };
+        let start = Start {
+            welcome,
+            invitation: self.invitation,
+            goal: self.goal,
+            choices,
+            token_is_kept: true,
+            crlf: false,
+            guests,
+        };
         present(Arc::new(link), start, args.plain).await
     }
 }

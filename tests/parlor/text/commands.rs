@@ -181,3 +181,28 @@ fn join_names_the_address_where_nobody_listens() {
     let message = refused(fed(&mut join(&server, &data, &[]), b""));
     assert!(message.contains(&format!("no server is listening at {}", server.address("tcp"))), "{message}");
 }
+
+#[test]
+fn join_takes_an_invitations_link_and_plays_over_a_websocket_through_a_restart() {
+    let (mut server, data) = (Server::start(), TempDir::new().unwrap());
+    let mut bob = server.player("bob");
+    let table = bob.create(json!({"game": "eights", "options": {"clock": 0}}));
+    let link = format!("http://{}/t/{table}", server.address("http"));
+    let mut ann = Typist::running(&mut in_folder(data.path(), &["join", &link, "--name", "ann"]));
+    ann.until("It is bob's turn");
+    server.restart();
+    ann.until("Connected again");
+    bob.return_to(&server);
+    std::thread::scope(|scope| {
+        scope.spawn(|| bob.finish_alone(&table));
+        ann.plays_until("secret matches the seal");
+    });
+}
+
+#[test]
+fn join_passes_an_invitation_on_however_the_name_is_given() {
+    let (server, data) = (Server::with(&[("--invitation", "sesame")]), TempDir::new().unwrap());
+    assert!(refused(fed(&mut join(&server, &data, &["--name", "ann"]), b"")).contains("--invitation"));
+    shown(fed(&mut join(&server, &data, &["--name", "ann", "--invitation", "sesame"]), b""));
+    assert!(shown(fed(&mut join(&server, &data, &["--invitation", "sesame"]), b"bob\n")).contains("Hello, bob"));
+}

@@ -171,7 +171,7 @@ fn another_table_speaks_only_when_it_needs_the_player() {
     let (mut typists, first) = table_of(&server, &["ann", "bob"], "ttt");
     typists[1].ask("play eights", "Your turn");
     typists[0].ask("5", "You mark");
-    typists[1].until("it is your turn");
+    typists[1].until("It is your turn there");
     assert!(!typists[1].seen.contains("marks square"));
     typists[1].ask(&format!("table {first}"), "ann marks square 5");
     typists[1].ask("1", "You mark square 1");

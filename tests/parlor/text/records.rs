@@ -89,3 +89,17 @@ fn replay_shows_every_move_with_open_hands_and_harmless_names() {
     assert_eq!((screen.matches("\nMove ").count(), screen.matches("\n  Zoë: ").count()), (moves, moves + 1));
     assert!(screen.contains("House rules: twos stack") && !screen.contains('\x1b'), "{screen}");
 }
+
+#[test]
+fn a_record_is_fetched_by_its_url_or_by_the_link_to_its_replay() {
+    let server = Server::start();
+    let (table, site) = (played(&server)["table"].take(), format!("http://{}", server.address("http")));
+    let running = server.player("cy").create(json!({"game": "ttt", "bots": ["random"]}));
+    let verify = |path: String| fed(parlor().args(["verify", &format!("{site}{path}")]), b"");
+    let table = table.as_str().unwrap();
+    shown(verify(format!("/api/tables/{table}/record")));
+    shown(verify(format!("/r/{table}")));
+    assert!(refused(verify(format!("/t/{running}"))).contains("not over"));
+    assert!(refused(verify("/r/22222222".into())).contains("no such record"));
+    assert!(refused(verify("/".into())).contains("no record of a game"));
+}

@@ -4,7 +4,7 @@ use std::io;
 
 use client::Link;
 use futures_util::{Stream, StreamExt};
-use protocol::{Answer, ErrorCode, Hello, Refusal, Reply, Request, Welcome};
+use protocol::{Answer, ErrorCode, Hello, Refusal, Reply, Request, SmolStr, Welcome};
 use tokio::io::AsyncWrite;
 
 use super::page::Page;
@@ -19,6 +19,7 @@ With a link code from another device, type link CODE.";
 /// Reads lines until one is welcome. None if the person goes first.
 pub async fn ask_who(
     link: &dyn Link,
+    invitation: Option<SmolStr>,
     lines: &mut (impl Stream<Item = String> + Unpin),
     out: &mut (impl AsyncWrite + Unpin),
     page: &mut Page,
@@ -35,7 +36,9 @@ pub async fn ask_who(
                 page.line(GREETING);
                 continue;
             }
-            ([name], _) if !matches!(*name, "help" | "?") => Hello::new(*name, None),
+            ([name], _) if !matches!(*name, "help" | "?") => {
+                Hello { invitation: invitation.clone(), ..Hello::new(*name, None) }
+            }
             ([name, token], _) => Hello::new(*name, Some((*token).into())),
             _ => {
                 page.lines(HOW_TO_ANSWER.lines());

@@ -31,8 +31,10 @@ const MOVES: &[Entry] = &[
 
 const COMPANY: &[Entry] = &[("say TEXT", "chat with the table"), ("again", "ask for a rematch, or accept one")];
 
-const ALWAYS: &[Entry] =
-    &[("cards words", "spell cards out for a screen reader (or letters, symbols)"), ("quit", "go away")];
+const ALWAYS: &[Entry] = &[
+    ("cards words", "spell cards out for a screen reader (or letters, symbols)"),
+    ("quit", "stop for now; on a server, your seats are kept"),
+];
 
 const TOPICS: &[(&str, &[Entry])] = &[
     (

@@ -46,6 +46,8 @@ const BOT_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Start {
     /// The answer to `hello`, if the link has been greeted already.
     pub welcome: Option<Welcome>,
+    /// For a server that asks new players for one. Without it, the person is asked.
+    pub invitation: Option<SmolStr>,
     pub goal: Goal,
     /// The tables that this person opened on earlier visits.
     pub choices: Choices,
@@ -82,7 +84,7 @@ pub async fn run(
     let mut page = Page::new(start.crlf);
     let welcome = match start.welcome {
         Some(welcome) => Some(welcome),
-        None => greet::ask_who(link, &mut lines, &mut out, &mut page).await?,
+        None => greet::ask_who(link, start.invitation, &mut lines, &mut out, &mut page).await?,
     };
     let Some(welcome) = welcome else { return page.send(&mut out).await };
 

@@ -106,10 +106,13 @@ impl Session<'_> {
             self.tables.forget(table);
         } else if is_calling(state) && !before.is_some_and(|before| is_calling(before) && before.status == state.status)
         {
-            let why = if awaits_me(state) { "a place is kept for you" } else { "it is your turn" };
-            self.page.prose(format!("{what}: {why}. Type table {table} to go there."));
+            self.page.prose(format!("{what}:"));
+            self.page.line(match awaits_me(state) {
+                true => format!("A place is kept for you. Type ready to take it, or table {table} to look."),
+                false => format!("It is your turn there. Type table {table} to go back."),
+            });
         } else if before.is_none() {
-            self.page.prose(format!("You also sit at another. {what}."));
+            self.page.prose(format!("{what}, is yours too: type table {table}."));
         }
     }
 
@@ -139,7 +142,10 @@ impl Session<'_> {
         self.page.gap();
         self.page.prose(format!("{}.", self.heading(state)));
         if let Some(rules) = self.find_game(&state.game).and_then(|game| words::rules_in_short(&state.options, game)) {
-            self.page.prose(format!("House rules: {rules}. Type rules to have them explained."));
+            self.page.prose(format!(
+                "House rules: {}. Type rules to have them explained.",
+                rules.trim_end_matches(" rules")
+            ));
         }
         if state.status == Status::Waiting {
             return self.tell_wait(state);

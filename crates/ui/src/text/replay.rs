@@ -32,10 +32,13 @@ impl Replay {
         let moves = count(record.moves.len(), "move");
         let first = format!("{title} with {players} at table {} on {}: {moves}.", record.table, day(&record.ended));
         let rules = game.as_ref().and_then(|game| words::rules_in_short(&record.options, game));
-        [Some(safe(&first).into_owned()), rules.map(|rules| format!("House rules: {rules}."))]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            Some(safe(&first).into_owned()),
+            rules.map(|rules| format!("House rules: {}.", rules.trim_end_matches(" rules"))),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// The latest move and the position after it; at the end, the result too.

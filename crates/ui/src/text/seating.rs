@@ -71,7 +71,7 @@ impl Session<'_> {
             self.page.line(format!("  {}{then}", way.command));
         }
         if loopback_only(&server) {
-            self.page.line("Only this machine can reach the server. For others, start it with --bind 0.0.0.0.");
+            self.page.line("Only this machine can reach the server; --bind 0.0.0.0 lets others in.");
         }
         Ok(())
     }
