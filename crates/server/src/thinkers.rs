@@ -56,3 +56,30 @@ fn work(jobs: &Mutex<Receiver<Job>>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_bot_that_thinks_for_ever_holds_up_no_table_and_one_that_panics_only_itself() {
+        let (thinkers, (release, released)) = (Thinkers::default(), channel());
+        let slow = thinkers.think(Decision::Pending(Box::new(move || released.recv().unwrap())));
+        assert_eq!(thinkers.think(Decision::Made("5".into())).await.unwrap(), "5");
+        release.send("draw".into()).unwrap();
+        assert_eq!(slow.await.unwrap(), "draw");
+
+        assert!(thinkers.think(Decision::Pending(Box::new(|| panic!("a bot's fault")))).await.is_err());
+        assert_eq!(thinkers.think(Decision::Pending(Box::new(|| "pass".into()))).await.unwrap(), "pass");
+    }
+
+    #[tokio::test]
+    #[cfg(target_os = "linux")]
+    async fn bots_think_at_the_lowest_priority() {
+        let priority =
+            || rustix::process::getpriority_process(Some(rustix::thread::gettid())).unwrap().to_string().into();
+        assert_eq!(Thinkers::default().think(Decision::Pending(Box::new(priority))).await.unwrap(), "19");
+    }
+}

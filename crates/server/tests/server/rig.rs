@@ -1,0 +1,179 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use protocol::{Answer, Code, ErrorCode, Push, Reply, Request, SmolStr, State, Status};
+use serde_json::{Value, json};
+use server::{Config, Server, Session};
+use store::{Backend, Commit, Error, Journal, Result, Row, Sqlite, Statement, Store, Time, Written};
+use tokio::time::Instant;
+
+pub const MINUTE: Duration = Duration::from_secs(60);
+pub const HOUR: Duration = MINUTE.saturating_mul(60);
+pub const DAY: Duration = HOUR.saturating_mul(24);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Fault {
+    #[default]
+    None,
+    /// Nothing can be written.
+    Refusing,
+    /// Commits are stored, and reported as failed.
+    Unacknowledged,
+    Slow(Duration),
+    /// The next commit fails, and the table that then reads its journal again panics.
+    Panicking,
+    Garbled(Code),
+}
+
+/// A database that outlasts the servers on it.
+#[derive(Clone)]
+pub struct Disk {
+    database: Arc<Sqlite>,
+    fault: Arc<Mutex<Fault>>,
+    epoch: Instant,
+}
+
+impl Disk {
+    pub fn new() -> Disk {
+        Disk { database: Arc::new(Sqlite::in_memory().unwrap()), fault: Arc::default(), epoch: Instant::now() }
+    }
+
+    pub fn set(&self, fault: Fault) {
+        *self.fault.lock() = fault;
+    }
+
+    /// Starts a server, for which `downtime` has passed beside what the tests' clock has counted.
+    pub fn serve_after(&self, downtime: Duration) -> Server {
+        let epoch = self.epoch;
+        let now = Arc::new(move || Time(1_800_000_000_000_000) + downtime + epoch.elapsed());
+        Server::start(Config { rate_limit: 0, now, ..Config::default() }, Store::new(self.clone()))
+    }
+
+    pub fn serve(&self) -> Server {
+        self.serve_after(Duration::ZERO)
+    }
+}
+
+#[async_trait]
+impl Backend for Disk {
+    async fn commit(&self, batch: Vec<Commit>) -> Result<Vec<Written>> {
+        let (fault, failure) = (*self.fault.lock(), Error::Unavailable("a fault of the test's".into()));
+        match fault {
+            Fault::Refusing | Fault::Panicking => return Err(failure),
+            Fault::Unacknowledged => return self.database.commit(batch).await.and(Err(failure)),
+            Fault::Slow(delay) => tokio::time::sleep(delay).await,
+            Fault::None | Fault::Garbled(_) => {}
+        }
+        self.database.commit(batch).await
+    }
+
+    async fn read(&self, code: Code, from: usize) -> Result<Option<Journal>> {
+        let mut journal = self.database.read(code, from).await?;
+        let fault = *self.fault.lock();
+        match (fault, &mut journal) {
+            (Fault::Panicking, _) => {
+                self.set(Fault::None);
+                panic!("a panic of the test's, inside a table's task");
+            }
+            (Fault::Garbled(garbled), Some(journal)) if garbled == code => journal.events += "{\"move\":[1,\"??\"]}\n",
+            _ => {}
+        }
+        Ok(journal)
+    }
+
+    async fn query(&self, statement: Statement) -> Result<Vec<Row>> {
+        self.database.query(statement).await
+    }
+
+    async fn transact(&self, statements: Vec<Statement>) -> Result<Vec<Vec<Row>>> {
+        if *self.fault.lock() == Fault::Refusing {
+            return Err(Error::Unavailable("a fault of the test's".into()));
+        }
+        self.database.transact(statements).await
+    }
+}
+
+pub struct Player {
+    pub session: Session,
+    pub token: SmolStr,
+}
+
+impl Player {
+    pub async fn new(server: &Server, name: &str) -> Player {
+        Player::greet(server, json!({"type": "hello", "protocol": 1, "name": name})).await.unwrap()
+    }
+
+    pub async fn back(server: &Server, token: &str) -> Player {
+        Player::greet(server, json!({"type": "hello", "protocol": 1, "token": token})).await.unwrap()
+    }
+
+    pub async fn greet(server: &Server, hello: Value) -> std::result::Result<Player, ErrorCode> {
+        let session = server.connect([127, 0, 0, 1].into()).unwrap();
+        match session.answer(serde_json::from_value(hello).unwrap()).await.map_err(|refusal| refusal.code)? {
+            Reply::Welcome(welcome) => Ok(Player { session, token: welcome.token }),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    /// Drops the connection, and returns the token.
+    pub fn go(self) -> SmolStr {
+        self.token
+    }
+
+    pub async fn ask(&self, request: Value) -> Answer {
+        self.session.answer(serde_json::from_value::<Request>(request).unwrap()).await
+    }
+
+    pub async fn create(&self, mut fields: Value) -> Code {
+        fields["type"] = "create".into();
+        let Reply::Table { table } = self.ask(fields).await.unwrap() else { panic!("no table") };
+        table
+    }
+
+    pub async fn play(&self, table: Code, seq: u64, name: &str) -> std::result::Result<(), ErrorCode> {
+        let answer = self.ask(json!({"type": "move", "table": table, "seq": seq, "move": name})).await;
+        answer.map(drop).map_err(|refusal| refusal.code)
+    }
+
+    /// The next state that satisfies `holds`.
+    pub async fn state(&self, holds: impl Fn(&State) -> bool) -> Arc<State> {
+        let next = async {
+            loop {
+                match self.session.push().await.expect("the session has ended") {
+                    Push::State(state) if holds(&state) => return state,
+                    _ => {}
+                }
+            }
+        };
+        tokio::time::timeout(HOUR, next).await.expect("no such state came")
+    }
+
+    /// The table as it stands, for someone who does not stay to watch.
+    pub async fn glance(&self, table: Code) -> Arc<State> {
+        while self.session.try_push().is_some() {}
+        self.ask(json!({"type": "watch", "table": table})).await.unwrap();
+        let state = self.state(|state| state.table == table).await;
+        if state.you.is_none() {
+            self.ask(json!({"type": "leave", "table": table})).await.unwrap();
+        }
+        state
+    }
+}
+
+/// Ann and Bob at a table that has started, with the `fields` of `create`.
+pub async fn couple(server: &Server, fields: Value) -> (Player, Player, Code) {
+    let (ann, bob) = (Player::new(server, "ann").await, Player::new(server, "bob").await);
+    let table = ann.create(fields).await;
+    bob.ask(json!({"type": "join", "table": table})).await.unwrap();
+    for player in [&ann, &bob] {
+        player.state(|state| state.status == Status::Playing).await;
+    }
+    (ann, bob, table)
+}
+
+pub fn metric(server: &Server, name: &str) -> i64 {
+    let metrics = server.metrics();
+    metrics.lines().find_map(|line| line.strip_prefix(&format!("parlor_{name} "))?.parse().ok()).unwrap()
+}
