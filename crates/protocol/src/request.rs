@@ -122,6 +122,10 @@ pub enum Request {
     StartSeason {
         season: SmolStr,
     },
+    /// For the creator: ends the season where it stands. Games that are running go on, and no longer count.
+    CloseSeason {
+        season: SmolStr,
+    },
     /// Answered with `Season`.
     Season {
         season: SmolStr,

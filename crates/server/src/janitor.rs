@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use store::{JournalKind, Time};
 
+use crate::season;
 use crate::table::{self, Ask};
 use crate::world::World;
 
@@ -36,7 +37,7 @@ async fn wake_due(world: &Arc<World>) -> store::Result<()> {
             // One that cannot be opened has been logged, and is tried again in the next round.
             match journal.kind {
                 JournalKind::Table => drop(table::ask(world, journal.code, Ask::Wake).await),
-                JournalKind::Season => {}
+                JournalKind::Season => drop(season::ask(world, journal.code, season::Ask::Rouse).await),
             }
         }
     }

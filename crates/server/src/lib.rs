@@ -4,6 +4,7 @@
 //! and that task stores what happens before it shows anyone.
 
 mod addresses;
+pub mod admin;
 mod config;
 mod janitor;
 mod lobby;
@@ -13,6 +14,7 @@ mod outbox;
 mod players;
 mod presence;
 mod registry;
+mod season;
 mod session;
 mod table;
 mod thinkers;
@@ -74,6 +76,10 @@ impl Server {
     /// How many players are connected.
     pub fn players_online(&self) -> usize {
         self.0.people.online().len()
+    }
+
+    pub async fn administer(&self, order: admin::Order) -> Result<admin::Outcome, Refusal> {
+        admin::carry_out(&self.0, order).await
     }
 
     /// Whether moves can be stored.

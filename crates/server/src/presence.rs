@@ -84,6 +84,10 @@ impl Presence {
         inner.connections.len()
     }
 
+    pub fn has_connection(&self, outbox: &Arc<Outbox>) -> bool {
+        self.inner.lock().connections.iter().any(|other| Arc::ptr_eq(other, outbox))
+    }
+
     pub fn push(&self, push: &Push) {
         self.inner.lock().connections.iter().for_each(|outbox| outbox.push(push.clone()));
     }

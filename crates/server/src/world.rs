@@ -14,6 +14,7 @@ use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::presence::People;
 use crate::registry::Registry;
+use crate::season::Season;
 use crate::table::Table;
 use crate::thinkers::Thinkers;
 
@@ -26,11 +27,13 @@ pub(crate) struct World {
     pub config: Config,
     pub store: Store,
     pub tables: Registry<Table>,
+    pub seasons: Registry<Season>,
     pub people: People,
     pub lobby: Lobby,
     pub addresses: Addresses,
     pub thinkers: Thinkers,
     pub metrics: Metrics,
+    pub started: Instant,
     pub doors: Mutex<Doors>,
     health: tokio::sync::Mutex<Option<(Instant, bool)>>,
     stopping: AtomicBool,
@@ -44,6 +47,8 @@ impl World {
             config,
             store,
             tables: Registry::default(),
+            seasons: Registry::default(),
+            started: Instant::now(),
             people: People::default(),
             lobby: Lobby::default(),
             thinkers: Thinkers::default(),

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use protocol::{Answer, Code, ErrorCode, Refusal, Reply, SmolStr, Welcome, limits};
-use store::{Account, Credential};
+use store::Credential;
 
 use super::Session;
 use super::greeting::Identity;
-use crate::names::{self, Name};
+use crate::names::Name;
+use crate::players;
 use crate::world::unavailable;
 
 const LINK_LASTS: Duration = Duration::from_secs(5 * 60);
@@ -17,7 +18,7 @@ impl Session {
         let (me, name) = (self.me()?, Name::new(name)?);
         self.check_free(&name, Some(me.player())).await?;
         self.admission.as_ref().map_or(Ok(()), |admission| admission.may_take_name())?;
-        if !crate::players::rename(&self.world, me.player(), &name).await? {
+        if !players::rename(&self.world, me.player(), &name).await? {
             return Err(self.name_taken(&name).await);
         }
         Ok(Welcome { muted: self.load_muted(&me).await?, ..me.welcome() })
@@ -32,7 +33,7 @@ impl Session {
 
     pub(super) async fn mute(&self, name: &str, on: bool) -> Answer {
         let me = self.me()?;
-        let other = self.find_player(name).await?;
+        let other = players::find(&self.world, name).await?;
         if other.id == me.player() {
             return Err(ErrorCode::BadRequest.because("you cannot mute yourself"));
         }
@@ -48,10 +49,5 @@ impl Session {
         let muted = self.world.store.muted_by(me.player()).await.map_err(unavailable)?;
         me.viewer.presence.set_muted(muted.iter().map(|account| account.id).collect());
         Ok(muted.into_iter().map(|account| account.name).collect())
-    }
-
-    pub(super) async fn find_player(&self, name: &str) -> Result<Account, Refusal> {
-        let found = self.world.store.account_named(&names::key(name)).await.map_err(unavailable)?;
-        found.ok_or_else(|| ErrorCode::NotFound.because("there is no player of that name"))
     }
 }

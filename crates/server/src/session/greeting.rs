@@ -9,6 +9,7 @@ use tokio::task::AbortHandle;
 
 use super::Session;
 use crate::names::{self, Name};
+use crate::season;
 use crate::table::{self, Ask, Occupant, Viewer};
 use crate::world::{World, unavailable};
 
@@ -229,6 +230,9 @@ impl Session {
         let tables = memberships.iter().filter(|membership| membership.kind == JournalKind::Table);
         // A table that is damaged must not keep its player from the others.
         join_all(tables.map(|it| table::ask(world, it.code, Ask::Show(me.viewer.clone())))).await;
+        for season in memberships.iter().filter(|membership| membership.kind == JournalKind::Season) {
+            _ = season::ask(world, season.code, season::Ask::Arrived).await;
+        }
         let ended = world.store.take_unseen(me.player()).await.map_err(unavailable)?;
         Ok(Welcome { ended, muted, ..self.settle_in(me) })
     }

@@ -3,7 +3,9 @@
 mod accounts;
 mod greeting;
 mod ratings;
+mod seasons;
 mod tables;
+mod watching;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -14,16 +16,18 @@ use client::{Event, Link};
 use games::GAMES;
 use governor::DefaultDirectRateLimiter;
 use parking_lot::Mutex;
-use protocol::{Answer, Code, ErrorCode, GameInfo, Push, Refusal, Reply, Request, ServerInfo};
+use protocol::{Answer, Code, ErrorCode, GameInfo, Push, Refusal, Reply, Request, ServerInfo, limits};
 use store::Credential;
 use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
 use crate::addresses::{Admission, limiter};
 use crate::outbox::Outbox;
-use crate::table::{Action, Ask};
+use crate::season;
+use crate::table::Action;
 use crate::world::{STOPPING, World};
 use greeting::Identity;
+pub(crate) use greeting::new_token;
 
 /// A connection has this long to say who it is.
 const GREETING: Duration = Duration::from_secs(60);
@@ -31,6 +35,8 @@ const GREETING: Duration = Duration::from_secs(60);
 const PATIENCE: Duration = Duration::from_millis(4500);
 /// A request beyond the rate waits this long for its refusal, so that a flood costs the server next to nothing.
 const PENALTY: Duration = Duration::from_millis(1);
+/// The wait for each row of a long answer.
+const ROW: Duration = Duration::from_micros(20);
 /// Lines of chat: this many at once, and then one in each period.
 const CHAT: (u32, Duration) = (20, Duration::from_millis(500));
 
@@ -111,6 +117,8 @@ impl Session {
                 Request::Games => Ok(games()),
                 Request::Record { table } => self.record(None, &table).await,
                 Request::Replay { table } => self.replay(None, &table).await,
+                Request::Season { season, .. } => self.season(&season, false).await,
+                Request::ExportSeason { season, format } => self.export_season(&season, format).await,
                 other => self.dispatch(other).await,
             }
         };
@@ -195,7 +203,17 @@ impl Session {
             Request::Leaderboard { game, offset } => self.leaderboard(&game, offset).await,
             Request::Profile { name, before } => self.profile(name.as_deref(), before).await,
 
-            _ => Err(ErrorCode::BadRequest.because("this server has no seasons")),
+            Request::Seasons => self.seasons().await,
+            Request::CreateSeason(create) => self.create_season(create).await,
+            Request::JoinSeason { season } => self.join_season(&season).await,
+            Request::StartSeason { season } => self.act_in_season(&season, season::Action::Start).await,
+            Request::CloseSeason { season } => self.act_in_season(&season, season::Action::Close).await,
+            Request::Withdraw { season, name } => self.act_in_season(&season, season::Action::Withdraw(name)).await,
+            Request::SetDeadline { season, deadline } => {
+                self.act_in_season(&season, season::Action::SetDeadline(deadline)).await
+            }
+            Request::Season { season, follow } => self.me().map(|_| self.season(&season, follow))?.await,
+            Request::ExportSeason { season, format } => self.me().map(|_| self.export_season(&season, format))?.await,
         }
     }
 
@@ -215,15 +233,6 @@ impl Session {
         }))
     }
 
-    fn follow_lobby(&self, on: bool) {
-        if std::mem::replace(&mut self.standing.lock().follows_lobby, on) {
-            self.world.lobby.unfollow(&self.outbox);
-        }
-        if on {
-            self.world.lobby.follow(&self.outbox);
-        }
-    }
-
     /// Tries something that shows whether a token or a code exists, unless the address has guessed wrong too often.
     async fn guess<T>(&self, attempt: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
         let Some(admission) = &self.admission else { return attempt.await };
@@ -239,9 +248,10 @@ impl Session {
         if self.world.is_stopping() { Err(ErrorCode::Unavailable.because(STOPPING)) } else { Ok(()) }
     }
 
-    fn stop_watching(&self) {
-        for table in std::mem::take(&mut self.standing.lock().watched) {
-            self.world.tables.nudge(table, Ask::Unwatch(self.outbox.clone()).into());
+    /// Makes a client wait for an answer of many rows, so that asking for those again and again takes little CPU.
+    async fn pay_for(&self, rows: usize) {
+        if self.requests.is_some() && rows > limits::PAGE {
+            tokio::time::sleep(ROW * rows as u32).await;
         }
     }
 }

@@ -5,6 +5,7 @@ use protocol::{Answer, ErrorCode, Leaderboard, Profile, Reply};
 use store::Time;
 
 use super::Session;
+use crate::players;
 use crate::world::unavailable;
 
 /// A page costs as much as all those before it, so the board has an end.
@@ -24,7 +25,7 @@ impl Session {
 
     pub(super) async fn profile(&self, name: Option<&str>, before: Option<i64>) -> Answer {
         let (me, store) = (self.me()?, &self.world.store);
-        let account = self.find_player(name.unwrap_or(&me.name())).await?;
+        let account = players::find(&self.world, name.unwrap_or(&me.name())).await?;
         let (before, own) = (Time(before.unwrap_or(i64::MAX)), account.id == me.player());
         let (past, older) = store.past_games(account.id, before, own).await.map_err(unavailable)?;
         Ok(Reply::Profile(Box::new(Profile {

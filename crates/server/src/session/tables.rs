@@ -113,28 +113,7 @@ impl Session {
 
     pub(super) async fn watch(&self, table: &str) -> Answer {
         let me = self.me()?;
-        // Noted first, so that the table hears of the connection's end even if this request is cut short.
-        if let Ok(code) = table.parse() {
-            self.note_watching(code, true);
-        }
-        let answer = self.ask_table(Some(&me), table, Ask::Watch(me.viewer.clone())).await;
-        if let Ok(code) = table.parse() {
-            self.note_watching(code, answer.is_ok());
-        }
-        let displaced = {
-            let watched = &mut self.standing.lock().watched;
-            (watched.len() > limits::WATCHED).then(|| watched.pop_front()).flatten()
-        };
-        if let Some(oldest) = displaced {
-            self.world.tables.nudge(oldest, Ask::Unwatch(self.outbox.clone()).into());
-        }
-        answer
-    }
-
-    fn note_watching(&self, table: Code, on: bool) {
-        let watched = &mut self.standing.lock().watched;
-        watched.retain(|other| *other != table);
-        watched.extend(on.then_some(table));
+        self.watching(table, self.ask_table(Some(&me), table, Ask::Watch(me.viewer.clone()))).await
     }
 
     pub(super) async fn leave(&self, table: &str, resign: bool) -> Answer {
@@ -180,6 +159,7 @@ impl Session {
         };
         let frames =
             record.replay().map_err(|flaw| unavailable(store::Error::Damaged(format!("table {table}: {flaw}"))))?;
+        self.pay_for(frames.len()).await;
         Ok(Reply::Replay { record, frames })
     }
 }

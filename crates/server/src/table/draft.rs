@@ -5,7 +5,7 @@ use std::time::Duration;
 use protocol::{Code, Status, Verdict};
 use store::{Append, Commit, Finish, Finisher, Heading, JournalKind, PlayerId, Time};
 
-use super::event::{Event, Opening};
+use super::event::{Event, Opening, write_event};
 use super::sheet::{Misfit, Sheet};
 use crate::world::World;
 
@@ -43,7 +43,7 @@ impl<'a> Draft<'a> {
     /// The first append of a new table, which starts at once if everyone is there.
     pub fn opening(world: &World, code: Code, opening: Opening) -> Result<Append, Misfit> {
         let (now, mut events) = (opening.at, Vec::new());
-        write(&mut events, &Event::Opened(Box::new(opening.clone())));
+        write_event(&mut events, &Event::Opened(Box::new(opening.clone())));
         let (sheet, before) = (&mut Sheet::open(code, opening)?, Some((Status::Waiting, Vec::new())));
         let draft = Draft { sheet, now, position: 0, events, before, followers: Vec::new() };
         Ok(draft.finish(world)?.remove(0))
@@ -55,7 +55,7 @@ impl<'a> Draft<'a> {
             self.note_members();
         }
         self.sheet.apply(&event)?;
-        write(&mut self.events, &event);
+        write_event(&mut self.events, &event);
         Ok(())
     }
 
@@ -123,11 +123,6 @@ pub(super) fn due(sheet: &Sheet, touched: Time, now: Time) -> Option<Time> {
 /// Whether the game goes on with nobody connected: by a season's clock, or among the bots that are left.
 pub(super) fn runs_unattended(sheet: &Sheet) -> bool {
     sheet.status() == Status::Playing && (sheet.season.is_some() || sheet.people().next().is_none())
-}
-
-fn write(events: &mut Vec<u8>, event: &Event) {
-    serde_json::to_writer(&mut *events, event).expect("events are plain data");
-    events.push(b'\n');
 }
 
 fn members(sheet: &Sheet) -> Vec<PlayerId> {

@@ -76,6 +76,12 @@ impl Occupant {
     }
 }
 
+/// Appends a line of any journal.
+pub(crate) fn write_event(journal: &mut Vec<u8>, event: &impl Serialize) {
+    serde_json::to_writer(&mut *journal, event).expect("events are plain data");
+    journal.push(b'\n');
+}
+
 fn is_false(flag: &bool) -> bool {
     !flag
 }

@@ -11,6 +11,7 @@ use super::draft::Draft;
 use super::event::Event;
 use super::sheet::{Misfit, Sheet};
 use super::{Ask, RETRY, Table};
+use crate::season;
 use crate::world::unavailable;
 
 /// Before its first move in a match's next deal, a bot pauses this many times as long, for the result to be read.
@@ -92,6 +93,9 @@ impl Table {
         }
         self.panics = 0;
         self.show(&sheet, true);
+        if let Some((fixture, report)) = sheet.season.as_ref().filter(|_| status != Status::Over).zip(sheet.report()) {
+            _ = self.world.seasons.send(&self.world, fixture.season, season::Ask::TableEnded(self.code, report).into());
+        }
         self.sheet = Some(sheet);
         if let Some(follower) = follower {
             _ = self.world.tables.send(&self.world, follower, Ask::Announce.into());

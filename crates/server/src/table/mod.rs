@@ -11,6 +11,7 @@ mod draft;
 mod event;
 mod journal;
 mod judge;
+mod report;
 mod requests;
 mod sheet;
 
@@ -27,10 +28,12 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 
 pub(crate) use audience::Viewer;
-pub(crate) use event::{Occupant, Opening};
+pub(crate) use event::{Occupant, Opening, write_event};
 pub(crate) use journal::no_such_table;
 pub(crate) use judge::Action;
+pub(crate) use report::{Report, report};
 pub(crate) use requests::Ask;
+pub(crate) use sheet::Misfit;
 
 use crate::registry::Actor;
 use crate::world::World;

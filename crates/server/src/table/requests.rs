@@ -7,7 +7,7 @@ use store::{PlayerId, Written};
 use tokio::sync::oneshot;
 
 use super::event::Event;
-use super::{Action, Occupant, Table, Viewer};
+use super::{Action, Occupant, Report, Table, Viewer};
 use crate::outbox::Outbox;
 
 pub(crate) enum Ask {
@@ -31,6 +31,11 @@ pub(crate) enum Ask {
     /// The move comes by its own way, so that the table need not wait for it.
     Hint(PlayerId, oneshot::Sender<oneshot::Receiver<SmolStr>>),
     Record,
+    Report(oneshot::Sender<Option<Report>>),
+    /// Ends the table with no winners.
+    Close {
+        running_too: bool,
+    },
 }
 
 const DONE: Answer = Ok(Reply::Done {});
@@ -55,6 +60,11 @@ impl Table {
             }
             Ask::Say(viewer, text) => self.say(&viewer, text),
             Ask::Hint(player, reply) => self.hint(player, reply),
+            Ask::Report(reply) => {
+                _ = reply.send(self.sheet().report());
+                DONE
+            }
+            Ask::Close { running_too } => Box::pin(self.close(running_too)).await,
             Ask::Record => self.record().map(|record| Reply::Record { record: Box::new(record) }),
         }
     }
@@ -75,6 +85,14 @@ impl Table {
         let shown = self.shown;
         self.act(viewer.presence.player, Action::Join(occupant)).await?;
         if self.shown == shown { self.greet(Some(&viewer), false) } else { DONE }
+    }
+
+    async fn close(&mut self, running_too: bool) -> Answer {
+        while self.sheet().status() == Status::Waiting || (running_too && self.sheet().status() == Status::Playing) {
+            let now = self.world.now();
+            _ = self.change(|draft| draft.add(Event::Ended(now))).await?;
+        }
+        DONE
     }
 
     /// Looks at who is connected, and sees to it that `newcomer`, or `everyone`, gets a state.

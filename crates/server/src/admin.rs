@@ -1,0 +1,119 @@
+//! What an operator can do to players and tables.
+
+use std::sync::Arc;
+
+use protocol::{Code, ErrorCode, Refusal, SmolStr};
+use serde::{Deserialize, Serialize};
+use store::{Account, Credential};
+
+use crate::names::{self, Name};
+use crate::players;
+use crate::session::new_token;
+use crate::table::{self, Ask, no_such_table};
+use crate::world::{World, unavailable};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Order {
+    /// A page of players, from the one after this name on.
+    List {
+        after: String,
+    },
+    Rename {
+        name: String,
+        to: String,
+    },
+    /// Makes the name available by giving its holder another.
+    Free {
+        name: String,
+    },
+    Ban {
+        name: String,
+        banned: bool,
+    },
+    Delete {
+        name: String,
+    },
+    /// Makes a new token the player's only one.
+    NewToken {
+        name: String,
+    },
+    Close {
+        table: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Players(Vec<PlayerRow>),
+    Renamed(SmolStr),
+    Token { name: SmolStr, token: SmolStr },
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayerRow {
+    pub name: SmolStr,
+    pub joined: String,
+    pub bot: bool,
+    pub banned: bool,
+    pub connected: bool,
+}
+
+pub(crate) async fn carry_out(world: &Arc<World>, order: Order) -> Result<Outcome, Refusal> {
+    if !matches!(order, Order::List { .. }) {
+        tracing::info!(?order, "an operator's order");
+    }
+    let store = &world.store;
+    match order {
+        Order::List { after } => {
+            let accounts = store.accounts(&names::key(&after)).await.map_err(unavailable)?;
+            Ok(Outcome::Players(accounts.into_iter().map(|account| row(world, account)).collect()))
+        }
+        Order::Rename { name, to } => rename(world, &name, [Name::new(&to)?]).await,
+        Order::Free { name } => {
+            let guest = Name::new("guest")?;
+            let numbers = std::iter::repeat_with(|| games::Rng::new().u32(100_000..1_000_000)).take(10);
+            rename(world, &name, numbers.filter_map(|number| guest.numbered(number)).collect::<Vec<_>>()).await
+        }
+        Order::Ban { name, banned } => {
+            let player = players::find(world, &name).await?.id;
+            store.set_banned(player, banned).await.map_err(unavailable)?;
+            if banned {
+                players::expel(world, player, "This server's operator has banned you.").await?;
+            }
+            Ok(Outcome::Done)
+        }
+        Order::Delete { name } => {
+            let player = players::find(world, &name).await?.id;
+            // Banned first, so that they cannot come back in between.
+            store.set_banned(player, true).await.map_err(unavailable)?;
+            players::expel(world, player, "This server's operator has deleted your player.").await?;
+            store.delete_players(&[player]).await.map_err(unavailable).map(|()| Outcome::Done)
+        }
+        Order::NewToken { name } => {
+            let (account, token) = (players::find(world, &name).await?, new_token());
+            store.replace_tokens(account.id, &Credential::token(&token)).await.map_err(unavailable)?;
+            players::dismiss(world, account.id, "This server's operator has replaced your token.");
+            Ok(Outcome::Token { name: account.name, token })
+        }
+        Order::Close { table } => {
+            let table: Code = table.parse().map_err(|_| no_such_table())?;
+            table::ask(world, table, Ask::Close { running_too: true }).await.map(|_| Outcome::Done)
+        }
+    }
+}
+
+fn row(world: &World, Account { id, name, bot, joined, banned }: Account) -> PlayerRow {
+    PlayerRow { name, joined: joined.to_string(), bot, banned, connected: world.people.of(id).is_online() }
+}
+
+/// To the first of `choices` that is free.
+async fn rename(world: &Arc<World>, name: &str, choices: impl IntoIterator<Item = Name>) -> Result<Outcome, Refusal> {
+    let player = players::find(world, name).await?.id;
+    for choice in choices {
+        if players::rename(world, player, &choice).await? {
+            return Ok(Outcome::Renamed(choice.shown));
+        }
+    }
+    Err(ErrorCode::NameTaken.because("that name is another player's"))
+}

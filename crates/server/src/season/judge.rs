@@ -1,0 +1,119 @@
+//! Whether a player may do what they ask in a season, and the event that it comes to. Pure.
+
+use league::{Plan, Search, Teams};
+use protocol::{ErrorCode, Refusal, SmolStr, Status, limits};
+use store::{PlayerId, Time};
+
+use super::event::Event;
+use super::ledger::Ledger;
+use crate::names;
+use crate::table::Occupant;
+
+/// The longest that a round may be given.
+const LONGEST_ROUND: u32 = 60 * 24 * 60 * 60;
+
+/// A request that changes a season.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Enter(Occupant),
+    Start,
+    /// The player, or the entrant of this name.
+    Withdraw(Option<SmolStr>),
+    SetDeadline(u32),
+    Rename(SmolStr),
+    Close,
+}
+
+pub(crate) fn check_deadline(seconds: u32) -> Result<(), Refusal> {
+    if seconds > LONGEST_ROUND {
+        return Err(ErrorCode::BadRequest.because(format!("a deadline is {LONGEST_ROUND} seconds (60 days) at most")));
+    }
+    Ok(())
+}
+
+impl Ledger {
+    /// None if the action is allowed and there is nothing to do.
+    pub fn judge(&self, player: PlayerId, action: &Action, now: Time) -> Result<Option<Event>, Refusal> {
+        match action {
+            Action::Enter(_) if self.place_of(player).is_some_and(|place| !self.entrants[place].withdrawn) => Ok(None),
+            Action::Enter(newcomer) => self.judge_entry(newcomer).map(Some),
+            Action::Start => {
+                self.check_creator(player)?;
+                self.check_waiting()?;
+                self.draw(now).map(Some)
+            }
+            Action::Withdraw(name) => self.judge_withdrawal(player, name.as_deref()),
+            Action::SetDeadline(seconds) => {
+                self.check_creator(player)?;
+                self.check_not_over()?;
+                check_deadline(*seconds).map(|()| Some(Event::Deadline(*seconds, now)))
+            }
+            Action::Rename(name) => {
+                let others = self.entrants.iter().filter(|entrant| entrant.occupant.player != Some(player));
+                let free = Teams::new(others.map(|entrant| &entrant.occupant.name).chain([name])).is_ok();
+                Ok(free.then(|| Event::Renamed(player, name.clone())))
+            }
+            Action::Close => self.check_creator(player).map(|()| (!self.ended).then_some(Event::Ended(now))),
+        }
+    }
+
+    fn judge_entry(&self, newcomer: &Occupant) -> Result<Event, Refusal> {
+        self.check_waiting()?;
+        if self.entrants.len() >= limits::ENTRANTS {
+            return Err(ErrorCode::Limit.because(format!("a season has {} entrants at most", limits::ENTRANTS)));
+        }
+        Teams::new(self.names().chain([&newcomer.name])).map_err(|error| ErrorCode::NameTaken.because(error))?;
+        Ok(Event::Entered(newcomer.clone()))
+    }
+
+    fn judge_withdrawal(&self, player: PlayerId, name: Option<&str>) -> Result<Option<Event>, Refusal> {
+        let place = match name.map(names::key) {
+            Some(key) => self.names().position(|name| names::key(name) == key),
+            None => self.place_of(player),
+        };
+        let place = place.ok_or_else(|| ErrorCode::NotSeated.because("the season has no such entrant"))?;
+        if self.place_of(player) != Some(place) {
+            self.check_creator(player)?;
+        }
+        self.check_not_over()?;
+        Ok((!self.entrants[place].withdrawn).then_some(Event::Withdrew(place)))
+    }
+
+    /// The search for a lower carry-over is left out: it would hold up an I/O thread, and nobody tires here.
+    fn draw(&self, now: Time) -> Result<Event, Refusal> {
+        if self.entrants.len() < 2 {
+            return Err(ErrorCode::NotAllowed.because("a season takes two entrants or more"));
+        }
+        let mut plan = Plan::default();
+        (plan.seed, plan.search) = (now.0 as u64, Search::Off);
+        let rounds = Teams::new(self.names()).and_then(|teams| {
+            let season = plan.schedule(&teams)?.season;
+            let pair = |it: &league::Match| Ok([teams.find(it.home)?, teams.find(it.away)?]);
+            season.rounds().map(|round| round.matches.iter().map(pair).collect()).collect()
+        });
+        rounds.map(Event::Drawn).map_err(|error| ErrorCode::NotAllowed.because(error))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &SmolStr> {
+        self.entrants.iter().map(|entrant| &entrant.occupant.name)
+    }
+
+    fn check_creator(&self, player: PlayerId) -> Result<(), Refusal> {
+        if self.terms.creator != player {
+            return Err(ErrorCode::NotAllowed.because("only the season's creator may do that"));
+        }
+        Ok(())
+    }
+
+    fn check_waiting(&self) -> Result<(), Refusal> {
+        match self.status() {
+            Status::Waiting => Ok(()),
+            Status::Playing => Err(ErrorCode::InProgress.because("the season has begun")),
+            Status::Over => Err(ErrorCode::InProgress.because("the season is over")),
+        }
+    }
+
+    fn check_not_over(&self) -> Result<(), Refusal> {
+        if self.ended { Err(ErrorCode::NotAllowed.because("the season is over")) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,125 @@
+//! A season's state as the sum of its events. Pure: the same journal always gives the same ledger.
+
+use std::time::Duration;
+
+use protocol::{Code, Status};
+use store::{PlayerId, Time};
+
+use super::event::{Decision, Event, Terms};
+use crate::table::{Misfit, Occupant};
+
+#[derive(Clone)]
+pub(super) struct Ledger {
+    pub code: Code,
+    pub terms: Terms,
+    pub entrants: Vec<Entrant>,
+    pub rounds: Vec<Vec<Fixture>>,
+    /// How many rounds have begun.
+    pub begun: usize,
+    /// When the current round's time began to run.
+    pub counted_from: Time,
+    pub ended: bool,
+    /// The events so far, and so the journal's position for the next.
+    pub length: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Entrant {
+    pub occupant: Occupant,
+    pub withdrawn: bool,
+    /// In the current round.
+    pub appeared: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Fixture {
+    /// Home, then away.
+    pub entrants: [usize; 2],
+    pub table: Option<Code>,
+    pub decision: Option<Decision>,
+}
+
+impl Ledger {
+    pub fn open(code: Code, terms: Terms) -> Ledger {
+        let (entrants, rounds) = Default::default();
+        Ledger { code, terms, entrants, rounds, begun: 0, counted_from: Time::default(), ended: false, length: 1 }
+    }
+
+    pub fn apply(&mut self, event: &Event) -> Result<(), Misfit> {
+        let (status, entered) = (self.status(), self.entrants.len());
+        let waiting = status == Status::Waiting;
+        match *event {
+            Event::Entered(ref occupant) if waiting => {
+                self.entrants.push(Entrant { occupant: occupant.clone(), withdrawn: false, appeared: false });
+            }
+            Event::Withdrew(entrant) if waiting && entrant < entered => drop(self.entrants.remove(entrant)),
+            Event::Withdrew(entrant) if entrant < entered => self.entrants[entrant].withdrawn = true,
+            Event::Renamed(player, ref name) => {
+                self.place_of(player).inspect(|&place| self.entrants[place].occupant.name = name.clone());
+                if self.terms.creator == player {
+                    self.terms.creator_name = name.clone();
+                }
+            }
+            Event::Drawn(ref rounds) if waiting && rounds.iter().flatten().flatten().all(|&it| it < entered) => {
+                let fixture = |&entrants| Fixture { entrants, table: None, decision: None };
+                self.rounds = rounds.iter().map(|pairs| pairs.iter().map(fixture).collect()).collect();
+            }
+            Event::Round(at) if self.begun < self.rounds.len() && self.undecided().next().is_none() => {
+                (self.begun, self.counted_from) = (self.begun + 1, at);
+                self.entrants.iter_mut().for_each(|entrant| entrant.appeared = false);
+            }
+            Event::Deadline(seconds, at) => (self.terms.deadline, self.counted_from) = (seconds, at),
+            Event::Appeared(entrant) if entrant < entered => self.entrants[entrant].appeared = true,
+            Event::Table(fixture, table) => self.undecided_mut(fixture)?.table = table,
+            Event::Decided(fixture, decision) => self.undecided_mut(fixture)?.decision = Some(decision),
+            Event::Ended(_) if !self.ended => self.ended = true,
+            _ => return Err(format!("event {} does not fit a season that is {status:?}", self.length).into()),
+        }
+        self.length += 1;
+        Ok(())
+    }
+
+    /// Refusing a fixture that is decided is what makes each count exactly once.
+    fn undecided_mut(&mut self, index: usize) -> Result<&mut Fixture, Misfit> {
+        let fixture = self.begun.checked_sub(1).and_then(|round| self.rounds[round].get_mut(index));
+        fixture.filter(|it| it.decision.is_none()).ok_or_else(|| format!("fixture {index} is not open").into())
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.ended, self.rounds.is_empty()) {
+            (true, _) => Status::Over,
+            (false, true) => Status::Waiting,
+            (false, false) => Status::Playing,
+        }
+    }
+
+    /// The fixtures of the current round that have no result yet.
+    pub fn undecided(&self) -> impl Iterator<Item = (usize, Fixture)> {
+        let round = self.begun.checked_sub(1).filter(|_| !self.ended).map_or(&[][..], |round| &self.rounds[round]);
+        round.iter().copied().enumerate().filter(|(_, fixture)| fixture.decision.is_none())
+    }
+
+    pub fn sides(&self, fixture: Fixture) -> [&Entrant; 2] {
+        fixture.entrants.map(|entrant| &self.entrants[entrant])
+    }
+
+    pub fn place_of(&self, player: PlayerId) -> Option<usize> {
+        self.entrants.iter().position(|entrant| entrant.occupant.player == Some(player))
+    }
+
+    /// The creator, and the players who are in it.
+    pub fn members(&self) -> Vec<PlayerId> {
+        let playing = self.entrants.iter().filter(|it| !it.withdrawn).filter_map(|it| it.occupant.player);
+        playing.filter(|&player| player != self.terms.creator).chain([self.terms.creator]).collect()
+    }
+
+    /// The time that each round has.
+    pub fn allowance(&self) -> Option<Duration> {
+        (self.terms.deadline > 0).then(|| Duration::from_secs(self.terms.deadline.into()))
+    }
+
+    /// When the current round's time is up.
+    pub fn deadline(&self) -> Option<Time> {
+        self.allowance().filter(|_| self.status() == Status::Playing).map(|allowed| self.counted_from + allowed)
+    }
+}
