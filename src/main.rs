@@ -1,5 +1,8 @@
 //! The command line: arguments in, calls out. Each subcommand has a module of its own.
 
+mod admin;
+mod backup;
+mod bench;
 mod data;
 mod host;
 mod join;
@@ -56,6 +59,12 @@ enum Command {
     /// Run a league: fair fixture lists, and tables from a results sheet
     #[command(subcommand)]
     League(league::Command),
+    /// Look after a server's players and tables, whether it is running or not
+    Admin(admin::Admin),
+    /// Make a consistent copy of the database, also while the server runs
+    Backup(backup::Backup),
+    /// Measure a server with simulated players
+    Bench(bench::Bench),
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
@@ -68,6 +77,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Serve(serve)) => serve.run(&cli.data),
         Some(Command::Life(args)) => life::run(args),
         Some(Command::League(command)) => league::run(command),
+        Some(Command::Admin(admin)) => admin.run(&cli.data),
+        Some(Command::Backup(backup)) => backup.run(&cli.data),
+        Some(Command::Bench(bench)) => bench.run(&cli.data),
     }
 }
 

@@ -6,7 +6,15 @@ use tokio::signal::unix::{SignalKind, signal};
 
 pub fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    let mut builder = if alone { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    run(if alone { Builder::new_current_thread() } else { Builder::new_multi_thread() }, work)
+}
+
+/// Leaves the other cores to other processes.
+pub fn block_on_one_thread<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    run(Builder::new_current_thread(), work)
+}
+
+fn run<T>(mut builder: Builder, work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let runtime = builder.enable_all().build().context("cannot start the runtime")?;
     let outcome = runtime.block_on(work);
     // A read of standard input cannot be called off, and must not keep the process alive.

@@ -1,5 +1,6 @@
 //! A server in this process: its store, and its doors.
 
+pub mod control;
 mod flags;
 mod http;
 
@@ -17,6 +18,7 @@ use server::{Config, Server};
 use store::{OpenError, Sqlite, Store};
 use tokio::signal::unix::{SignalKind, signal};
 
+use control::Control;
 pub use flags::HostFlags;
 use flags::Port;
 
@@ -32,6 +34,7 @@ pub struct Host {
     pub gateway: Gateway,
     store: Store,
     address_file: PathBuf,
+    _control: Option<Control>,
 }
 
 /// The server of a data folder.
@@ -104,7 +107,10 @@ impl Host {
             // Without it a second `parlor` cannot find this one, which is no reason not to serve.
             _ = fs::write(&address_file, from_this_machine(address).to_string());
         }
-        Ok(Host { server, gateway, store, address_file })
+        let control = Control::open(folder, server.clone());
+        let _control =
+            control.inspect_err(|error| tracing::warn!(%error, "`parlor admin` cannot reach this server")).ok();
+        Ok(Host { server, gateway, store, address_file, _control })
     }
 
     /// Closes the doors, and tells everyone who is connected.
@@ -123,6 +129,20 @@ impl Host {
 /// A server with no doors, that keeps nothing.
 pub fn private(bot_delay: Duration) -> anyhow::Result<Server> {
     Ok(Server::start(Config { bot_delay, ..Config::default() }, Store::new(Sqlite::in_memory()?)))
+}
+
+/// A server with no doors on a database that exists, for an operator's orders while no other runs there.
+pub async fn doorless(folder: &Path) -> anyhow::Result<Server> {
+    check_has_database(folder)?;
+    Ok(Server::start(Config::default(), open_store(folder).await?))
+}
+
+pub fn check_has_database(folder: &Path) -> anyhow::Result<()> {
+    match folder.join(Sqlite::FILE).try_exists() {
+        Ok(true) => Ok(()),
+        Ok(false) => bail!("there is no database in {}: name the server's folder with --data", folder.display()),
+        Err(error) => bail!("cannot look into {}: {error}; run this as the server's user", folder.display()),
+    }
 }
 
 async fn open_store(folder: &Path) -> Result<Store, OpenError> {

@@ -3,6 +3,8 @@
 mod connections;
 mod durability;
 mod league;
+mod operations;
+mod seasons;
 mod support;
 mod tables;
 mod text;

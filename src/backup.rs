@@ -1,0 +1,49 @@
+//! `parlor backup`
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use clap::Args;
+use indicatif::ProgressBar;
+use store::Sqlite;
+
+use crate::data::DataFolder;
+use crate::{host, runtime};
+
+#[derive(Args)]
+#[command(after_help = "To restore: stop the server, remove parlor.db, parlor.db-wal and parlor.db-shm from the data \
+                        folder, and put the copy there as parlor.db.")]
+pub struct Backup {
+    /// Where to write the copy. It must not exist yet
+    file: PathBuf,
+}
+
+impl Backup {
+    pub fn run(self, data: &DataFolder) -> anyhow::Result<()> {
+        let (folder, shown) = (data.path()?, self.file.display());
+        host::check_has_database(&folder)?;
+        if self.file.exists() {
+            bail!("{shown} exists already: name a new file");
+        }
+        // The copy gets its name only once it is whole and checked.
+        let beside = self.file.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let draft = tempfile::NamedTempFile::new_in(beside).with_context(|| format!("cannot write {shown}"))?;
+        let progress = ProgressBar::new_spinner().with_message("Copying and checking the database");
+        progress.enable_steady_tick(Duration::from_millis(100));
+        let copy = draft.path().to_owned();
+        let copied = runtime::block_on(async {
+            tokio::select! {
+                () = runtime::stop_signal()? => bail!("stopped; no backup was made"),
+                copied = tokio::task::spawn_blocking(move || Sqlite::back_up(&folder, &copy)) => Ok(copied??),
+            }
+        });
+        progress.finish_and_clear();
+        copied?;
+        draft.persist_noclobber(&self.file).with_context(|| format!("cannot write {shown}"))?;
+        File::open(beside)?.sync_all()?;
+        eprintln!("Wrote {shown}.");
+        Ok(())
+    }
+}
