@@ -5,4 +5,5 @@ mod games;
 mod lobby;
 mod records;
 mod remote;
+mod seasons;
 mod typist;

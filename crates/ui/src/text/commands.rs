@@ -148,7 +148,10 @@ impl Session<'_> {
         match question {
             Question::Suit { table, seq, eight } => return self.name_suit(table, seq, eight, line).await,
             Question::Resign(table) if said(["yes", "y"]) => self.resign(table).await?,
-            Question::Withdraw(request) if said(["yes", "y"]) => self.withdraw(request).await?,
+            Question::Confirm(request) if said(["yes", "y"]) => {
+                self.ask(request).await?;
+                self.page.line("Done.");
+            }
             Question::Quit if said(["yes", "y"]) || Verb::read(line) == Some(Verb::Quit) => self.say_goodbye(),
             _ if said(["no", "n"]) => self.page.line("All right, nothing has changed."),
             _ => return Ok(false),

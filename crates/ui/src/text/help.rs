@@ -85,6 +85,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
             ("season watch [NAME]", "look on at a game of this round"),
             ("season deadline TIME", "give each round 30m, 12h or 2d; or none"),
             ("season withdraw [NAME]", "take yourself out, or anyone if you opened it"),
+            ("season close", "end it where it stands, if you opened it"),
             ("season export csv|html", "print it for a spreadsheet or a browser"),
         ],
     ),

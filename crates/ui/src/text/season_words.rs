@@ -75,13 +75,15 @@ pub fn progress(season: &Season, me: &str) -> String {
             };
             format!("Round {} of {} is on{}.{mine}", round.round, season.rounds.len(), left.unwrap_or_default())
         }
-        (Status::Over, _) => match &season.standings.iter().filter(|row| row.position == 1).collect::<Vec<_>>()[..] {
-            [] => "It is over.".into(),
-            first => {
-                let names = list(first.iter().map(|row| &row.team), "and");
-                format!("It is over, and won by {names} with {}.", count(first[0].points, "point"))
+        (Status::Over, _) => {
+            match &season.standings.iter().filter(|row| row.position == 1 && row.played > 0).collect::<Vec<_>>()[..] {
+                [] => "It is over.".into(),
+                first => {
+                    let names = list(first.iter().map(|row| &row.team), "and");
+                    format!("It is over, and won by {names} with {}.", count(first[0].points, "point"))
+                }
             }
-        },
+        }
     }
 }
 

@@ -45,7 +45,7 @@ impl Session<'_> {
         if !ACTIONS.contains(&action) {
             return Err("that is no season's code and no command: type help seasons".into());
         }
-        if matches!(action, "join" | "follow" | "start") && !rest.is_empty() {
+        if matches!(action, "join" | "follow" | "start" | "close") && !rest.is_empty() {
             return Err("a season's code is eight letters and digits: type seasons to list them".into());
         }
         let code = match named.or(self.season) {
@@ -78,7 +78,12 @@ impl Session<'_> {
             "withdraw" | "leave" => {
                 let who = first.unwrap_or("yourself");
                 self.page.prose(format!("Withdraw {who} for good? Unplayed games become walkovers. Type yes or no."));
-                self.question = Some(Question::Withdraw(Request::Withdraw { season, name: first.map(Into::into) }));
+                self.question = Some(Question::Confirm(Request::Withdraw { season, name: first.map(Into::into) }));
+                Ok(())
+            }
+            "close" => {
+                self.page.line("End the season where it stands, for everyone? Type yes or no.");
+                self.question = Some(Question::Confirm(Request::CloseSeason { season }));
                 Ok(())
             }
             "export" => self.export(code, first).await,
@@ -217,12 +222,6 @@ impl Session<'_> {
         self.watch(Some(table.as_str())).await
     }
 
-    pub async fn withdraw(&mut self, request: Request) -> Done {
-        self.ask(request).await?;
-        self.page.line("Withdrawn.");
-        Ok(())
-    }
-
     async fn export(&mut self, code: Code, format: Option<&str>) -> Done {
         let format = match format.map(str::to_lowercase).as_deref() {
             None | Some("csv") => SheetFormat::Csv,
@@ -237,7 +236,7 @@ impl Session<'_> {
     }
 }
 
-const ACTIONS: [&str; 12] = [
+const ACTIONS: [&str; 13] = [
     "",
     "follow",
     "join",
@@ -245,6 +244,7 @@ const ACTIONS: [&str; 12] = [
     "deadline",
     "withdraw",
     "leave",
+    "close",
     "export",
     "fixtures",
     "table",

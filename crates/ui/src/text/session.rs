@@ -41,9 +41,14 @@ pub struct Session<'a> {
 
 /// What the next line may answer. Any other line drops the question.
 pub enum Question {
-    Suit { table: Code, seq: u64, eight: Card },
+    Suit {
+        table: Code,
+        seq: u64,
+        eight: Card,
+    },
     Resign(Code),
-    Withdraw(Request),
+    /// Whether to send a request that cannot be undone.
+    Confirm(Request),
     Quit,
 }
 
