@@ -247,3 +247,39 @@ fn telnet_and_a_stray_browser_do_no_harm() {
     browser.stream.read_to_end(&mut Vec::new()).unwrap();
     server.player("mallory");
 }
+
+#[test]
+fn nobody_can_fill_the_disk_with_tables_or_one_journal_with_seats() {
+    let server = Server::with(&[("--max-per-address", "2"), ("--rate-limit", "100000")]);
+    let mut eve = server.player("eve");
+    let table = eve.create(json!({"game": "eights", "seats": 3}));
+    let mut rounds = 0;
+    while eve.code(json!({"type": "add_bot", "table": table, "bot": "random"})) == "ok" {
+        eve.ok(json!({"type": "remove", "table": table, "seat": 1}));
+        rounds += 1;
+    }
+    assert_eq!(rounds, 250);
+
+    let opened =
+        (0..20_000).take_while(|_| eve.code(json!({"type": "create", "game": "ttt", "bots": ["random"]})) == "ok");
+    assert!((999..20_000).contains(&opened.count()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_server_that_runs_out_of_files_plays_on_and_lets_people_in_again() {
+    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+
+    let server = Server::start();
+    let mut players = ["ann", "bob"].map(|name| server.player(name));
+    let table = seat(&mut players, json!({"game": "ttt"}));
+    let few = Rlimit { current: Some(40), ..getrlimit(Resource::Nofile) };
+    let before = prlimit(Some(Pid::from_child(&server.process)), Resource::Nofile, few).unwrap();
+    assert_eq!(before.current, before.maximum, "it raises its own limit");
+
+    let crowd: Vec<_> = (0..80).map(|_| std::net::TcpStream::connect(server.address("tcp")).unwrap()).collect();
+    finish(&mut players, &table);
+    drop(crowd);
+    server.player("cy").ok(json!({"type": "record", "table": table}));
+    assert!(server.log().contains("cannot accept connections"));
+}

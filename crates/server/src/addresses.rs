@@ -1,4 +1,4 @@
-//! The limits on one address: its connections, its HTTP requests, its wrong guesses, and the names that it takes.
+//! The limits on one address: its connections, its HTTP requests, its wrong guesses, and all that it makes.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -18,8 +18,11 @@ const GUESSES: (u32, Duration) = (30, Duration::from_secs(2));
 const NAME_PERIOD: Duration = Duration::from_secs(30);
 /// The HTTP requests of a browser's first visit. Everyone behind one router may make them at once.
 const FIRST_VISIT: u32 = 4;
+/// New tables and new seasons, as for [`GUESSES`]. These bound what one address can add to the disk.
+const TABLES: (u32, Duration) = (1000, Duration::from_millis(100));
+const SEASONS: (u32, Duration) = (32, Duration::from_secs(10 * 60));
 /// An address that has had no connection for this long is forgotten.
-const REMEMBERED: Duration = Duration::from_secs(15 * 60);
+const REMEMBERED: Duration = Duration::from_secs(2 * 60 * 60);
 /// Beyond this many addresses, all that have no connection are forgotten at once.
 const MOST_REMEMBERED: usize = 100_000;
 
@@ -39,8 +42,18 @@ struct Address {
     visits: Option<DefaultDirectRateLimiter>,
     guesses: Option<DefaultDirectRateLimiter>,
     names: Option<DefaultDirectRateLimiter>,
+    tables: Option<DefaultDirectRateLimiter>,
+    seasons: Option<DefaultDirectRateLimiter>,
     locked_out_until: Mutex<Instant>,
     last_seen: Mutex<Instant>,
+}
+
+/// What an address can make only so many of.
+#[derive(Clone, Copy)]
+pub(crate) enum New {
+    Name,
+    Table,
+    Season,
 }
 
 /// One connection's claim on its address. The claims are counted by the references that they hold.
@@ -65,6 +78,8 @@ impl Addresses {
                 visits: limiter(visits, Duration::from_secs(1) / self.rate.max(1)).filter(|_| self.rate > 0),
                 guesses: limiter(GUESSES.0, GUESSES.1).filter(|_| self.rate > 0),
                 names: limiter(self.max_connections.max(64), NAME_PERIOD).filter(|_| self.rate > 0),
+                tables: limiter(TABLES.0, TABLES.1).filter(|_| self.rate > 0),
+                seasons: limiter(SEASONS.0, SEASONS.1).filter(|_| self.rate > 0),
                 locked_out_until: Mutex::new(Instant::now()),
                 last_seen: Mutex::new(Instant::now()),
             })
@@ -120,11 +135,17 @@ impl Admission {
         }
     }
 
-    pub(crate) fn may_take_name(&self) -> Result<(), Refusal> {
-        match self.0.as_ref().and_then(|address| address.names.as_ref()).map(|names| names.check()) {
-            Some(Err(_)) => Err(ErrorCode::Limit.because("too many new names came from your address: wait a minute")),
-            _ => Ok(()),
+    pub(crate) fn may_make(&self, new: New) -> Result<(), Refusal> {
+        let Some(address) = &self.0 else { return Ok(()) };
+        let (limiter, things) = match new {
+            New::Name => (&address.names, "names"),
+            New::Table => (&address.tables, "tables"),
+            New::Season => (&address.seasons, "seasons"),
+        };
+        if limiter.as_ref().is_some_and(|limiter| limiter.check().is_err()) {
+            return Err(ErrorCode::Limit.because(format!("too many new {things} came from your address: wait a while")));
         }
+        Ok(())
     }
 }
 

@@ -12,6 +12,8 @@ use crate::table::Occupant;
 /// The longest that a round may be given.
 const LONGEST_ROUND: u32 = 60 * 24 * 60 * 60;
 
+const MOST_CHANGES: usize = 2000;
+
 /// A request that changes a season.
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
@@ -36,6 +38,9 @@ impl Ledger {
     pub fn judge(&self, player: PlayerId, action: &Action, now: Time) -> Result<Option<Event>, Refusal> {
         match action {
             Action::Enter(_) if self.place_of(player).is_some_and(|place| !self.entrants[place].withdrawn) => Ok(None),
+            Action::Enter(_) | Action::SetDeadline(_) if self.changes >= MOST_CHANGES => {
+                Err(ErrorCode::Limit.because(format!("a season takes {MOST_CHANGES} entries and deadlines at most")))
+            }
             Action::Enter(newcomer) => self.judge_entry(newcomer).map(Some),
             Action::Start => {
                 self.check_creator(player)?;

@@ -19,6 +19,8 @@ pub(super) struct Ledger {
     /// When the current round's time began to run.
     pub counted_from: Time,
     pub ended: bool,
+    /// Entries and new deadlines, of which people could otherwise ask for any number.
+    pub changes: usize,
     /// The events so far, and so the journal's position for the next.
     pub length: usize,
 }
@@ -42,7 +44,17 @@ pub(super) struct Fixture {
 impl Ledger {
     pub fn open(code: Code, terms: Terms) -> Ledger {
         let (entrants, rounds) = Default::default();
-        Ledger { code, terms, entrants, rounds, begun: 0, counted_from: Time::default(), ended: false, length: 1 }
+        Ledger {
+            code,
+            terms,
+            entrants,
+            rounds,
+            begun: 0,
+            counted_from: Time::default(),
+            ended: false,
+            changes: 0,
+            length: 1,
+        }
     }
 
     pub fn apply(&mut self, event: &Event) -> Result<(), Misfit> {
@@ -75,6 +87,7 @@ impl Ledger {
             Event::Ended(_) if !self.ended => self.ended = true,
             _ => return Err(format!("event {} does not fit a season that is {status:?}", self.length).into()),
         }
+        self.changes += usize::from(matches!(event, Event::Entered(_) | Event::Deadline(..)));
         self.length += 1;
         Ok(())
     }

@@ -7,6 +7,7 @@ use store::Credential;
 
 use super::Session;
 use super::greeting::Identity;
+use crate::addresses::New;
 use crate::names::Name;
 use crate::players;
 use crate::world::unavailable;
@@ -17,7 +18,7 @@ impl Session {
     pub(super) async fn rename(&self, name: &str) -> Result<Welcome, Refusal> {
         let (me, name) = (self.me()?, Name::new(name)?);
         self.check_free(&name, Some(me.player())).await?;
-        self.admission.as_ref().map_or(Ok(()), |admission| admission.may_take_name())?;
+        self.may_make(New::Name)?;
         if !players::rename(&self.world, me.player(), &name).await? {
             return Err(self.name_taken(&name).await);
         }

@@ -8,6 +8,7 @@ use store::{Account, Credential, JournalKind, PlayerId};
 use tokio::task::AbortHandle;
 
 use super::Session;
+use crate::addresses::New;
 use crate::names::{self, Name};
 use crate::season;
 use crate::table::{self, Ask, Occupant, Viewer};
@@ -140,10 +141,8 @@ impl Session {
     ) -> Result<Welcome, Refusal> {
         let name = Name::new(name)?;
         self.check_free(&name, None).await?;
-        if let Some(admission) = &self.admission {
-            self.check_invitation(invitation).await?;
-            admission.may_take_name()?;
-        }
+        self.check_invitation(invitation).await?;
+        self.may_make(New::Name)?;
         let account = Account::new(name.shown.clone(), bot, self.world.now());
         if !self.world.store.register(&account, &name.key, &proof.credential).await.map_err(unavailable)? {
             return Err(self.name_taken(&name).await);
@@ -154,7 +153,7 @@ impl Session {
     }
 
     async fn check_invitation(&self, given: Option<SmolStr>) -> Result<(), Refusal> {
-        let Some(wanted) = &self.world.config.invitation else { return Ok(()) };
+        let Some(wanted) = self.admission.as_ref().and(self.world.config.invitation.as_ref()) else { return Ok(()) };
         let given = given
             .ok_or_else(|| ErrorCode::BadInvitation.because("this server takes new players by invitation only"))?;
         // Comparing hashes gives nothing away by its timing.

@@ -21,7 +21,7 @@ use store::Credential;
 use tokio::task::AbortHandle;
 use tokio::time::{Instant, timeout_at};
 
-use crate::addresses::{Admission, limiter};
+use crate::addresses::{Admission, New, limiter};
 use crate::outbox::Outbox;
 use crate::season;
 use crate::table::Action;
@@ -37,6 +37,8 @@ const PATIENCE: Duration = Duration::from_millis(4500);
 const PENALTY: Duration = Duration::from_millis(1);
 /// The wait for each row of a long answer.
 const ROW: Duration = Duration::from_micros(20);
+/// With this many tables in memory, nobody can open another.
+const MOST_TABLES: i64 = 100_000;
 /// Lines of chat: this many at once, and then one in each period.
 const CHAT: (u32, Duration) = (20, Duration::from_millis(500));
 
@@ -242,6 +244,13 @@ impl Session {
                 admission.guessed_wrong();
             }
         })
+    }
+
+    fn may_make(&self, new: New) -> Result<(), Refusal> {
+        if !matches!(new, New::Name) && self.world.metrics.tables.get() >= MOST_TABLES {
+            return Err(ErrorCode::Limit.because("the server has as many tables as it can hold: try again later"));
+        }
+        self.admission.as_ref().map_or(Ok(()), |admission| admission.may_make(new))
     }
 
     fn check_running(&self) -> Result<(), Refusal> {

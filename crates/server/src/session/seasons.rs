@@ -6,6 +6,7 @@ use store::{JournalKind, Written};
 
 use super::Session;
 use super::greeting::Identity;
+use crate::addresses::New;
 use crate::names::harmless_line;
 use crate::season::{self, Action, Ask, Terms, check_deadline, no_such_season};
 use crate::table::Occupant;
@@ -29,6 +30,7 @@ impl Session {
         }
         let _seating = me.viewer.presence.seating.lock().await;
         self.check_room_for_season(&me, None).await?;
+        self.may_make(New::Season)?;
         loop {
             // A conflict means that the code has been used before.
             let season = Code::random();

@@ -7,6 +7,7 @@ use tokio::sync::oneshot;
 
 use super::greeting::Identity;
 use super::{DONE, Session};
+use crate::addresses::New;
 use crate::names::harmless_line;
 use crate::table::{self, Action, Ask, Occupant, Opening, no_such_table};
 use crate::world::unavailable;
@@ -49,6 +50,7 @@ impl Session {
 
         let _seating = me.viewer.presence.seating.lock().await;
         self.check_room(&me)?;
+        self.may_make(New::Table)?;
         let table = loop {
             // A conflict means that the code has been used before.
             let code = Code::random();
@@ -79,6 +81,7 @@ impl Session {
 
     pub(super) async fn rematch(&self, table: &str) -> Answer {
         let me = self.me()?;
+        self.may_make(New::Table)?;
         let mut replacing = None;
         loop {
             self.check_room(&me)?;

@@ -7,6 +7,9 @@ use store::PlayerId;
 use super::event::{Event, Occupant};
 use super::sheet::Sheet;
 
+/// Seats can be taken and freed without end, and each time the journal grows. At this length nobody more is seated.
+const MOST_EVENTS_WAITING: usize = 500;
+
 /// A request that changes a table.
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
@@ -95,6 +98,9 @@ impl Sheet {
     fn seat_for(&self, newcomer: Occupant) -> Result<Event, Refusal> {
         let before_the_bots = self.occupants.iter().take_while(|occupant| !occupant.sits_last).count();
         match (self.status(), Seat::new(before_the_bots)) {
+            (Status::Waiting, _) if self.length >= MOST_EVENTS_WAITING => {
+                Err(ErrorCode::Limit.because("too many have come and gone at that table: open a new one"))
+            }
             (Status::Waiting, Some(seat)) if self.occupants.len() < self.seats => Ok(Event::Sat(seat, newcomer)),
             (Status::Over, _) => Err(ErrorCode::TableFull.because("that table is closed, or its game is over")),
             _ => Err(ErrorCode::TableFull.because("every seat at that table is taken; you can watch it")),
