@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Args;
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 
 const OWNER_ONLY: u32 = 0o700;
 /// Marks a folder that many people share, such as /tmp.
@@ -20,7 +21,7 @@ pub struct DataFolder {
 
 impl DataFolder {
     pub fn path(&self) -> anyhow::Result<PathBuf> {
-        let usual = || dirs::data_local_dir().map(|folder| folder.join("parlor"));
+        let usual = || choose_native_strategy().ok().map(|folders| folders.data_dir().join("parlor"));
         self.given.clone().or_else(usual).context("there is no home folder to keep data in: name one with --data")
     }
 

@@ -10,6 +10,7 @@ mod league;
 mod life;
 mod line_mode;
 mod lobby;
+mod manual;
 mod play;
 mod record_file;
 mod replay;
@@ -65,6 +66,11 @@ enum Command {
     Backup(backup::Backup),
     /// Measure a server with simulated players
     Bench(bench::Bench),
+    /// Print the script that completes parlor's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Manual { folder: std::path::PathBuf },
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
@@ -80,6 +86,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Admin(admin)) => admin.run(&cli.data),
         Some(Command::Backup(backup)) => backup.run(&cli.data),
         Some(Command::Bench(bench)) => bench.run(&cli.data),
+        Some(Command::Completions { shell }) => manual::print_completions(Cli::command(), shell),
+        Some(Command::Manual { folder }) => manual::write_pages(Cli::command(), &folder),
     }
 }
 

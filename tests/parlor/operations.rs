@@ -132,3 +132,20 @@ fn the_benchmark_plays_both_games_on_a_server_of_its_own_and_counts_refusals_on_
     let report = bench(&format!("--games 9 --game ttt --bot random {}", strict.address("tcp")));
     assert!(report["errors"]["limit"].as_u64() > Some(0), "{report}");
 }
+
+#[test]
+fn the_manual_and_the_completions_know_every_command_and_each_flag_of_serve_has_a_variable() {
+    let folder = tempfile::tempdir().unwrap();
+    output(folder.path(), &["manual", folder.path().to_str().unwrap()]);
+    assert!(fs::read_to_string(folder.path().join("parlor-serve.1")).unwrap().contains(r"bot\-delay"));
+    assert!(output(folder.path(), &["completions", "bash"]).contains("--tiebreak"));
+
+    let help = output(folder.path(), &["serve", "--help"]);
+    let flags = help.lines().filter_map(|line| line.trim_start().strip_prefix("--")?.split(' ').next());
+    let words = help.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(flags.clone().count() > 10);
+    for flag in flags {
+        let variable = format!("[env: PARLOR_{}", flag.to_uppercase().replace('-', "_"));
+        assert!(words.contains(&variable), "--{flag} has no variable");
+    }
+}
