@@ -43,6 +43,9 @@ impl Request {
             id: Id,
         }
 
+        if let Some((id, request)) = read_move(line) {
+            return (Some(id), Ok(request));
+        }
         let refuse = |why: &dyn std::fmt::Display| Err(ErrorCode::BadRequest.because(why));
         if !line.trim_ascii_start().starts_with(b"{") {
             return (None, refuse(&r#"a request is a JSON object, such as {"id":1,"type":"tables"}"#));
@@ -60,6 +63,25 @@ impl Request {
     pub fn to_json(&self, id: u64) -> String {
         serde_json::to_string(&Asked { id: id.into(), request: self }).expect("requests are plain data")
     }
+}
+
+/// Nearly every request is a move, and reading one straight into its fields is several times as quick as finding a
+/// tag first. Whatever this does not take is read the general way.
+fn read_move(line: &[u8]) -> Option<(Id, Request)> {
+    #[derive(Deserialize)]
+    struct Move<'a> {
+        id: i64,
+        #[serde(rename = "type")]
+        kind: &'a str,
+        table: &'a str,
+        seq: u64,
+        #[serde(rename = "move")]
+        name: &'a str,
+    }
+
+    let Move { id, kind, table, seq, name } = serde_json::from_slice(line).ok()?;
+    (kind == "move" && line.starts_with(b"{"))
+        .then(|| (id.into(), Request::Move { table: table.into(), seq, name: name.into() }))
 }
 
 /// Appends the answer to the request `id`, without a line end.
