@@ -25,3 +25,14 @@ install_package() {
 need() {
     command -v "$1" >/dev/null || install_package "$2"
 }
+
+# The tools that check and test the browser client. They are installed again only when their list has changed.
+need_web_tools() {
+    need node nodejs
+    need npm npm
+    if [ "$(node -p 'parseInt(process.versions.node)')" -lt 20 ]; then
+        echo "The browser tests need Node 20 or later. Install it from https://nodejs.org, then run this again." >&2
+        exit 1
+    fi
+    [ web/node_modules/.package-lock.json -nt web/package-lock.json ] || npm --prefix web ci --silent
+}

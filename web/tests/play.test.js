@@ -124,6 +124,19 @@ test("a host seats bots, and whoever comes late watches without seeing a hand", 
   await sees(late, "greedy wins");
 });
 
+test("someone whom the host removes is not seated again, and sees the game start", async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.player("ann");
+  const table = await ann.create({ game: "eights", seats: 3 });
+  const page = await visitor(t, `${server.url}/t/${table}`, "bea");
+  await sees(page, "Leave the table");
+  await ann.ask("remove", { table, seat: 1 });
+  await sees(page, "Sit down");
+  await ann.ask("add_bot", { table, bot: "random" });
+  await ann.ask("start", { table });
+  await sees(page, "watching");
+});
+
 test("the lobby is live, and a rematch can be declined", async (t) => {
   const server = await Server.start(t);
   const page = await visitor(t, server.url, "bea");

@@ -1,6 +1,7 @@
 // Coming back to one's seat, whatever happened in between.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { arrive, handOf, newTab, playOut, press, sees, shows, visitor } from "./support/browser.js";
 import { startRelay } from "./support/relay.js";
@@ -76,11 +77,43 @@ test("a table that the server does not know gets a clear refusal", async (t) => 
   assert.match(await page.getByRole("alert").textContent(), /no table/i);
 });
 
-test("a player whom the server has forgotten comes in under the same name", async (t) => {
+test("a server that has forgotten the player takes the name afresh, and the old token is not lost", async (t) => {
   const server = await Server.start(t);
-  const page = await visitor(t, server.url, "bea");
-  await page.evaluate(() => localStorage.setItem("parlor/player", '{"name":"cy","token":"forgotten"}'));
-  await page.reload();
-  await sees(page, "Play with friends");
-  await assert.rejects(server.player("cy"), /taken/);
+  const page = await newTab(t);
+  const { seq } = await midGame(server, page);
+  await server.kill();
+  server.flags["--data"] = join(server.data, "empty");
+  await server.run();
+  await sees(page, "Nothing here");
+  await assert.rejects(server.player("bea"), /taken/);
+
+  await server.kill();
+  delete server.flags["--data"];
+  await server.run();
+  await shows(page, seq);
+  assert.match(await page.title(), /Your turn/);
+});
+
+test("a move is sent again while storage fails, and one that is refused leaves the table as it was", async (t) => {
+  const server = await Server.start(t);
+  const page = await newTab(t);
+  const refusals = ["limit", "unavailable"];
+  await page.routeWebSocket(/ws$/, (near) => {
+    const far = near.connectToServer();
+    near.onMessage((text) => {
+      const { id, type } = JSON.parse(text);
+      const code = type === "move" && refusals.shift();
+      if (code) near.send(JSON.stringify({ type: "error", id, code, message: `refused as ${code}` }));
+      else far.send(text);
+    });
+  });
+  await arrive(page, server.url, "bea");
+  await page.getByRole("button", { name: "Play the computer" }).last().click();
+  await press(page, "Play");
+  await press(page, "5, centre: free");
+  await sees(page, "refused as limit");
+  await press(page, "5, centre: free");
+  await sees(page, "refused as unavailable");
+  await shows(page, 2);
+  assert.equal(await page.locator(".grid .mark-X").count(), 1);
 });

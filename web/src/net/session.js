@@ -8,9 +8,11 @@ import { Socket, offline, refusedAs } from "./socket.js";
 /** How long a request waits for a connection before it is refused as `offline`. */
 const CONNECT_MS = 10_000;
 const KEPT_CHAT = 200;
+const KEPT_TOKENS = 3;
 
 /**
- * @typedef {{ name: string, token: string }} Identity
+ * @typedef {{ name: string, token: string, former?: string[] }} Identity
+ *   `former` are tokens that were refused. The server may only have been started on the wrong data for a while.
  * @typedef {Pushes & { open: void, ready: Welcome, change: void }} Events
  *   `ready` comes after each sign-in, and `change` after anything that a page might show.
  */
@@ -159,14 +161,16 @@ export class Session {
   }
 
   /** @param {Identity} identity */
-  async #resume({ name, token }) {
-    try {
-      await this.#enter(this.#socket.ask("hello", { protocol: 1, token }));
-    } catch (error) {
-      if (!refusedAs(error, "bad_token")) throw error;
-      // A name that never played is freed after a day.
-      await this.#enter(this.#socket.ask("hello", { protocol: 1, name }));
+  async #resume({ name, token, former = [] }) {
+    for (const each of [token, ...former]) {
+      try {
+        return await this.#enter(this.#socket.ask("hello", { protocol: 1, token: each }));
+      } catch (error) {
+        if (!refusedAs(error, "bad_token")) throw error;
+      }
     }
+    // A name that never played is freed after a day.
+    await this.#enter(this.#socket.ask("hello", { protocol: 1, name }));
   }
 
   /** @param {Promise<Welcome>} greeting */
@@ -175,18 +179,25 @@ export class Session {
     catalog.catch(() => {}); // It fails whenever the greeting does, which says why.
     const welcome = await greeting;
     this.tables.clear();
-    this.#keep({ name: welcome.name, token: welcome.token });
+    this.#keep(welcome);
     this.muted = welcome.muted ?? [];
-    this.games = (await catalog).games;
+    try {
+      this.games = (await catalog).games;
+    } catch (error) {
+      if (!refusedAs(error, "offline")) this.#socket.reset();
+      throw offline();
+    }
     this.ready = true;
     this.#emit("ready", welcome);
     this.#emit("change", undefined);
   }
 
   /** @param {Identity} identity */
-  #keep(identity) {
-    this.me = identity;
-    remember("player", identity);
+  #keep({ name, token }) {
+    const before = storedIdentity();
+    const former = before ? [before.token, ...(before.former ?? [])].filter((each) => each !== token) : [];
+    this.me = { name, token, former: former.slice(0, KEPT_TOKENS) };
+    remember("player", this.me);
   }
 
   /** @param {State} state */

@@ -8,6 +8,7 @@ import { find, h } from "../lib/dom.js";
 import { explain } from "../lib/notify.js";
 import { paths } from "../lib/router.js";
 import { list, moment } from "../lib/words.js";
+import { offline } from "../net/socket.js";
 import { rulesInForce } from "../parts/options.js";
 import { shareBox } from "../parts/share.js";
 import { button, deadEnd, loading, note, panel } from "../parts/widgets.js";
@@ -18,7 +19,7 @@ const STEP_MS = 900;
 
 /** @param {string} path under `/api/` */
 async function get(path) {
-  const response = await fetch(paths.api(path));
+  const response = await fetch(paths.api(path)).catch(() => Promise.reject(offline()));
   const body = await response.json().catch(() => ({ message: `The server answered ${response.status}` }));
   if (!response.ok) throw new Error(body.message);
   return body;

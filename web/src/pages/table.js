@@ -42,10 +42,15 @@ export function tablePage(context) {
   /** @param {State} news */
   function receive(news) {
     if (news.table !== code) return;
+    // Whoever loses their seat is sent nothing more, unless they watch.
+    if (state && state.you !== null && news.you === null) watch();
     state = news;
     if (invited) acceptInvitation(news);
     if (play) play.update(news);
-    else if (news.view) play = new Play(context, GAMES[news.game], news);
+    else if (news.view) {
+      play = new Play(context, GAMES[news.game], news);
+      scrollTo(0, 0);
+    }
 
     seenPlaying ||= news.status === "playing";
     const { next } = news;

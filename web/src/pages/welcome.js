@@ -1,13 +1,13 @@
 // Asks a visitor for a name, or for a code that says who they are. It stands in for any page until then.
 
 /** @import { Context, Page } from "../page.js" */
-import { h } from "../lib/dom.js";
+import { GAMES } from "../games/all.js";
+import { find, h } from "../lib/dom.js";
 import { explain } from "../lib/notify.js";
 import { here } from "../lib/router.js";
 import { Refusal } from "../net/socket.js";
 import { VERBATIM, form, problem, submitButton, textField } from "../parts/forms.js";
 import { button, note, row } from "../parts/widgets.js";
-import { GAMES } from "../games/all.js";
 
 /** @type {Record<string, [string, string]>} a heading and a button, by the page that was asked for */
 const INVITED = {
@@ -47,7 +47,7 @@ export function welcomePage({ session, redraw }) {
 
   /** @param {string} name */
   function take(name) {
-    const field = /** @type {HTMLInputElement} */ (document.querySelector("[name=player]"));
+    const field = /** @type {HTMLInputElement} */ (find("[name=player]"));
     field.value = name;
     field.form?.requestSubmit();
   }

@@ -1,12 +1,24 @@
 // A link to give to others, with buttons to copy and to send it.
 
 /** @import { Session } from "../net/session.js" */
-import { h } from "../lib/dom.js";
+import { find, h } from "../lib/dom.js";
 import { toast } from "../lib/notify.js";
 import { ROOT } from "../lib/router.js";
 import { button, note } from "./widgets.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+/** Whether the page was opened by a name that is of no use to a friend, such as `localhost`. */
+export const isLocal = () => LOOPBACK.test(location.hostname);
+
+/**
+ * The whole address of a page, as a friend can reach it.
+ * @param {Session} session
+ * @param {string} path
+ */
+export function linkTo({ server }, path) {
+  return isLocal() && server?.doors.url ? `${server.doors.url}/${path.slice(ROOT.length)}` : location.origin + path;
+}
 
 /**
  * @param {Session} session
@@ -14,9 +26,7 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
  * @param {string} path
  */
 export function shareBox(session, label, path) {
-  // `localhost` is of no use to a friend, and the server may know a better name for itself.
-  const better = LOOPBACK.test(location.hostname) && session.server?.doors.url;
-  const url = better ? `${better}/${path.slice(ROOT.length)}` : location.origin + path;
+  const url = linkTo(session, path);
   // It fails when the person closes the sheet, which needs no message.
   const send = () => navigator.share({ url }).catch(() => {});
   return [
@@ -42,7 +52,7 @@ async function copy(url) {
     await navigator.clipboard.writeText(url);
   } catch {
     // On plain HTTP there is only the old way, which copies the selection.
-    /** @type {HTMLInputElement | null} */ (document.querySelector(".share input"))?.select();
+    /** @type {HTMLInputElement | null} */ (find(".share input"))?.select();
     if (!document.execCommand("copy")) return toast("The link is selected: copy it from there.");
   }
   toast("The link is copied.");

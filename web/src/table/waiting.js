@@ -1,13 +1,13 @@
 // A table before its deal: who is there, the rules in force, and how to bring others.
 
 /** @import { Session } from "../net/session.js" */
-/** @import { Player, ServerInfo, State } from "../protocol.js" */
+/** @import { Player, State } from "../protocol.js" */
 import { h } from "../lib/dom.js";
 import { complain } from "../lib/notify.js";
 import { go, paths } from "../lib/router.js";
 import { count, list } from "../lib/words.js";
 import { rulesInForce } from "../parts/options.js";
-import { shareBox } from "../parts/share.js";
+import { isLocal, linkTo, shareBox } from "../parts/share.js";
 import { button, entries, entry, linkButton, note, row } from "../parts/widgets.js";
 import { isAwaited, isBuiltIn } from "./players.js";
 
@@ -49,18 +49,18 @@ export function waitingRoom(session, state) {
   return h(
     "section.panel.waiting",
     { key: "waiting" },
-    h("h2", { "aria-live": "polite" }, headline(state)),
+    h("h2", { "aria-live": "polite" }, h("small", null, session.title(state.game)), headline(state)),
     you !== null &&
       free > 0 && [
         note("Send this link to a friend. The game starts when the last seat is taken."),
         shareBox(session, "Invitation link", paths.table(table)),
       ],
     rulesInForce(info, state.options),
+    you === null && free > 0 && button("Sit down", sit, "primary"),
+    isAwaited(state) && button("Ready", sit, "primary"),
     entries([players.map(seatLine), freeSeats]),
     hosting && free > 0 && row(note("Or seat a bot:"), bots.map(addBot)),
     row(
-      you === null && free > 0 && button("Sit down", sit, "primary"),
-      isAwaited(state) && button("Ready", sit, "primary"),
       hosting &&
         players.filter(({ awaited }) => !awaited).length >= (info?.min_seats ?? 2) &&
         button("Start now", () => session.ask("start", { table }).catch(complain), "primary"),
@@ -68,7 +68,7 @@ export function waitingRoom(session, state) {
         ? linkButton("Back to the season", paths.season(season.season))
         : you !== null && button("Leave the table", leave),
     ),
-    you !== null && free > 0 && session.server && terminalWays(session.server, table),
+    you !== null && free > 0 && terminalWays(session, table),
   );
 }
 
@@ -82,24 +82,21 @@ function headline(state) {
 }
 
 /**
- * @param {ServerInfo} server
+ * @param {Session} session
  * @param {string} table
  */
-function terminalWays({ doors: { ssh, tcp } }, table) {
+function terminalWays(session, table) {
+  const [ssh, tcp] = [session.server?.doors.ssh, session.server?.doors.tcp].map((door) =>
+    // The name that brought this visitor here is better than the server's guess at its own.
+    isLocal() ? door : door && !door.loopback && { ...door, host: location.hostname.replace(/[[\]]/g, "") },
+  );
   const command = (/** @type {string} */ text) => h("code", null, text);
-  const join = command(`join ${table}`);
-  return (
-    (ssh || tcp) &&
-    h(
-      "details",
-      { key: "terminal" },
-      h("summary", null, "For a friend with a terminal"),
-      ssh && note(command(`ssh -p ${ssh.port} ${ssh.host}`), ", then the code ", command(table)),
-      tcp && note(command(`nc ${tcp.host} ${tcp.port}`), ", then ", join),
-      tcp &&
-        note(
-          command(`parlor join ${tcp.host.includes(":") ? `[${tcp.host}]` : tcp.host}:${tcp.port} --table ${table}`),
-        ),
-    )
+  return h(
+    "details",
+    { key: "terminal" },
+    h("summary", null, "For a friend with a terminal"),
+    ssh && note(command(`ssh -p ${ssh.port} ${ssh.host}`), ", then the code ", command(table)),
+    tcp && note(command(`nc ${tcp.host} ${tcp.port}`), ", then ", command(`join ${table}`)),
+    note(command(`parlor join ${linkTo(session, paths.table(table))}`)),
   );
 }

@@ -12,18 +12,18 @@ import { fileURLToPath } from "node:url";
 const BINARY = process.env.PARLOR ?? fileURLToPath(new URL("../../../target/debug/parlor", import.meta.url));
 
 export class Server {
-  #data = mkdtempSync(join(tmpdir(), "parlor-web-"));
-  #flags;
+  data = mkdtempSync(join(tmpdir(), "parlor-web-"));
   #process;
+  flags;
   ports = { tcp: 0, http: 0 };
 
   /** Starts a server that ends with the test. */
   static async start(test, flags = {}) {
     const server = new Server();
-    server.#flags = { "--bot-delay": 0, "--rate-limit": 0, ...flags };
+    server.flags = { "--bot-delay": 0, "--rate-limit": 0, ...flags };
     test.after(async () => {
       await server.kill();
-      rmSync(server.#data, { recursive: true });
+      rmSync(server.data, { recursive: true });
     });
     await server.run();
     return server;
@@ -35,7 +35,7 @@ export class Server {
 
   /** After a kill, this takes the same ports and data again. */
   async run() {
-    const flags = { "--data": this.#data, "--port": this.ports.tcp, "--http-port": this.ports.http, ...this.#flags };
+    const flags = { "--data": this.data, "--port": this.ports.tcp, "--http-port": this.ports.http, ...this.flags };
     this.#process = spawn(BINARY, ["serve", ...Object.entries(flags).flat().map(String)], {
       env: { PARLOR_SSH_PORT: "off" },
     });

@@ -21,6 +21,8 @@ const CROWDED = 16;
 export function eightsBoard({ move, redraw }) {
   /** @type {string | null} the eight for which a suit is being chosen */
   let naming = null;
+  /** The card that the last one played has covered, which stays in sight beneath it. */
+  let covered = { card: "", by: "" };
 
   /** @param {string | null} eight */
   function askSuit(eight) {
@@ -123,7 +125,12 @@ export function eightsBoard({ move, redraw }) {
           ),
       ),
       stock,
-      h("div.pile", { role: "img", "aria-label": `Pile: ${cardName(view.top)}`, "data-top": view.top }, face(view.top)),
+      h(
+        "div.pile",
+        { role: "img", "aria-label": `Pile: ${cardName(view.top)}` },
+        h("div.covered", null, covered.by === view.top && face(covered.card)),
+        face(view.top),
+      ),
       h(
         "div.aside",
         null,
@@ -187,6 +194,7 @@ export function eightsBoard({ move, redraw }) {
     },
 
     transition(before, after) {
+      if (before.view.top !== after.view.top) covered = { card: before.view.top, by: after.view.top };
       const fly = flights(before, after);
       const wasInHand = document.activeElement?.matches(".hand :focus-visible");
       return () => {

@@ -17,17 +17,11 @@ export function flights(before, after) {
   const places = new Map(cardsShown().map((card) => [card.dataset.card, card.getBoundingClientRect()]));
   const played = after.view.top !== before.view.top;
   const player = played && find(`[data-seat="${after.last?.seat}"] .backs`)?.getBoundingClientRect();
-  const covered = played && find(".pile > .card")?.cloneNode(true);
 
   return () => {
     const stock = find(".stock")?.getBoundingClientRect();
     const [top, from] = [find(".pile > .card"), places.get(after.view.top) ?? player];
-    if (top && from && covered instanceof Element) {
-      // The old top card stays in sight until the new one has landed on it.
-      covered.classList.add("covered");
-      top.after(covered);
-      fly(top, from, 0).onfinish = () => covered.remove();
-    }
+    if (played && top && from) fly(top, from, 0);
     if (!stock) return;
 
     let drawn = 0;
@@ -51,11 +45,9 @@ const cardsShown = () => /** @type {HTMLElement[]} */ ([...document.querySelecto
  * @param {number} delay
  */
 function fly(card, from, delay) {
-  for (const earlier of card.getAnimations()) earlier.finish();
+  for (const earlier of card.getAnimations()) if (!(earlier instanceof CSSTransition)) earlier.finish();
   const to = card.getBoundingClientRect();
   const [x, y] = [from.x - to.x + (from.width - to.width) / 2, from.y - to.y + (from.height - to.height) / 2];
-  return card.animate(
-    { translate: [`${x}px ${y}px`, "0 0"], scale: [from.height / to.height, 1] },
-    { ...FLIGHT, delay },
-  );
+  if (x === 0 && y === 0) return;
+  card.animate({ translate: [`${x}px ${y}px`, "0 0"], scale: [from.height / to.height, 1] }, { ...FLIGHT, delay });
 }
