@@ -128,7 +128,9 @@ test("someone whom the host removes is not seated again, and sees the game start
   const server = await Server.start(t);
   const ann = await server.player("ann");
   const table = await ann.create({ game: "eights", seats: 3 });
-  const page = await visitor(t, `${server.url}/t/${table}`, "bea");
+  const page = await visitor(t, server.url, "bea");
+  await page.getByLabel("A table’s code").fill(table.toLowerCase().replace(/..../, " $& "));
+  await press(page, "Go");
   await sees(page, "Leave the table");
   await ann.ask("remove", { table, seat: 1 });
   await sees(page, "Sit down");
@@ -204,7 +206,7 @@ test("a match shows its score, and goes on to the next deal by itself", async (t
   await press(page, "Sit down");
   const { match } = await playOut(page, ann, table);
   await sees(page, "Deal 2 of a match to 5000 points");
-  assert.match(await page.locator(".bar .plaque").textContent(), new RegExp(`bea.* ${match.scores[1]} points`));
+  assert.match(await page.locator(".bar .plaque").textContent(), new RegExp(`bea.* ${match.scores[1]} point`));
   assert.match(await page.title(), /Your turn/);
 });
 

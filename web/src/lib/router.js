@@ -7,7 +7,7 @@ export const paths = {
   lobby: ROOT,
   seasons: `${ROOT}seasons`,
   settings: `${ROOT}settings`,
-  table: (/** @type {string} */ code) => `${ROOT}t/${encodeURIComponent(code)}`,
+  table: (/** @type {string} */ code) => `${ROOT}t/${code}`,
   watch: (/** @type {string} */ code) => `${ROOT}t/${code}?watch`,
   replay: (/** @type {string} */ code) => `${ROOT}r/${code}`,
   season: (/** @type {string} */ code) => `${ROOT}s/${code}`,

@@ -7,7 +7,7 @@ import { h } from "../lib/dom.js";
 import { complain } from "../lib/notify.js";
 import { go, paths } from "../lib/router.js";
 import { count, list } from "../lib/words.js";
-import { VERBATIM, form } from "../parts/forms.js";
+import { codeForm } from "../parts/code-form.js";
 import { newTable } from "../parts/new-table.js";
 import { summary } from "../parts/options.js";
 import { button, entries, entry, linkButton, loading, panel, row } from "../parts/widgets.js";
@@ -76,15 +76,6 @@ export function lobbyPage({ session, signal, redraw }) {
     return entry(table, names, detail, button("Join", sit, "primary", `Join ${names}`));
   }
 
-  const codeForm = () =>
-    form(
-      "form.inline",
-      // A whole link is as good as its code.
-      (value) => go(paths.table(value("code").replace(/^.*\//, ""))),
-      h("input", { ...VERBATIM, name: "code", placeholder: "Have a table’s code?", "aria-label": "A table’s code" }),
-      h("button.button", null, "Go"),
-    );
-
   function view() {
     if (session.games.length === 0) return loading();
     const listed = [...(lobby?.tables ?? []), ...later];
@@ -105,7 +96,7 @@ export function lobbyPage({ session, signal, redraw }) {
             others.filter(isOpen).map(otherTable),
             "Nobody is waiting. Open a table, and send a friend its link.",
           ),
-          codeForm(),
+          codeForm("table"),
         ),
         panel(
           "Playing now",

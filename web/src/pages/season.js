@@ -25,6 +25,7 @@ import {
   row,
   tag,
 } from "../parts/widgets.js";
+import { isBuiltIn } from "../table/players.js";
 
 /**
  * @param {Context} context
@@ -141,10 +142,12 @@ export function seasonPage({ session, code, signal, redraw }) {
   }
 
   /** @param {Season} season */
-  function standingsPanel({ standings }) {
+  function standingsPanel({ standings, entrants, game }) {
+    const builtIn = entrants.filter((entrant) => isBuiltIn(entrant, session.game(game)?.bots ?? []));
+    const named = (/** @type {string} */ team) => (builtIn.some(({ name }) => name === team) ? team : playerLink(team));
     const rows = standings.map(({ position, team, played, won, drawn, lost, points }) => ({
       mine: isMe(team),
-      cells: [position, playerLink(team), played, won, drawn, lost, h("strong", null, points)],
+      cells: [position, named(team), played, won, drawn, lost, h("strong", null, points)],
     }));
     /** @type {Parameters<typeof figures>[1]} */
     const columns = [

@@ -6,6 +6,7 @@ import { h } from "../lib/dom.js";
 import { complain } from "../lib/notify.js";
 import { paths } from "../lib/router.js";
 import { count } from "../lib/words.js";
+import { codeForm } from "../parts/code-form.js";
 import { newSeason } from "../parts/new-season.js";
 import { button, entries, entry, loading, note, panel, tag } from "../parts/widgets.js";
 
@@ -46,7 +47,11 @@ export function seasonsPage({ session, signal, redraw }) {
       ),
       note("A league for a class, an office or a family: everyone plays everyone twice, and parlor keeps the table."),
       own.length > 0 && panel("Yours", entries(own.map(line))),
-      panel("On this server", entries(seasons.filter(({ mine }) => !mine).map(line), "There are no other seasons.")),
+      panel(
+        "On this server",
+        entries(seasons.filter(({ mine }) => !mine).map(line), "There are no other seasons."),
+        codeForm("season"),
+      ),
     ];
   }
 

@@ -2,7 +2,7 @@
 
 /** @import { Scene } from "../games/game.js" */
 import { classes, h } from "../lib/dom.js";
-import { clockFace } from "../lib/words.js";
+import { clockFace, count } from "../lib/words.js";
 
 /** With this many seconds left, the clock turns red and screen readers are told. */
 export const HURRY = 10;
@@ -14,7 +14,11 @@ export const HURRY = 10;
  */
 export function plaque({ players, turn, result, clock, scores }, seat, detail) {
   const { name, bot, connected, resigned } = players[seat];
-  const marks = [resigned ? "resigned" : detail, scores && `${scores[seat]} points`, !connected && !resigned && "away"];
+  const marks = [
+    resigned ? "resigned" : detail,
+    scores && count(scores[seat], "point"),
+    !connected && !resigned && "away",
+  ];
   return h(
     "div.plaque",
     {

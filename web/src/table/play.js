@@ -145,7 +145,9 @@ export class Play {
 
     const turnBegins = legal.length > 0 && before?.turn !== you;
     const next = result ? outcome(this.#game, scene).join(". ") : legal.length > 0 && this.#game.position(scene);
-    announce([text, turnBegins && "Your turn.", next].filter(Boolean).join(" "));
+    announce(
+      [text, !before && seq === 0 && "The game begins.", turnBegins && "Your turn.", next].filter(Boolean).join(" "),
+    );
     if (turnBegins) chime();
   }
 }

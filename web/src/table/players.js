@@ -17,7 +17,7 @@ export const isAwaited = ({ players, you, status }) => status === "waiting" && y
 
 /**
  * Nobody else can have a built-in bot's name, also not with a number as in `greedy-2`.
- * @param {Player} player
+ * @param {Pick<Player, "name" | "bot">} player
  * @param {string[]} bots the game's
  */
 export const isBuiltIn = ({ name, bot }, bots) => bot && bots.includes(name.replace(/-\d+$/, ""));

@@ -1,0 +1,25 @@
+// A field for a code that someone has read out. A whole link does as well.
+
+import { h } from "../lib/dom.js";
+import { go, paths } from "../lib/router.js";
+import { VERBATIM, form } from "./forms.js";
+
+/** @type {Record<string, (code: string) => string>} */
+const LINKS = { t: paths.table, r: paths.replay, s: paths.season };
+
+/** @param {"table" | "season"} kind what a bare code stands for */
+export function codeForm(kind) {
+  /** @param {string} typed */
+  function follow(typed) {
+    const link = typed.match(/.*\/([trs])\/(\w+)/);
+    const code = typed.replace(/[^a-z0-9]/gi, "");
+    if (link) go(LINKS[link[1]](link[2]));
+    else if (code) go(paths[kind](code));
+  }
+  return form(
+    "form.inline",
+    (value) => follow(value("code")),
+    h("input", { ...VERBATIM, name: "code", placeholder: `Have a ${kind}’s code?`, "aria-label": `A ${kind}’s code` }),
+    h("button.button", null, "Go"),
+  );
+}
