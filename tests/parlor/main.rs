@@ -2,6 +2,7 @@
 
 mod connections;
 mod durability;
+mod http;
 mod league;
 mod operations;
 mod seasons;
