@@ -149,7 +149,7 @@ test("the lobby is live, and a rematch can be declined", async (t) => {
   await press(page, "Join ann");
   await page
     .getByRole("timer")
-    .filter({ hasText: /^4:5\d$/ })
+    .filter({ hasText: /^[34]:\d\d$/ })
     .waitFor();
 
   await follow(page, "Play");

@@ -81,7 +81,8 @@ export async function playOut(page, other, table, move = moveByPointer) {
       state = await other.at(table, state.seq + 1);
     }
   }
-  await page.locator(".result").waitFor();
+  // A match shows a deal's result only for a moment.
+  if (!state.match) await page.locator(".result").waitFor();
   return state;
 }
 
