@@ -215,6 +215,7 @@ export interface Requests {
   ];
   join_season: [{ season: string }, Done];
   start_season: [{ season: string }, Done];
+  close_season: [{ season: string }, Done];
   season: [{ season: string; follow: boolean }, Season];
   withdraw: [{ season: string; name: string }, Done];
   set_deadline: [{ season: string; deadline: number }, Done];

@@ -98,3 +98,24 @@ test("withdrawing an absentee turns their fixtures into walkovers", async (t) =>
   await sees(page, "finished");
   await audit(page);
 });
+
+test("the organiser can cancel a season, or end it early", async (t) => {
+  const server = await Server.start(t);
+  const page = await visitor(t, `${server.url}/seasons`, "teacher");
+  const ann = await server.player("ann");
+  for (const [verb, verdict] of [
+    ["Cancel", "Cancelled"],
+    ["End", "Ended early"],
+  ]) {
+    await follow(page, "Seasons");
+    await press(page, "New season");
+    await page.getByLabel("Name of the season").fill("Winter");
+    await press(page, "Open the season");
+    await sees(page, "Open to enter");
+    await ann.ask("join_season", { season: codeOf(page) });
+    if (verb === "End") await press(page, "Start the season");
+    await press(page, `${verb} the season`);
+    await press(page, `${verb} it`);
+    await sees(page, verdict);
+  }
+});

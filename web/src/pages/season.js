@@ -80,9 +80,25 @@ export function seasonPage({ session, code, signal, redraw }) {
   }
 
   /** @param {Season} season */
+  function endButton({ status }) {
+    const [verb, consequence] =
+      status === "waiting"
+        ? ["Cancel", "Nobody can enter it any more."]
+        : ["End", "The table stays as it is, and no further game counts."];
+    const send = () => act(session.ask("close_season", { season: code }));
+    return button(
+      `${verb} the season`,
+      () => confirmThen(`${verb} the season?`, consequence, `${verb} it`, send),
+      "quiet",
+    );
+  }
+
+  /** @param {Season} season */
   function progress({ status, round, rounds, deadline_ms, standings }) {
     if (status === "waiting") return "Open to enter";
     if (status === "over") {
+      if (rounds.length === 0) return "Cancelled";
+      if (rounds.some(({ matches }) => matches.some(({ outcome }) => !outcome))) return "Ended early";
       return `Won by ${standings
         .filter(({ position }) => position === 1)
         .map(({ team }) => team)
@@ -104,11 +120,15 @@ export function seasonPage({ session, code, signal, redraw }) {
         removable && button("Withdraw", () => withdraw(season, name), "quiet", `Withdraw ${name}`),
       );
     });
-    return panel("Entrants", entries(lines, "Nobody has entered yet."));
+    return panel(
+      "Entrants",
+      entries(lines, "Nobody has entered yet."),
+      isMe(season.creator) && season.status !== "over" && row(endButton(season)),
+    );
   }
 
   /** @param {Season} season */
-  function aboutPanel({ status, game, options, points, deadline, creator, entrants }) {
+  function aboutPanel({ status, game, options, points, deadline, creator, entrants, rounds }) {
     const entered = entrants.some(({ name }) => isMe(name));
     const setDeadline = (/** @type {number} */ seconds) =>
       act(session.ask("set_deadline", { season: code, deadline: seconds }));
@@ -134,10 +154,11 @@ export function seasonPage({ session, code, signal, redraw }) {
                 )
               : entered && note(`You are in. ${creator} starts the season.`),
           )
-        : row(
-            linkButton("Download CSV", paths.api(`seasons/${code}/csv`)),
-            linkButton("Printable page", paths.api(`seasons/${code}/html`)),
-          ),
+        : rounds.length > 0 &&
+            row(
+              linkButton("Download CSV", paths.api(`seasons/${code}/csv`)),
+              linkButton("Printable page", paths.api(`seasons/${code}/html`)),
+            ),
     );
   }
 
@@ -203,7 +224,7 @@ export function seasonPage({ session, code, signal, redraw }) {
     if (!season) return loading();
     return [
       h("header.heading", null, h("h1", null, h("bdi", null, season.name)), h("p.progress", null, progress(season))),
-      note(`${session.title(season.game)} · organised by `, playerLink(season.creator)),
+      note(`${session.title(season.game)} · code ${code} · organised by `, playerLink(season.creator)),
       season.rounds.length > 0 && h("div.columns", { key: "play" }, standingsPanel(season), fixturesPanel(season)),
       h("div.columns", { key: "about" }, aboutPanel(season), entrantsPanel(season)),
     ];

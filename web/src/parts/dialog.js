@@ -46,6 +46,6 @@ export function confirmThen(question, consequence, verb, action) {
       close();
       action();
     };
-    return [h("p", null, consequence), h("footer", null, button("Cancel", close), button(verb, confirm, "danger"))];
+    return [h("p", null, consequence), h("footer", null, button("Go back", close), button(verb, confirm, "danger"))];
   });
 }
