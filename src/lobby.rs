@@ -26,6 +26,7 @@ pub fn run(args: Args, data: &DataFolder) -> anyhow::Result<()> {
         let (link, host): (Arc<dyn Link>, _) = match Host::start_or_find(&args.host, &folder).await? {
             Found::Started(host) => (Arc::new(host.server.connect_locally()), Some(host)),
             Found::Running(address) => {
+                eprintln!("Joining the server that already runs at {address}, with the flags that it was given.");
                 let address = address.to_string().parse().map_err(anyhow::Error::msg)?;
                 (Arc::new(join::connect(vec![address], Trust::default()).await?), None)
             }

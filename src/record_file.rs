@@ -92,10 +92,12 @@ fn decode(bytes: &[u8]) -> anyhow::Result<String> {
     Ok(text.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a' || c == '\0').into())
 }
 
-/// The record itself, a server's answer that holds one, or a saved conversation with one on a line of its own.
+/// The record itself, in a chat's code fence or not; a server's answer that holds one; or a saved conversation with
+/// one on a line of its own.
 fn parse(text: &str) -> anyhow::Result<Record> {
     ensure!(!text.is_empty(), "it is empty");
-    let whole = parse_json(text);
+    let fenced = text.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    let whole = parse_json(fenced.unwrap_or(text));
     let holds_one = |line: &&str| line.trim_start().starts_with('{') && line.contains(r#""moves":"#);
     match text.lines().filter(holds_one).collect::<Vec<_>>()[..] {
         _ if whole.is_ok() => whole,

@@ -201,3 +201,9 @@ fn a_finished_game_is_stepped_through_both_ways() {
     ann.ask("last", "Penalties");
     ann.ask("done", "closed");
 }
+
+#[test]
+fn a_player_is_warned_before_the_turn_runs_out() {
+    let server = Server::start();
+    Typist::named(&server, "ann").ask("play ttt clock=23", "You have 15 seconds left");
+}

@@ -1,6 +1,7 @@
 //! Line mode, as a person meets it: at the TCP door, and through `parlor`, `join`, `play`, `replay` and `verify`.
 
 mod commands;
+mod crooked;
 mod games;
 mod lobby;
 mod records;

@@ -52,6 +52,7 @@ fn a_record_is_read_as_people_save_it() {
         format!("\u{feff}{pretty}\x1a").into_bytes(),
         utf16("\u{feff}"),
         utf16(""),
+        format!("```json\n{pretty}```\n").into_bytes(),
         json!({"type": "ok", "id": 1, "record": record}).to_string().into_bytes(),
         format!("Welcome back, bob.\r\n{plain}\r\nGoodbye.\r\n").into_bytes(),
     ] {

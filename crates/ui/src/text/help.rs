@@ -41,7 +41,7 @@ const TOPICS: &[(&str, &[Entry])] = &[
         "tables",
         &[
             ("new GAME [WORD]...", "words: seats, bots, a set of rules, NAME=VALUE, private"),
-            ("play GAME [WORD]...", "the same, with bots in every other seat; second lets them begin"),
+            ("play GAME [WORD]...", "the same against bots; add second to let them begin"),
             ("games", "list the games and their bots"),
             ("options [GAME]", "list the house rules and their named sets"),
             ("invite", "show how a friend joins your table"),
@@ -133,7 +133,7 @@ impl Session<'_> {
         self.page.line(game.title.as_str());
         for paragraph in game.rules.split("\n\n") {
             self.page.gap();
-            self.page.prose(paragraph);
+            self.page.paragraph(paragraph);
         }
         let here = self.tables.current().filter(|state| state.game == game.game);
         let in_force = here.map(|state| rules_in_force(&state.options, &game)).unwrap_or_default();

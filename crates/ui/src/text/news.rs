@@ -183,7 +183,7 @@ impl Session<'_> {
     }
 
     fn tell_turn(&mut self, before: &State, state: &State) {
-        let same_turn = before.turn == state.turn && before.seq + 1 == state.seq;
+        let same_turn = before.turn == state.turn && before.seq.checked_add(1) == Some(state.seq);
         let drew = same_turn && state.last.as_ref().is_some_and(|last| last.name == "draw");
         let to_a_bot = state.turn.and_then(|seat| state.players.get(seat.index())).is_some_and(Player::is_built_in);
         match (state.legal.is_empty(), drew) {

@@ -34,8 +34,20 @@ impl Page {
         lines.into_iter().for_each(|line| self.line(line));
     }
 
-    pub fn prose(&mut self, paragraph: impl AsRef<str>) {
-        self.lines(wrap(paragraph.as_ref(), WIDTH));
+    /// Breaks between sentences where it can, since a screen reader pauses at the end of each line.
+    pub fn prose(&mut self, sentences: impl AsRef<str>) {
+        let mut line = String::new();
+        for sentence in sentences.as_ref().split_inclusive(". ") {
+            if line.chars().count() + sentence.trim_end().chars().count() > WIDTH {
+                self.paragraph(&std::mem::take(&mut line));
+            }
+            line += sentence;
+        }
+        self.paragraph(&line);
+    }
+
+    pub fn paragraph(&mut self, paragraph: &str) {
+        self.lines(wrap(paragraph, WIDTH));
     }
 
     /// A paragraph under a heading.

@@ -98,8 +98,8 @@ pub fn lesson(state: &State) -> Option<String> {
     let Some(View::Eights(view)) = &state.view else { return None };
     let card = playable(state).iter().min_by_key(|card| card.rank() == Rank::Eight).or(view.hand?.iter().next())?;
     Some(format!(
-        "Match the pile's suit or rank, or play an eight; the cards that fit are in brackets. Type a card by its \
-         rank and its suit's letter: {} is {card}. Type rules to learn more.",
+        "Match the pile's suit or rank, or play an eight; what fits is in brackets. \
+         Type a card by its rank and its suit's letter: {} is {card}. Type rules to learn more.",
         card.name().to_lowercase()
     ))
 }
