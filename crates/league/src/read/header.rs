@@ -21,7 +21,7 @@ const TEAM_WORDS: [&str; 9] = ["team", "club", "player", "side", "mannschaft", "
 // Each list is in order of preference.
 const TEAM: &str = " name neutral longname shortname";
 const SCORE: &str = "score scores ftscore scoreft fulltimescore finalscore goals goal ftgoals fulltimegoals goalcount \
-                     ftg g ft runs result tore buts goles gols gol reti doelpunten";
+                     goalsft ftg g ft runs result tore buts goles gols gol reti doelpunten";
 /// These are the score only if nothing else is: they may as well be league points or a further figure.
 const MAYBE_SCORE: &str = "points pts punkte puntos sets games frames legs total s";
 const WHOLE_SCORE: &str = "score scores ft ftscore scoreft fulltime fulltimescore finalscore final goals tore result \
@@ -31,6 +31,7 @@ const ROUND: &str = "round roundnumber roundno rnd rd matchday matchweek gamewee
 const DATE: &str = "date matchdate gamedate datetime dateutc utcdate dategmt startdate datum fecha data when";
 const TIME: &str = "time kickoff kickofftime ko starttime start startet uhrzeit zeit anstoss heure hora ora tijd";
 const STATUS: &str = "status result walkover forfeit";
+const NOTES: &str = "note notes comment comments remark remarks";
 const GROUPING: &str = "season div division league competition tier";
 
 /// Where things are in a results sheet. Pairs are home first.
@@ -48,6 +49,8 @@ pub(super) struct Columns {
     pub outcome: Option<usize>,
     /// Columns that may say something about the outcome, among other things.
     pub statuses: Vec<usize>,
+    /// Free text, which never decides anything.
+    pub notes: Vec<usize>,
     /// Columns that should be the same all the way down, if the file is one league's one season.
     pub groupings: Vec<usize>,
     /// Why the sheet cannot be read, although this is its header.
@@ -127,6 +130,7 @@ impl Columns {
             time: time.filter(|_| date.is_some()),
             outcome,
             statuses: names.each(STATUS).collect(),
+            notes: names.each(NOTES).collect(),
             groupings: names.each(GROUPING).collect(),
             flaw,
             names,
@@ -191,11 +195,19 @@ struct Names {
 impl Names {
     fn new(mut all: Vec<String>) -> Self {
         for name in &mut all {
-            // Football-Data's full-time home goals and away goals.
-            match name.as_str() {
-                "fthg" => *name = "homeftg".into(),
-                "ftag" => *name = "awayftg".into(),
-                _ => {}
+            // "Full time" around the side's mark goes after it. FTHG is Football-Data's full-time home goals.
+            let forms = [
+                ("fulltimehome", "homeft"),
+                ("fulltimeaway", "awayft"),
+                ("fthome", "homeft"),
+                ("ftaway", "awayft"),
+                ("fthg", "homeftg"),
+                ("ftag", "awayftg"),
+            ];
+            if let Some(usual) =
+                forms.iter().find_map(|(form, usual)| Some(format!("{usual}{}", name.strip_prefix(form)?)))
+            {
+                *name = usual;
             }
         }
         let bare =

@@ -1,5 +1,7 @@
 //! Reading what became of one match: its score, what the sheet says of it, and its further figures.
 
+use std::cell::Cell;
+
 use super::Remark;
 use super::cell::{self, is_placeholder, quoted, squeezed};
 use super::header::Columns;
@@ -21,6 +23,8 @@ pub(super) struct MatchReader<'a> {
     figures: Vec<Figure<'a>>,
     /// In cricket, the wickets at which a side is all out.
     all_out: Option<u32>,
+    /// Whether a score above was written with a dash.
+    dashes: Cell<bool>,
 }
 
 impl<'a> MatchReader<'a> {
@@ -32,7 +36,7 @@ impl<'a> MatchReader<'a> {
         if all_out.is_some() {
             figures.extend(["quota", "target"].map(|name| figure(name, false)));
         }
-        Self { columns, figures, all_out }
+        Self { columns, figures, all_out, dashes: Cell::new(false) }
     }
 
     /// Refuses a sheet that a table cannot be made from.
@@ -109,7 +113,13 @@ impl<'a> MatchReader<'a> {
             (None, _, Some((second, first))) if cell::number(whole).is_some() && !row.cell(second).is_empty() => {
                 from_pair([first, second])
             }
-            (None, ..) => score::from_one_cell(whole),
+            (None, ..) if self.dashes.get() && score::could_be_kickoff(whole) => Err(format!(
+                "{} could be a score or a kick-off time: write a score with a dash, like the others, or clear the cell",
+                quoted(whole)
+            )),
+            (None, ..) => score::from_one_cell(whole).inspect(|score| {
+                self.dashes.set(self.dashes.get() || score.is_some() && whole.contains(['-', '–']));
+            }),
         }
     }
 
@@ -118,14 +128,8 @@ impl<'a> MatchReader<'a> {
         let teams = columns.teams.map(|column| row.cell(column));
         let settle = |said: Said, score, cell: &str| said.with(score, cell, self.all_out.is_none());
         let stated = columns.outcome.map(|column| row.cell(column)).filter(|cell| !is_placeholder(cell));
-        let said = stated.and_then(|cell| Some((Said::read(cell, teams)?, cell))).or_else(|| {
-            let statuses = columns
-                .statuses
-                .iter()
-                .map(|&column| row.cell(column))
-                .filter(|cell| cell.len() > 1 && !cell.starts_with(char::is_numeric));
-            statuses.filter_map(|cell| Some((Said::read(cell, teams)?, cell))).find(|(said, _)| said.is_unusual())
-        });
+        let said = stated.and_then(|cell| Some((Said::read(cell, teams)?, cell)));
+        let said = said.or_else(|| said_in(row, &columns.statuses, teams).find(|(said, _)| said.is_unusual()));
         let score = match score {
             Ok(score) => score,
             // The outcome says it all, whatever was typed in place of a score.
@@ -150,6 +154,17 @@ impl<'a> MatchReader<'a> {
                 .push(Remark::at(row.line, format!("the outcome {cell} is not understood, so the score counts"))),
             (None, _) => {}
         }
+        // Exports fill the scores of matches to come with zeros.
+        if score == Some([Number::ZERO; 2])
+            && said_in(row, &columns.statuses, teams).any(|(said, _)| said == Said::Unplayed)
+        {
+            return Ok(Outcome::Unplayed);
+        }
+        if let Some((_, cell)) = said_in(row, &columns.notes, teams).find(|(said, _)| said.is_unusual()) {
+            let message =
+                format!("the note {} changes nothing: to make it count, put it in a column \"outcome\"", quoted(cell));
+            warnings.push(Remark::at(row.line, message));
+        }
         Ok(score.map_or(Outcome::Unplayed, Outcome::Played))
     }
 
@@ -164,4 +179,12 @@ impl<'a> MatchReader<'a> {
         let said = Said::read(&cell, teams).filter(|&said| said.is_unusual() || said == Said::Unplayed)?;
         Some(said.with(None, &cell, true))
     }
+}
+
+/// What can be understood in columns that may hold anything.
+fn said_in<'a>(row: &'a Row, columns: &'a [usize], teams: [&'a str; 2]) -> impl Iterator<Item = (Said, &'a str)> {
+    let cells = columns.iter().map(|&column| row.cell(column));
+    cells
+        .filter(|cell| cell.len() > 1 && !cell.starts_with(char::is_numeric))
+        .filter_map(move |cell| Some((Said::read(cell, teams)?, cell)))
 }

@@ -51,7 +51,7 @@ impl Said {
             ("a aw 2 away awaywin awaywins awaywon", Self::Ended(Ordering::Less)),
             ("d draw drawn tie tied", Self::Ended(Ordering::Equal)),
             (
-                "p pp ppd postponed rearranged rescheduled scheduled unplayed notplayed upcoming pending bye",
+                "p pp ppd postponed rearranged rescheduled scheduled unplayed notplayed upcoming incomplete pending bye",
                 Self::Unplayed,
             ),
             ("nr aa noresult abandoned void cancelled canceled rainedoff rainedout washedout washout", Self::NoResult),

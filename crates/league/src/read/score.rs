@@ -47,6 +47,13 @@ pub(super) fn from_one_cell(cell: &str) -> Result<Score, String> {
     }
 }
 
+/// Whether a score could as well be a kick-off such as 19:45, which fixture lists put where the score will be.
+pub(super) fn could_be_kickoff(cell: &str) -> bool {
+    let clock =
+        cell.split_once(':').and_then(|(hour, minute)| Some((hour.parse::<u8>().ok()?, minute.parse::<u8>().ok()?)));
+    matches!(clock, Some((..24, minute @ 10..60)) if minute % 5 == 0)
+}
+
 /// A cricket score with its wickets, written `250/6` or, as in Australia, `6/250`. Gives the runs and the wickets.
 pub(super) fn runs_and_wickets(cell: &str, all_out: u32) -> Option<[Number; 2]> {
     let text = cell::plain_signs(cell).to_lowercase();

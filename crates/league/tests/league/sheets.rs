@@ -127,6 +127,8 @@ fn the_usual_names_of_columns_are_known() {
         "Home,Away,Result,Home points,Away points\nA,B,H,2,1",
         "Teams,,Score,\nHome,Away,Home,Away\nA,B,2,1",
         "Home,,Away,\nTeam,Score,Team,Score\nA,2,B,1",
+        "Home,Away,Half Time Home Goals,Half Time Away Goals,Full Time Home Goals,Full Time Away Goals\nA,B,0,0,2,1",
+        "Home,Away,Home goals (FT),Away goals (FT)\nA,B,2,1",
         "White,Black,Result\nA,B,2-1",
         "Spieltag;Heim;Gast;Ergebnis\n1;A;B;2:1",
         "Journée;Domicile;Extérieur;Score\n1;A;B;2-1",
@@ -233,6 +235,14 @@ fn a_faulty_row_is_refused_with_its_line_and_cause() {
     for cell in ["2", "2-", "3:"] {
         assert_refused(format!("home,away,score\nA,B,{cell}"), Some(2), "half a score");
     }
+}
+
+#[test]
+fn what_stands_in_for_a_score_before_the_match_is_no_score() {
+    let export = "home,away,score,status\nA,B,0-0,complete\nB,A,0-0,postponed\nA,C,1-0,rescheduled";
+    assert_eq!(matches(&sheet(export)), "A 0-0 B; B v A; A 1-0 C");
+    assert_refused("home,score,away\nA,2-1,B\nB,19:45,A", Some(3), "kick-off");
+    assert!(warnings("home,away,score,notes\nA,B,,B conceded")[0].contains("changes nothing"));
 }
 
 #[test]
