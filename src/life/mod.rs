@@ -4,11 +4,14 @@ mod files;
 mod frames;
 mod numbers;
 mod run;
+mod viewer;
 
 use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
 use life::{BigUint, Edges, Limits, ReadOptions, Rule};
+
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -19,7 +22,7 @@ pub struct Args {
     /// Without one there is a menu of classic patterns
     file: Option<PathBuf>,
     /// Stop at this generation: a number or 2^K
-    #[arg(short, long, value_name = "N", value_parser = numbers::generations)]
+    #[arg(short, long, value_name = "N", value_parser = numbers::generations, requires = "file")]
     generations: Option<BigUint>,
     #[command(flatten)]
     setup: Setup,
@@ -35,10 +38,10 @@ enum Command {
 #[derive(clap::Args)]
 struct Setup {
     /// Use this rule and not the file's, such as B36/S23 or, on a torus, B3/S23:T64,64
-    #[arg(long)]
+    #[arg(long, requires = "file")]
     rule: Option<String>,
     /// Bound the world to the file's grid
-    #[arg(long)]
+    #[arg(long, requires = "file")]
     edges: Option<EdgesArg>,
     /// Accept a text grid smaller than 5x5 or larger than 40x40
     #[arg(long)]
@@ -80,10 +83,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(Command::Run(args)) = args.command {
         return run::run(&args);
     }
+    let limits = args.setup.limits();
     let Some(file) = &args.file else {
-        anyhow::bail!("without a terminal there is no menu: name a file, as in `parlor life glider.rle`");
+        anyhow::ensure!(terminal::is_available(), "without a terminal there is no menu: name a file, as in `parlor life glider.rle`");
+        return viewer::show(viewer::menu(limits));
     };
-    frames::print(&files::load(file, &args.setup)?, args.generations.as_ref(), args.setup.limits())
+    let pattern = files::load(file, &args.setup)?;
+    if file.as_os_str() == "-" {
+        viewer::take_keys_from_terminal();
+    }
+    if !terminal::is_available() {
+        return frames::print(&pattern, args.generations.as_ref(), limits);
+    }
+    let title = file.file_name().unwrap_or_default().to_string_lossy();
+    viewer::show(viewer::menu(limits).showing(&title, &pattern, args.generations).map_err(anyhow::Error::msg)?)
 }
 
 /// Adds the flag that helps, where there is one.

@@ -1,5 +1,139 @@
-//! Life on the screen.
+//! Life on the screen: a menu of classics, and a viewer whose pattern runs on a thread of its own.
+//!
+//! The screen only ever looks at finished generations, which never change, so it can pan, zoom and take keys while the
+//! next one is being computed.
 
+mod allowance;
+mod camera;
+mod classics;
 mod figures;
+mod menu;
+mod picture;
+mod simulation;
+mod status;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod viewer;
 
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use life::{BigUint, Limits, Pattern};
+
+use crate::shell::{Canvas, Component, Flow, Help, Hint, Input, Size};
+use allowance::{Allowance, Guests};
 pub use figures::{brief, fate, grouped, parse_generations};
+use menu::{Choice, Menu};
+use viewer::Viewer;
+
+/// Where the viewer may save patterns.
+pub trait Shelf: Send + Sync {
+    fn has(&self, name: &str) -> bool;
+
+    /// Returns what to tell the person, either way.
+    fn save(&self, name: &str, pattern: &Pattern) -> Result<String, String>;
+}
+
+/// Who is looking, and so what they may use.
+#[derive(Clone)]
+enum Access {
+    Owner(Limits, Arc<dyn Shelf>),
+    Guest(&'static Guests),
+}
+
+/// The whole of Life. [`Flow::Quit`] means that the person has left it.
+pub struct Life {
+    access: Access,
+    /// What the viewer returns to, unless it was opened on a file.
+    menu: Option<Menu>,
+    viewer: Option<Viewer>,
+}
+
+impl Life {
+    /// The menu, for the person whose computer this is.
+    pub fn new(limits: Limits, shelf: Arc<dyn Shelf>) -> Life {
+        Life { access: Access::Owner(limits, shelf), menu: Some(Menu::new()), viewer: None }
+    }
+
+    /// The menu, for a guest of the server: no files, and a share of what all guests together may use.
+    pub fn for_guest() -> Life {
+        static GUESTS: Guests = Guests::new();
+        Life { access: Access::Guest(&GUESTS), menu: Some(Menu::new()), viewer: None }
+    }
+
+    /// Goes straight to a running pattern, which pauses at generation `last`.
+    pub fn showing(self, title: &str, pattern: &Pattern, last: Option<BigUint>) -> Result<Life, String> {
+        Ok(Life { viewer: Some(self.open(title, pattern, last)?), menu: None, ..self })
+    }
+
+    fn open(&self, title: &str, pattern: &Pattern, last: Option<BigUint>) -> Result<Viewer, String> {
+        let (allowance, shelf) = match &self.access {
+            Access::Owner(limits, shelf) => (Allowance::owner(*limits), Some(shelf.clone())),
+            Access::Guest(guests) => (guests.admit().ok_or("Life has no room for another viewer; try again later.")?, None),
+        };
+        Viewer::new(title, pattern, last, allowance, shelf).map_err(|error| format!("Life cannot start: {error}"))
+    }
+}
+
+#[async_trait]
+impl Component for Life {
+    fn draw(&mut self, canvas: &mut Canvas) {
+        match (&mut self.viewer, &mut self.menu) {
+            (Some(viewer), _) => viewer.draw(canvas),
+            (None, Some(menu)) => menu.draw(canvas),
+            (None, None) => {}
+        }
+    }
+
+    async fn input(&mut self, input: Input) -> Flow {
+        if let Some(viewer) = &mut self.viewer {
+            let flow = viewer.input(input);
+            if flow != Flow::Quit || self.menu.is_none() {
+                return flow;
+            }
+            self.viewer = None;
+            return Flow::Used;
+        }
+        let Some(menu) = &mut self.menu else { return Flow::Quit };
+        let (title, pattern) = match menu.input(input) {
+            Choice::Open(title, pattern) => (title, pattern),
+            Choice::None(flow) => return flow,
+        };
+        match (self.open(title, &pattern, None), &mut self.menu) {
+            (Ok(viewer), _) => self.viewer = Some(viewer),
+            (Err(refusal), Some(menu)) => menu.refusal = Some(refusal),
+            (Err(_), None) => {}
+        }
+        Flow::Used
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        self.viewer.as_ref().map_or_else(Menu::hints, Viewer::hints)
+    }
+
+    fn help(&self) -> Help {
+        let rules = "A live cell with two or three live neighbours lives on. A dead cell with exactly three is born. \
+            That rule is written B3/S23; a pattern may bring another.";
+        Help {
+            title: "Life".into(),
+            keys: self.viewer.as_ref().map(Viewer::all_keys).unwrap_or_default(),
+            sections: vec![("Conway's rule".into(), rules.into())],
+        }
+    }
+
+    async fn wait(&mut self) {
+        match &self.viewer {
+            Some(viewer) => viewer.news().await,
+            None => std::future::pending().await,
+        }
+    }
+
+    fn interrupt(&mut self) -> Flow {
+        self.viewer.as_mut().map_or(Flow::Quit, Viewer::leave)
+    }
+
+    fn min_size(&self) -> Size {
+        Size::new(40, 12)
+    }
+}

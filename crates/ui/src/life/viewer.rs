@@ -1,0 +1,293 @@
+//! One pattern on the screen: what the keys and the mouse do to it, and where things are drawn.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Instant;
+
+use life::{BigUint, Pattern};
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::allowance::Allowance;
+use super::camera::{Camera, Cell, Zoom};
+use super::figures::parse_generations;
+use super::simulation::{Order, Simulation, State};
+use super::{Shelf, picture, status};
+use crate::shell::{Canvas, Cut, Flow, Hint, Input, Key, Mouse, width};
+use crate::widgets::{Field, bar, padded};
+use crate::words::safe;
+
+pub struct Viewer {
+    title: String,
+    simulation: Simulation,
+    shelf: Option<Arc<dyn Shelf>>,
+    camera: Camera,
+    /// Until the person moves the camera, it is fitted again for a new size of window and after a restart.
+    fitted_to: Option<Rect>,
+    /// The cell under the cursor, while drawing.
+    pen: Option<Cell>,
+    prompt: Option<(Question, Field)>,
+    /// Where the mouse last was with its button down, and what it paints.
+    stroke: Option<(Position, bool)>,
+    is_warned_of_loss: bool,
+}
+
+#[derive(Clone, PartialEq)]
+enum Question {
+    Generation,
+    FileName,
+    /// Enter has been pressed once on this name, which is taken.
+    Replace(String),
+}
+
+impl Viewer {
+    pub fn new(title: &str, pattern: &Pattern, last: Option<BigUint>, allowance: Allowance, shelf: Option<Arc<dyn Shelf>>) -> io::Result<Viewer> {
+        Ok(Viewer {
+            title: safe(title).into(),
+            simulation: Simulation::start(pattern, last, allowance)?,
+            shelf,
+            camera: Camera::new(),
+            fitted_to: Some(Rect::ZERO),
+            pen: None,
+            prompt: None,
+            stroke: None,
+            is_warned_of_loss: false,
+        })
+    }
+
+    pub async fn news(&self) {
+        self.simulation.news().await;
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas) {
+        let (began, state) = (Instant::now(), self.simulation.state());
+        bar(canvas, &self.title, &status::world(state.moment.pattern.rule()));
+        let (words, figures) = (padded(canvas.area.cut_bottom(1)), padded(canvas.area.cut_bottom(1)));
+        self.camera.area = canvas.area;
+        let is_at_start = state.moment.generation == BigUint::ZERO;
+        if self.fitted_to.is_some_and(|area| area != canvas.area || is_at_start) {
+            self.fit(&state);
+        }
+        self.camera.follow(&state.moment);
+        picture::draw(canvas, &self.camera, &state.moment.pattern, self.pen.as_ref());
+        status::draw_figures(canvas, figures, &state);
+        self.draw_words(canvas, words, &state);
+        // Turning the frame into bytes and sending them costs about as much again.
+        self.simulation.charge(began.elapsed() * 2);
+    }
+
+    fn draw_words(&self, canvas: &mut Canvas, mut row: Rect, state: &State) {
+        if let Some((question, field)) = &self.prompt {
+            let label = match question {
+                Question::Generation => "Go to generation: ",
+                Question::FileName => "Save as (.rle .mc .cells .txt): ",
+                Question::Replace(_) => "It exists; enter replaces it: ",
+            };
+            canvas.line(row.cut_left(width(label)), label.bold());
+            return field.draw(canvas, row);
+        }
+        let used = canvas.line(row, status::activity(state, self.pen.is_some(), canvas.theme));
+        row.cut_left(used.width + 2);
+        let mut settings = status::settings(state, &self.camera);
+        while width(&settings.join(", ")) > row.width {
+            settings.pop();
+        }
+        canvas.line(row, Line::styled(settings.join(", "), canvas.theme.faint()).right_aligned());
+    }
+
+    /// Shows everything, and keeps it in view for as long as the cells need not become dots.
+    fn fit(&mut self, state: &State) {
+        self.camera.fit(&state.moment);
+        self.camera.follows = self.camera.follows.max(Some(self.camera.zoom.max(Zoom::HALF_BLOCKS)));
+        (self.fitted_to, self.pen) = (Some(self.camera.area), None);
+    }
+
+    pub fn input(&mut self, input: Input) -> Flow {
+        if self.prompt.is_some() {
+            return self.answer(input);
+        }
+        let (state, view) = (self.simulation.state(), self.camera.view());
+        let flow = match input {
+            Input::Key(key) => {
+                self.simulation.set_notice(None);
+                self.draw_with(key).unwrap_or_else(|| self.key(key, &state))
+            }
+            Input::Mouse(mouse, at) => self.mouse(mouse, at, &state),
+            Input::Pasted(_) => Flow::Ignored,
+        };
+        if self.camera.follows.is_none() && self.camera.view() != view {
+            self.fitted_to = None;
+        }
+        flow
+    }
+
+    fn key(&mut self, key: Key, state: &State) -> Flow {
+        match key {
+            Key::Char('q') | Key::Esc => return self.leave(),
+            Key::Char(' ') if state.is_running || state.progress.is_some() => self.pause_for(Order::Stop, state),
+            Key::Char(' ') => self.simulation.set_pace(true, state.speed),
+            Key::Char('n' | '.') => self.pause_for(Order::Step(state.speed), state),
+            Key::Char('b' | ',') => self.pause_for(Order::Back(state.speed), state),
+            Key::Char('r') => self.simulation.order(Order::GoTo(BigUint::ZERO)),
+            Key::Char('+' | '=') => self.simulation.set_pace(state.is_running, state.speed.changed(1)),
+            Key::Char('-' | '_') => self.simulation.set_pace(state.is_running, state.speed.changed(-1)),
+            Key::Char('g') => self.prompt = Some((Question::Generation, Field::new("", 400))),
+            Key::Char('s') if self.shelf.is_some() => {
+                self.pause_for(Order::Stop, state);
+                self.prompt = Some((Question::FileName, Field::new("life.rle", 1000)));
+            }
+            Key::Char('i' | 'z') | Key::PageUp => self.zoom(-1, None),
+            Key::Char('o' | 'x') | Key::PageDown => self.zoom(1, None),
+            Key::Char('f') | Key::Home => self.fit(state),
+            Key::Char('F') => {
+                let is_following = self.camera.follows == Some(Zoom::FURTHEST);
+                self.camera.follows = (!is_following).then_some(Zoom::FURTHEST);
+                self.pen = None;
+            }
+            Key::Char('d') => self.start_drawing(state),
+            key => match direction(key) {
+                Some(by) => self.camera.pan(by),
+                None => return Flow::Ignored,
+            },
+        }
+        self.is_warned_of_loss = false;
+        Flow::Used
+    }
+
+    fn pause_for(&self, order: Order, state: &State) {
+        self.simulation.set_pace(false, state.speed);
+        self.simulation.order(order);
+    }
+
+    fn zoom(&mut self, steps: i32, about: Option<Position>) {
+        self.camera.zoom_by(steps, about);
+        self.pen.take_if(|_| self.camera.zoom > Zoom::BLOCKS);
+    }
+
+    /// Asks once if a drawing would be lost.
+    pub fn leave(&mut self) -> Flow {
+        if self.shelf.is_none() || !self.simulation.state().has_unsaved_drawing || self.is_warned_of_loss {
+            return Flow::Quit;
+        }
+        self.simulation.set_notice(Some(Err("The drawing is not saved: s saves it, q leaves anyway.".into())));
+        (self.is_warned_of_loss, self.prompt) = (true, None);
+        Flow::Used
+    }
+
+    fn start_drawing(&mut self, state: &State) {
+        self.pause_for(Order::Stop, state);
+        (self.camera.zoom, self.camera.follows) = (self.camera.zoom.min(Zoom::BLOCKS), None);
+        (self.pen, self.fitted_to) = (Some(self.camera.view().0), None);
+    }
+
+    /// The keys that mean something else while drawing.
+    fn draw_with(&mut self, key: Key) -> Option<Flow> {
+        let pen = self.pen.as_mut()?;
+        match key {
+            Key::Char(' ') | Key::Enter => self.simulation.order(Order::Paint(pen.clone(), None)),
+            Key::Char('d') | Key::Esc => self.pen = None,
+            key => {
+                let [dx, dy] = direction(key)?;
+                *pen = [&pen[0] + dx, &pen[1] + dy];
+                self.camera.reveal(pen);
+            }
+        }
+        Some(Flow::Used)
+    }
+
+    fn mouse(&mut self, mouse: Mouse, at: Position, state: &State) -> Flow {
+        let is_inside = self.camera.area.contains(at);
+        match (mouse, self.stroke) {
+            (Mouse::WheelUp, _) if is_inside => self.zoom(-1, Some(at)),
+            (Mouse::WheelDown, _) if is_inside => self.zoom(1, Some(at)),
+            (Mouse::Press, _) if is_inside => {
+                let [x, y] = self.camera.cell_at(at);
+                self.drag(at, at, !state.moment.pattern.is_alive(&x, &y));
+            }
+            (Mouse::Drag, Some((from, paints))) if is_inside => self.drag(from, at, paints),
+            (Mouse::Release, _) => self.stroke = None,
+            _ => return Flow::Ignored,
+        }
+        Flow::Used
+    }
+
+    /// Moves the view or, while drawing, paints a line: a quick mouse skips characters.
+    fn drag(&mut self, from: Position, to: Position, alive: bool) {
+        self.stroke = Some((to, alive));
+        if self.pen.is_none() {
+            return if from != to { self.camera.drag(from, to) };
+        }
+        let steps = i32::from(from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))).max(1);
+        let between = |from: u16, to: u16, step| (i32::from(from) + (i32::from(to) - i32::from(from)) * step / steps) as u16;
+        let line = (1..=steps).map(|step| Position::new(between(from.x, to.x, step), between(from.y, to.y, step)));
+        let mut cells: Vec<Cell> = line.map(|at| self.camera.cell_at(at)).collect();
+        cells.dedup();
+        self.pen = cells.last().cloned();
+        cells.into_iter().for_each(|cell| self.simulation.order(Order::Paint(cell, Some(alive))));
+    }
+
+    fn answer(&mut self, input: Input) -> Flow {
+        let Some((question, mut field)) = self.prompt.take().filter(|_| input != Key::Esc.into()) else { return Flow::Used };
+        let text = field.text();
+        match (&question, &self.shelf) {
+            _ if input != Key::Enter.into() => {
+                let flow = if field.input(input) { Flow::Used } else { Flow::Ignored };
+                let is_renamed = matches!(&question, Question::Replace(name) if *name != field.text());
+                self.prompt = Some((if is_renamed { Question::FileName } else { question }, field));
+                return flow;
+            }
+            _ if text.is_empty() => {}
+            (Question::Generation, _) => match parse_generations(&text) {
+                Ok(goal) => self.pause_for(Order::GoTo(goal), &self.simulation.state()),
+                Err(problem) => self.simulation.set_notice(Some(Err(problem))),
+            },
+            (Question::FileName, Some(shelf)) if shelf.has(&text) => self.prompt = Some((Question::Replace(text), field)),
+            (_, Some(shelf)) => {
+                self.simulation.set_notice(Some(Ok("saving…".into())));
+                self.simulation.order(Order::Save(shelf.clone(), text));
+            }
+            (_, None) => {}
+        }
+        Flow::Used
+    }
+
+    pub fn hints(&self) -> Vec<Hint> {
+        let save = self.shelf.as_ref().map(|_| ("s", "save"));
+        let hints: Vec<_> = if self.prompt.is_some() {
+            vec![("enter", "ok"), ("esc", "cancel")]
+        } else if self.pen.is_some() {
+            [("←↑↓→", "move"), ("space", "toggle"), ("esc", "done"), ("n", "step")].into_iter().chain(save).collect()
+        } else {
+            let space = ("space", if self.simulation.state().is_running { "pause" } else { "run" });
+            let first = [space, ("n b", "step"), ("+ -", "speed"), ("i o", "zoom"), ("f", "fit"), ("q", "leave"), ("d", "draw")];
+            first.into_iter().chain([("g", "go to"), ("r", "restart"), ("F", "follow")]).chain(save).collect()
+        };
+        hints.into_iter().map(|(keys, does)| Hint::new(keys, does)).collect()
+    }
+
+    pub fn all_keys(&self) -> Vec<Hint> {
+        let keys = [
+            ("n b", "one frame forwards, or back; going back to before a drawing undoes it"),
+            ("+ -", "faster or slower, from a generation a second to 2^256 in a frame"),
+            ("g", "go to a generation, such as 5000 or 2^40"),
+            ("r", "back to generation 0"),
+            ("←↑↓→", "move; so do h j k l, and dragging with the mouse"),
+            ("i o", "zoom in or out; so does the wheel. Far out, colour shows crowding"),
+            ("f", "fit the whole pattern"),
+            ("F", "follow the pattern, zooming out as it grows"),
+            ("d", "draw: space toggles a cell, and the mouse paints"),
+        ];
+        keys.map(|(keys, does)| Hint::new(keys, does)).into()
+    }
+}
+
+fn direction(key: Key) -> Option<[i64; 2]> {
+    match key {
+        Key::Left | Key::Char('h') => Some([-1, 0]),
+        Key::Right | Key::Char('l') => Some([1, 0]),
+        Key::Up | Key::Char('k') => Some([0, -1]),
+        Key::Down | Key::Char('j') => Some([0, 1]),
+        _ => None,
+    }
+}
