@@ -10,6 +10,7 @@ mod kernel;
 mod pattern;
 mod raster;
 mod rule;
+mod slab;
 mod tree;
 
 pub use cycle::{Cycle, CycleFinder};

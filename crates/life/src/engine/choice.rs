@@ -1,12 +1,11 @@
 //! Which engine runs, and when to change.
 //!
-//! On the plane, tiles are two or three times cheaper than HashLife for a square that has never been seen, and HashLife
-//! is nearly free for one that has. So a pattern starts on tiles, moves to HashLife when few of its squares are new, and
-//! comes back if HashLife turns out to be the dearer. In a bounded world the dense engine runs unless the world is
-//! nearly empty. A review costs a copy of the pattern, so one is held only after many times that much work.
-
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+//! On the plane, tiles are about twice as fast as HashLife for a square that has never been seen, and HashLife is nearly
+//! free for one that has. So large, crowded patterns start on tiles, and move to HashLife when many of their squares
+//! come again. All others start in HashLife, and try tiles when most of its work goes into new squares. In a bounded
+//! world the dense engine runs unless the world is nearly empty.
+//!
+//! A review costs a copy of the pattern, so one is held only after many times that much work.
 
 use super::dense::Dense;
 use super::tiles::Tiles;
@@ -16,72 +15,76 @@ use crate::geometry::{NEAR, Rect};
 use crate::pattern::Enclosure;
 use crate::tree::Tree;
 
-/// Tiles give way when fewer than this share of their squares are new.
-const LEAST_NOVELTY: f64 = 0.3;
+/// Tiles give way when less than this percentage of their work is on new squares.
+const TILES_LEAST_NEW: Work = 60;
+/// HashLife lets tiles try when more than this percentage of its work is on new squares of the smallest size.
+const HASHLIFE_MOST_NEW: Work = 65;
+/// With fewer leaves HashLife's tables stay in the cache, and tiles gain nothing.
+const LEAST_LEAVES_FOR_TILES: u64 = 128;
+/// The live cells in an average leaf of a crowded pattern.
+const CROWDED: u64 = 64;
 /// The work of handing one leaf to another engine and getting it going there.
 const WORK_TO_MOVE_LEAF: Work = 1000;
 const LEAST_WORK_BETWEEN_REVIEWS: Work = 200_000;
 
 #[derive(Default)]
 pub(super) struct Chooser {
-    /// The generation, the running engine's work and the tiles' count of new squares at the last review.
-    reviewed: (BigUint, Work, u64),
+    /// What the running engine had done at the last review.
+    reviewed: Effort,
     /// The work from one review to the next.
     interval: Work,
-    /// What a leaf cost for each generation when tiles last ran.
-    tile_rate: Option<f64>,
-    /// How often HashLife has given way to tiles. It gets twice as long to prove itself each time.
-    retreats: u32,
+    /// How often tiles have given way. HashLife gets twice as long to prove itself each time.
+    returns: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Effort {
+    all: Work,
+    /// On squares of 64x64 that had not been seen before.
+    new: Work,
 }
 
 impl Universe {
     pub(super) fn choose_engine(&mut self) {
-        let (_, work_then, new_then) = self.chooser.reviewed;
-        let work = self.work() - work_then;
-        let is_due = work >= self.chooser.interval;
+        let (now, then) = (self.effort(), self.chooser.reviewed);
+        let is_due = now.all - then.all >= self.chooser.interval;
+        let percent_new = (now.new - then.new) * 100 / (now.all - then.all).max(1);
         match &self.engine {
-            Engine::Start => self.review(None),
-            Engine::Dense(dense) if is_due || dense.is_out_of_room() => self.review(None),
-            Engine::HashLife if is_due && !self.hashlife.is_paused() => self.review(Some(self.rate(work))),
-            Engine::Tiles(tiles) if !self.has_memory_for_tiles(tiles.len() as u64) => {
-                self.hashlife.clear();
-                self.chooser.retreats += 1;
-                self.leave_tiles(work);
+            Engine::Start => {
+                self.review(|tree| tree.population() >= tree.spread_leaves().saturating_mul(CROWDED).into())
             }
-            Engine::Tiles(tiles) if is_due => {
-                if (((tiles.novelty.new - new_then) * Tiles::WORK_PER_TILE) as f64) < LEAST_NOVELTY * work as f64 {
-                    self.leave_tiles(work);
-                } else {
-                    self.note_review(tiles.len() as u64);
-                }
+            Engine::Dense(dense) if is_due || dense.is_out_of_room() => self.review(|_| false),
+            Engine::HashLife if is_due && !self.hashlife.is_paused() => {
+                self.review(|_| percent_new > HASHLIFE_MOST_NEW)
             }
+            Engine::Tiles(tiles)
+                if !self.has_memory_for_tiles(tiles.len() as u64) || is_due && percent_new < TILES_LEAST_NEW =>
+            {
+                self.chooser.returns += 1;
+                self.review(|_| false);
+            }
+            Engine::Tiles(tiles) if is_due => self.note_review(tiles.len() as u64),
             _ => {}
         }
     }
 
-    fn work(&self) -> Work {
+    fn effort(&self) -> Effort {
         match &self.engine {
-            Engine::Start => 0,
-            Engine::Dense(dense) => dense.work,
-            Engine::Tiles(tiles) => tiles.work,
-            Engine::HashLife => self.hashlife.work,
+            Engine::Start => Effort::default(),
+            Engine::Dense(dense) => Effort { all: dense.work, new: 0 },
+            Engine::Tiles(tiles) => Effort { all: tiles.work, new: tiles.novelty.new * Tiles::WORK_PER_TILE },
+            Engine::HashLife => Effort { all: self.hashlife.work, new: self.hashlife.block_work },
         }
     }
 
-    /// `work` for each generation since the last review.
-    fn rate(&self, work: Work) -> f64 {
-        work as f64 / (&self.generation - &self.chooser.reviewed.0).to_f64().unwrap_or(f64::INFINITY).max(1.0)
-    }
-
     fn note_review(&mut self, leaves: u64) {
-        let (patience, new) = match &self.engine {
-            Engine::Tiles(tiles) => (1, tiles.novelty.new),
-            Engine::HashLife => (16 << self.chooser.retreats.min(24), 0),
-            _ => (256, 0),
+        let patience = match &self.engine {
+            Engine::Tiles(_) => 1,
+            Engine::HashLife => 8 << self.chooser.returns.min(24),
+            _ => 256,
         };
         let cost = leaves.saturating_mul(WORK_TO_MOVE_LEAF).max(LEAST_WORK_BETWEEN_REVIEWS);
-        self.chooser.interval = cost.saturating_mul(patience);
-        self.chooser.reviewed = (self.generation.clone(), self.work(), new);
+        (self.chooser.reviewed, self.chooser.interval) = (self.effort(), cost.saturating_mul(patience));
     }
 
     fn has_memory_for_tiles(&self, tiles: u64) -> bool {
@@ -89,20 +92,12 @@ impl Universe {
         tiles <= (free / Tiles::BYTES_PER_TILE) as u64
     }
 
-    fn leave_tiles(&mut self, work: Work) {
-        let tree = self.pattern().tree;
-        self.chooser.tile_rate = Some(self.rate(work) / tree.spread_leaves().max(1) as f64);
-        self.start_hashlife(&tree);
-        self.note_review(tree.distinct_leaves());
-    }
-
-    /// Looks at the whole pattern. `hashlife_rate` is what a generation has lately cost, if HashLife is running.
-    fn review(&mut self, hashlife_rate: Option<f64>) {
+    /// Looks at the whole pattern. `seems_chaotic` matters only on the plane.
+    fn review(&mut self, seems_chaotic: impl FnOnce(&Tree) -> bool) {
         let tree = self.pattern().tree;
         if let Some(enclosure) = self.setting.enclosure.clone() {
             self.review_bounded(&tree, &enclosure);
-        } else if self.tiles_suit(&tree, hashlife_rate) {
-            self.chooser.retreats += u32::from(hashlife_rate.is_some());
+        } else if seems_chaotic(&tree) && self.tiles_can_hold(&tree) {
             self.engine = Engine::Tiles(Tiles::new(&tree));
         } else {
             self.start_hashlife(&tree);
@@ -110,12 +105,10 @@ impl Universe {
         self.note_review(tree.distinct_leaves());
     }
 
-    fn tiles_suit(&self, tree: &Tree, hashlife_rate: Option<f64>) -> bool {
+    fn tiles_can_hold(&self, tree: &Tree) -> bool {
         let leaves = tree.spread_leaves();
-        // Before tiles have run, every leaf is taken to be active on both grids.
-        let tile_rate = self.chooser.tile_rate.unwrap_or(Tiles::WORK_PER_TILE as f64 / 8.0) * leaves as f64;
-        hashlife_rate.map_or(leaves <= 4 * tree.distinct_leaves(), |rate| rate > 1.5 * tile_rate)
-            && self.has_memory_for_tiles(leaves.saturating_mul(4))
+        (LEAST_LEAVES_FOR_TILES..2 * tree.distinct_leaves()).contains(&leaves)
+            && self.has_memory_for_tiles(2 * leaves)
             && tree.arena.is_within(tree.root, &Rect::ALL.inset(NEAR))
     }
 

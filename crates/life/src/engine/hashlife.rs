@@ -26,6 +26,8 @@ pub(super) struct HashLife {
     step: u32,
     pub longest_step: u32,
     pub work: Work,
+    /// The part of `work` that was done by the kernel.
+    pub block_work: Work,
     pause_at: Work,
     /// The squares that a paused jump was working on. Their results are what it must not lose.
     paused: Vec<Id>,
@@ -43,6 +45,7 @@ impl HashLife {
             step: 0,
             longest_step: FIRST_STEP,
             work: 0,
+            block_work: 0,
             pause_at: 0,
             paused: Vec::new(),
             recurrence: Recurrence::new(),
@@ -57,7 +60,7 @@ impl HashLife {
 
     /// Frees all memory.
     pub fn clear(&mut self) {
-        *self = Self { work: self.work, ..Self::new(self.kernel.clone(), self.memory) };
+        *self = Self { work: self.work, block_work: self.block_work, ..Self::new(self.kernel.clone(), self.memory) };
     }
 
     pub fn tree(&self) -> Tree {
@@ -126,77 +129,112 @@ impl HashLife {
         self.root.id = self.paused.pop().unwrap_or(EMPTY);
     }
 
-    /// The middle of a square after 2^`self.step` generations, or after as many as its size allows.
+    /// What a node's `step` says when its result is the one wanted now.
     #[inline(always)]
+    fn stamp(&self, level: u32) -> u32 {
+        self.step.min(level - 2) + 1
+    }
+
+    /// The middle of a square after 2^`self.step` generations, or after as many as its size allows.
     fn result(&mut self, id: Id, level: u32) -> Option<Id> {
-        let (node, step) = (self.store.arena.node(id), self.step.min(level - 2));
-        if node.step == step + 1 || id == EMPTY {
+        let (node, stamp) = (*self.store.arena.node(id), self.stamp(level));
+        if node.step == stamp || id == EMPTY {
             return Some(node.result);
         }
-        let result =
-            if level == Leaf::LEVEL + 1 { self.block(node.children, 1 << step) } else { self.compute(id, level)? };
-        self.store.remember(id, step + 1, result);
+        let result = if level == Leaf::LEVEL + 1 {
+            self.work += WORK_PER_BLOCK;
+            self.block_work += WORK_PER_BLOCK;
+            self.block(node.children, 1 << (stamp - 1))
+        } else if self.work > self.pause_at || self.store.bytes() > self.memory {
+            self.paused.push(id);
+            return None;
+        } else {
+            self.work += WORK_PER_NODE;
+            self.recurse(node.children, level)?
+        };
+        self.store.remember(id, stamp, result);
         Some(result)
     }
 
-    fn block(&mut self, leaves: [Id; 4], generations: u32) -> Id {
-        self.work += WORK_PER_BLOCK;
-        let centre = self.kernel.block(leaves.map(|id| self.store.arena.leaf(id)), generations);
+    fn block(&mut self, [nw, ne, sw, se]: [Id; 4], generations: u32) -> Id {
+        let arena = &self.store.arena;
+        let centre = self.kernel.block([arena.leaf(nw), arena.leaf(ne), arena.leaf(sw), arena.leaf(se)], generations);
         self.store.add_leaf(&centre)
     }
 
-    fn compute(&mut self, id: Id, level: u32) -> Option<Id> {
-        if self.work > self.pause_at || self.store.bytes() > self.memory {
-            self.paused.push(id);
-            return None;
-        }
-        self.work += WORK_PER_NODE;
-        let [nw, ne, sw, se] = self.store.arena.children(id);
-        let [a, b, c, d] = [nw, ne, sw, se].map(|child| self.store.arena.children(child));
+    /// Nine overlapping squares cover this one. Their middles, taken half way or in a short jump as they are, make four
+    /// squares whose results are the quarters of this one's.
+    #[inline(always)]
+    fn recurse(&mut self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Option<Id> {
+        let store = &self.store;
+        let (a, b, c, d) =
+            (store.arena.children(nw), store.arena.children(ne), store.arena.children(sw), store.arena.children(se));
         let (north, south) = ([a[1], b[0], a[3], b[2]], [c[1], d[0], c[3], d[2]]);
         let (west, east) = ([a[2], a[3], c[0], c[1]], [b[2], b[3], d[0], d[1]]);
         let middle = [a[3], b[2], c[1], d[0]];
-
-        // Nine overlapping squares cover this one. Their middles are taken half way, or in a short jump as they are.
-        let mut nine = [EMPTY; 9];
+        let nine = [a, north, b, west, middle, east, c, south, d];
+        let mut first = [EMPTY; 9];
         let halfway = if self.step >= level - 2 {
-            let [north, west, middle, east, south] = self.store.join_all([north, west, middle, east, south]);
-            nine = [nw, north, ne, west, middle, east, sw, south, se];
-            self.results(nine, level - 1)?
+            first = [
+                nw,
+                store.guess(north),
+                ne,
+                store.guess(west),
+                store.guess(middle),
+                store.guess(east),
+                sw,
+                store.guess(south),
+                se,
+            ];
+            self.results(&nine, &mut first, level - 1)?
         } else {
-            [a, north, b, west, middle, east, c, south, d].map(|quarters| self.middle(quarters, level - 1))
+            self.middles(&nine, level - 1)
         };
-        let four = [0, 1, 3, 4].map(|at| [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]]);
-        let four = self.store.join_all(four);
-        let Some(results) = self.results(four, level - 1) else {
-            self.paused.extend(nine);
+
+        let square = |at: usize| [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]];
+        let (four, store) = ([square(0), square(1), square(3), square(4)], &self.store);
+        let mut second = [store.guess(four[0]), store.guess(four[1]), store.guess(four[2]), store.guess(four[3])];
+        let Some(quarters) = self.results(&four, &mut second, level - 1) else {
+            self.paused.extend(first);
             return None;
         };
-        Some(self.store.join(results))
+        Some(self.store.join(quarters))
     }
 
+    /// The results of some squares, given guesses at their ids, which it corrects. Nearly all are known, so they are
+    /// all checked before any is computed.
     #[inline(always)]
-    fn results<const N: usize>(&mut self, squares: [Id; N], level: u32) -> Option<[Id; N]> {
-        let mut results = [EMPTY; N];
-        for (result, id) in results.iter_mut().zip(squares) {
-            let Some(found) = self.result(id, level) else {
-                self.paused.extend(squares);
+    fn results<const N: usize>(&mut self, squares: &[[Id; 4]; N], ids: &mut [Id; N], level: u32) -> Option<[Id; N]> {
+        let (stamp, mut results, mut unknown) = (self.stamp(level), [EMPTY; N], 0u32);
+        for at in 0..N {
+            let node = self.store.arena.node(ids[at]);
+            let is_known = (node.children == squares[at]) & ((node.step == stamp) | (ids[at] == EMPTY));
+            (results[at], unknown) = (node.result, unknown | u32::from(!is_known) << at);
+        }
+        while unknown != 0 {
+            let at = unknown.trailing_zeros() as usize;
+            if self.store.arena.children(ids[at]) != squares[at] {
+                ids[at] = self.store.join(squares[at]);
+            }
+            let Some(result) = self.result(ids[at], level) else {
+                self.paused.extend(*ids);
                 return None;
             };
-            *result = found;
+            (results[at], unknown) = (result, unknown & (unknown - 1));
         }
         Some(results)
     }
 
-    /// The middle of the square of `level` that these quarters make.
-    fn middle(&mut self, quarters: [Id; 4], level: u32) -> Id {
-        if quarters == [EMPTY; 4] {
-            EMPTY
-        } else if level == Leaf::LEVEL + 1 {
-            let middle = self.kernel.block(quarters.map(|id| self.store.arena.leaf(id)), 0);
-            self.store.add_leaf(&middle)
-        } else {
-            self.store.join([0, 1, 2, 3].map(|corner| self.store.arena.children(quarters[corner])[3 - corner]))
-        }
+    #[inline(never)]
+    fn middles(&mut self, squares: &[[Id; 4]; 9], level: u32) -> [Id; 9] {
+        squares.map(|square| {
+            if square == [EMPTY; 4] {
+                EMPTY
+            } else if level == Leaf::LEVEL + 1 {
+                self.block(square, 0)
+            } else {
+                self.store.join([0, 1, 2, 3].map(|corner| self.store.arena.children(square[corner])[3 - corner]))
+            }
+        })
     }
 }

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Setting, Work, at_most};
 use crate::geometry::Rect;
 use crate::kernel::{BLOCK_GENERATIONS, Kernel};
+use crate::slab::Slab;
 use crate::tree::{Leaf, Store, Tree, hash_four};
 
 const ROUND: u32 = 2 * BLOCK_GENERATIONS;
@@ -25,7 +26,7 @@ const NOWHERE: u32 = 0;
 const OVERLAPS: [[[i64; 2]; 4]; 2] = [[[-1, -1], [0, -1], [-1, 0], [0, 0]], [[0, 0], [1, 0], [0, 1], [1, 1]]];
 
 /// One place on both grids.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Tile {
     place: [i64; 2],
     /// The tiles at [`OVERLAPS`].
@@ -35,8 +36,8 @@ struct Tile {
 }
 
 pub(super) struct Tiles {
-    tiles: Vec<Tile>,
-    cells: [Vec<Leaf>; 2],
+    tiles: Slab<Tile>,
+    cells: [Slab<Leaf>; 2],
     places: FxHashMap<[i64; 2], u32>,
     /// The tiles to compute next time on each grid.
     due: [Vec<u32>; 2],
@@ -84,8 +85,8 @@ impl Tiles {
 
     fn blank() -> Self {
         Self {
-            tiles: vec![Tile::default()],
-            cells: [vec![Leaf::EMPTY], vec![Leaf::EMPTY]],
+            tiles: Slab::starting_with(Tile::default(), 0),
+            cells: [0, 1].map(|_| Slab::starting_with(Leaf::EMPTY, 0)),
             places: FxHashMap::default(),
             due: Default::default(),
             round: 0,
@@ -102,7 +103,7 @@ impl Tiles {
     fn live(&self) -> impl Iterator<Item = ([i64; 2], &Leaf)> {
         self.tiles
             .iter()
-            .zip(&self.cells[0])
+            .zip(&*self.cells[0])
             .filter(|(_, leaf)| !leaf.is_empty())
             .map(|(tile, leaf)| (tile.place, leaf))
     }

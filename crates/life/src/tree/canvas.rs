@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Leaf, Root, Store, Tree};
 use crate::Error;
 use crate::geometry::Rect;
+use crate::slab::Slab;
 
 /// The most leaves that a pattern may be spelt out in: a full square of 46,000 cells a side, in 256 MiB.
 pub(crate) const MAX_SPREAD: u64 = 1 << 21;
@@ -15,7 +16,7 @@ pub(crate) const TOO_SPREAD: &str = "the pattern is too large: the limit is 2,09
 pub(crate) struct Canvas {
     positions: FxHashMap<[i64; 2], usize>,
     places: Vec<[i64; 2]>,
-    leaves: Vec<Leaf>,
+    leaves: Slab<Leaf>,
 }
 
 impl Canvas {
@@ -55,7 +56,7 @@ impl Canvas {
     /// The drawing as a root in `store`, moved by `offset` whole leaves.
     pub fn into_root(self, store: &mut Store, offset: [BigInt; 2]) -> Root {
         let leaves =
-            self.places.into_iter().zip(self.leaves).map(|(place, leaf)| (place, store.add_leaf(&leaf))).collect();
+            self.places.into_iter().zip(&*self.leaves).map(|(place, leaf)| (place, store.add_leaf(leaf))).collect();
         store.assemble(leaves, offset)
     }
 

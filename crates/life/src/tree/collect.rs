@@ -1,6 +1,7 @@
 //! Garbage collection: mark what is reached, then slide it to the front of the arena, which keeps its order.
 
 use super::{EMPTY, Id, LEAF_BIT, Leaf, Store, hash_four, is_leaf, slot};
+use crate::slab::Slab;
 
 /// Which of HashLife's memos keep their results alive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,10 +34,8 @@ impl Marks {
     }
 
     /// Drops the unmarked items, and prepares `rank`.
-    fn sweep<T>(&mut self, items: &mut Vec<T>) {
-        let mut positions = 0..;
-        items.retain(|_| positions.next().is_some_and(|at| self.contains(at)));
-        items.shrink_to_fit();
+    fn sweep<T: Copy>(&mut self, items: &mut Slab<T>) {
+        items.retain_positions(|at| self.contains(at));
         let counts = self.words.iter().map(|word| word.count_ones());
         self.before = counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
     }
@@ -65,7 +64,7 @@ impl Store {
 
         let moved = |id| if is_leaf(id) { leaves.rank(slot(id)).map(|at| at | LEAF_BIT) } else { nodes.rank(slot(id)) };
         let survivor = |id| moved(id).expect("roots and the children of marked nodes are marked");
-        for node in &mut arena.nodes {
+        for node in arena.nodes.iter_mut() {
             node.children = node.children.map(survivor);
             (node.step, node.result) = moved(node.result).map_or((0, EMPTY), |result| (node.step, result));
         }

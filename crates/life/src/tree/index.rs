@@ -3,10 +3,12 @@
 //! An entry is one 32-bit word: a position in the arena in as many low bits as the table's size needs, and more bits of
 //! the hash above them, which spare nearly every needless look at the arena. 0 is a free entry.
 
-use super::pages;
+use std::hint::select_unpredictable;
+
+use crate::slab::Slab;
 
 pub(super) struct Index {
-    entries: Vec<u32>,
+    entries: Slab<u32>,
 }
 
 /// Where a missing item belongs.
@@ -20,12 +22,17 @@ impl Index {
     pub const BYTES_PER_ITEM: usize = 16;
 
     pub fn new() -> Self {
-        Self { entries: vec![0; 64] }
+        Self { entries: Slab::filled(0, 64) }
     }
 
-    #[inline]
-    pub fn prefetch(&self, hash: u64) {
-        pages::prefetch(&self.entries[hash as usize & (self.entries.len() - 1)]);
+    /// The position that has the right tag in one of the first two places where it could be, or else 0.
+    #[inline(always)]
+    pub fn guess(&self, hash: u64) -> usize {
+        let mask = self.entries.len() - 1;
+        let tag = (hash >> 32) as u32 & !(mask as u32);
+        let position =
+            (self.entries[hash as usize & mask] ^ tag).min(self.entries[(hash as usize).wrapping_add(1) & mask] ^ tag);
+        select_unpredictable(position <= mask as u32, position as usize, 0)
     }
 
     #[inline]
@@ -60,8 +67,8 @@ impl Index {
     pub fn rebuild<T>(&mut self, items: &[T], hash: impl Fn(&T) -> u64) {
         let slack = if items.len() < 1 << 16 { 4 } else { 2 };
         // The old table goes first, so that the two never take memory together.
-        self.entries = Vec::new();
-        self.entries = pages::zeroed((items.len() * slack + 1).next_power_of_two());
+        self.entries = Slab::default();
+        self.entries = Slab::filled(0, (items.len() * slack + 1).next_power_of_two());
         for (position, item) in items.iter().enumerate().skip(1) {
             if let Err(vacancy) = self.find(hash(item), |_| false) {
                 self.entries[vacancy.at] = vacancy.tag | position as u32;

@@ -9,7 +9,6 @@ mod edit;
 mod index;
 mod leaf;
 mod measure;
-mod pages;
 mod store;
 
 use rustc_hash::FxHashMap;
@@ -20,6 +19,7 @@ pub(crate) use leaf::{Leaf, hash_four};
 pub(crate) use store::Store;
 
 use crate::geometry::Rect;
+use crate::slab::Slab;
 
 /// Names a node or, with [`LEAF_BIT`], a leaf.
 pub(crate) type Id = u32;
@@ -62,8 +62,8 @@ impl Root {
 
 /// Nodes and leaves. The first of each is the empty one.
 pub(crate) struct Arena {
-    nodes: Vec<Node>,
-    leaves: Vec<Leaf>,
+    nodes: Slab<Node>,
+    leaves: Slab<Leaf>,
 }
 
 /// A pattern in an arena of its own, which holds nothing else. Its root is as small as it can be.
@@ -83,8 +83,12 @@ fn slot(id: Id) -> usize {
 }
 
 impl Arena {
-    fn new() -> Self {
-        Self { nodes: vec![Node::default()], leaves: vec![Leaf::EMPTY] }
+    /// It may grow to about `expected` bytes; 0 if that is not known.
+    fn new(expected: usize) -> Self {
+        Self {
+            nodes: Slab::starting_with(Node::default(), expected),
+            leaves: Slab::starting_with(Leaf::EMPTY, expected),
+        }
     }
 
     #[inline]
@@ -136,7 +140,7 @@ impl Arena {
 
     /// A copy of what `root` reaches.
     pub fn extract(&self, root: Root) -> Tree {
-        let mut arena = Self::new();
+        let mut arena = Self::new(0);
         let id = self.copy(root.id, &mut arena, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]));
         Tree { arena, root: Root { id, ..root } }
     }

@@ -1,14 +1,14 @@
 //! An arena in which equal squares have one id, so that comparing ids compares cells.
 
+use std::hint::select_unpredictable;
+
 use super::index::Index;
-use super::{Arena, EMPTY, Id, LEAF_BIT, Leaf, Node, Root, Tree, hash_four, is_leaf, pages, slot};
+use super::{Arena, EMPTY, Id, LEAF_BIT, Leaf, Node, Root, Tree, hash_four, is_leaf, slot};
 
 pub(crate) struct Store {
     pub arena: Arena,
     pub(super) node_index: Index,
     pub(super) leaf_index: Index,
-    /// The size in bytes that the store may grow to, if that is known.
-    expected: usize,
 }
 
 impl Store {
@@ -16,8 +16,9 @@ impl Store {
         Self::expecting(0)
     }
 
+    /// A store that may grow to about this size.
     pub fn expecting(bytes: usize) -> Self {
-        Self { arena: Arena::new(), node_index: Index::new(), leaf_index: Index::new(), expected: bytes }
+        Self { arena: Arena::new(bytes), node_index: Index::new(), leaf_index: Index::new() }
     }
 
     #[inline]
@@ -29,36 +30,24 @@ impl Store {
     /// The node with these children.
     #[inline]
     pub fn join(&mut self, children: [Id; 4]) -> Id {
-        self.join_hashed(children, hash_four(children))
-    }
-
-    #[inline(always)]
-    fn join_hashed(&mut self, children: [Id; 4], hash: u64) -> Id {
         if children == [EMPTY; 4] {
             return EMPTY;
         }
         let nodes = &mut self.arena.nodes;
-        let position = self.node_index.find(hash, |at| nodes[at].children == children);
+        let position = self.node_index.find(hash_four(children), |at| nodes[at].children == children);
         position.unwrap_or_else(|vacancy| {
-            if nodes.len() == nodes.capacity() {
-                pages::make_room(nodes, self.expected);
-            }
             nodes.push(Node { children, ..Node::default() });
             self.node_index.insert(vacancy, nodes, |node| hash_four(node.children));
             nodes.len() - 1
         }) as Id
     }
 
-    /// Several nodes at once, so that the waits for memory overlap.
+    /// Most likely the node with these children, but perhaps another. It takes no branch, so the processor can wait
+    /// for several of these at once.
     #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, families: [[Id; 4]; N]) -> [Id; N] {
-        let hashes = families.map(hash_four);
-        hashes.iter().for_each(|&hash| self.node_index.prefetch(hash));
-        let mut ids = [EMPTY; N];
-        for at in 0..N {
-            ids[at] = self.join_hashed(families[at], hashes[at]);
-        }
-        ids
+    pub fn guess(&self, children: [Id; 4]) -> Id {
+        let position = self.node_index.guess(hash_four(children));
+        select_unpredictable(children == [EMPTY; 4], EMPTY, position as Id)
     }
 
     #[inline]
@@ -68,9 +57,6 @@ impl Store {
         }
         let leaves = &mut self.arena.leaves;
         let position = self.leaf_index.find(leaf.hash(), |at| leaves[at] == *leaf).unwrap_or_else(|vacancy| {
-            if leaves.len() == leaves.capacity() {
-                pages::make_room(leaves, self.expected);
-            }
             leaves.push(*leaf);
             self.leaf_index.insert(vacancy, leaves, Leaf::hash);
             leaves.len() - 1

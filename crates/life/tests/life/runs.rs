@@ -20,12 +20,20 @@ fn whatever_engine_is_chosen_agrees_with_the_naive_one() {
 }
 
 #[test]
-fn the_acorn_grows_on_tiles_and_rests_in_hashlife() {
-    let mut universe = Universe::new(&parse(ACORN));
-    universe.advance(&100u8.into()).unwrap();
+fn the_acorn_comes_to_rest() {
+    assert_eq!(after(&parse(ACORN), two_to(70)).population(), 633u32.into());
+}
+
+#[test]
+fn chaos_runs_on_tiles_until_it_has_settled() {
+    let (naive, mut rng) =
+        (Naive { birth: vec![3], survival: vec![2, 3], wraps: false, sides: [0, 0] }, fastrand::Rng::with_seed(1));
+    let cells = (0..36).flat_map(|at| naive.soup(&mut rng, at % 6 * 64, at / 6 * 64, 30));
+    let mut universe = Universe::new(&Pattern::from_cells(life::Rule::LIFE, cells).unwrap());
+    universe.advance(&32u8.into()).unwrap();
     assert_eq!(universe.engine(), Some("tiles"));
-    universe.advance(&two_to(70)).unwrap();
-    assert_eq!((universe.engine(), universe.pattern().population()), (Some("HashLife"), 633u32.into()));
+    universe.advance(&two_to(14)).unwrap();
+    assert_eq!(universe.engine(), Some("HashLife"));
 }
 
 #[test]
