@@ -16,7 +16,6 @@ mod record_file;
 mod replay;
 mod runtime;
 mod serve;
-#[allow(dead_code)]
 mod terminal;
 mod verify;
 mod visit;

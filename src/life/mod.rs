@@ -85,7 +85,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let limits = args.setup.limits();
     let Some(file) = &args.file else {
-        anyhow::ensure!(terminal::is_available(), "without a terminal there is no menu: name a file, as in `parlor life glider.rle`");
+        anyhow::ensure!(
+            terminal::is_available(),
+            "without a terminal there is no menu: name a file, as in `parlor life glider.rle`"
+        );
         return viewer::show(viewer::menu(limits));
     };
     let pattern = files::load(file, &args.setup)?;

@@ -26,7 +26,9 @@ impl Guests {
     }
 
     pub fn admit(&'static self) -> Option<Allowance> {
-        self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |count| (count < MOST_GUESTS).then_some(count + 1)).ok()?;
+        self.0
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |count| (count < MOST_GUESTS).then_some(count + 1))
+            .ok()?;
         let limits = Limits::default().with_memory(GUEST_ENGINE_BYTES).with_threads(1);
         Some(Allowance { limits, history_bytes: GUEST_HISTORY_BYTES, guests: Some(self) })
     }

@@ -59,7 +59,8 @@ impl Camera {
     }
 
     pub fn cell_at(&self, at: Position) -> Cell {
-        let (window, [x, y]) = (self.window(), self.zoom.pixel(at.x.saturating_sub(self.area.x), at.y.saturating_sub(self.area.y)));
+        let (window, [x, y]) =
+            (self.window(), self.zoom.pixel(at.x.saturating_sub(self.area.x), at.y.saturating_sub(self.area.y)));
         [(window.x + x) << window.scale, (window.y + y) << window.scale]
     }
 
@@ -71,7 +72,9 @@ impl Camera {
     pub fn shows(&self, bounds: &Bounds) -> bool {
         let (window, pixels) = (self.window(), self.pixels());
         let mut axes = [window.x, window.y].into_iter().zip(pixels).zip(ends(bounds));
-        axes.all(|((start, length), (first, last))| first >> window.scale >= start && last >> window.scale < start + length)
+        axes.all(|((start, length), (first, last))| {
+            first >> window.scale >= start && last >> window.scale < start + length
+        })
     }
 
     /// Centres on `bounds` and zooms out, from `nearest` on, until they are in view.
@@ -92,7 +95,9 @@ impl Camera {
         let furthest = Zoom::BRAILLE.max(Zoom(self.zoom.0 + 2));
         stage.as_ref().inspect(|stage| self.frame(stage, Zoom::NEAREST));
         match live {
-            Some(live) if stage.is_none() || self.zoom > furthest || !self.shows(live) => self.frame(live, Zoom::BLOCKS),
+            Some(live) if stage.is_none() || self.zoom > furthest || !self.shows(live) => {
+                self.frame(live, Zoom::BLOCKS)
+            }
             None if stage.is_none() || self.zoom > furthest => self.zoom = Zoom::BLOCKS,
             _ => {}
         }
@@ -100,7 +105,10 @@ impl Camera {
 
     /// Moves only when the pattern leaves the view, and stops following one that has outgrown it.
     pub fn follow(&mut self, moment: &Moment) {
-        let Some((furthest, live)) = self.follows.zip(moment.bounds.as_ref()).filter(|(_, live)| !self.shows(live)) else { return };
+        let Some((furthest, live)) = self.follows.zip(moment.bounds.as_ref()).filter(|(_, live)| !self.shows(live))
+        else {
+            return;
+        };
         let before = self.view();
         self.frame(live, self.zoom);
         if self.zoom > furthest {
@@ -150,5 +158,6 @@ impl Camera {
 
 /// The first and the last cell, across and down.
 pub fn ends(bounds: &Bounds) -> [(BigInt, BigInt); 2] {
-    [(&bounds.x, &bounds.width), (&bounds.y, &bounds.height)].map(|(start, length)| (start.clone(), start + BigInt::from(length.clone()) - 1))
+    [(&bounds.x, &bounds.width), (&bounds.y, &bounds.height)]
+        .map(|(start, length)| (start.clone(), start + BigInt::from(length.clone()) - 1))
 }

@@ -14,7 +14,11 @@ const fn classic(name: &'static str, about: &'static str, rle: &'static str) -> 
 }
 
 pub const CLASSICS: [Classic; 11] = [
-    Classic { name: "Random soup", about: "Chaos on a torus, which slowly settles into still lifes and blinkers.", rle: None },
+    Classic {
+        name: "Random soup",
+        about: "Chaos on a torus, which slowly settles into still lifes and blinkers.",
+        rle: None,
+    },
     classic("Glider", "The smallest spaceship: one cell diagonally every four generations.", "bo$2bo$3o!"),
     classic(
         "Gosper glider gun",

@@ -48,7 +48,8 @@ impl Menu {
 
         let classic = &CLASSICS[self.chosen];
         let mut inside = padded(canvas.panel(area, classic.name, false));
-        let (text, style) = self.refusal.as_deref().map_or((classic.about, Style::new()), |refusal| (refusal, theme.bad()));
+        let (text, style) =
+            self.refusal.as_deref().map_or((classic.about, Style::new()), |refusal| (refusal, theme.bad()));
         let lines = paragraph(text, inside.width, style);
         canvas.lines(inside.cut_top(lines.len().max(2) as u16 + 1), lines);
         if !inside.is_empty() {

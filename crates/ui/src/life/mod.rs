@@ -70,7 +70,9 @@ impl Life {
     fn open(&self, title: &str, pattern: &Pattern, last: Option<BigUint>) -> Result<Viewer, String> {
         let (allowance, shelf) = match &self.access {
             Access::Owner(limits, shelf) => (Allowance::owner(*limits), Some(shelf.clone())),
-            Access::Guest(guests) => (guests.admit().ok_or("Life has no room for another viewer; try again later.")?, None),
+            Access::Guest(guests) => {
+                (guests.admit().ok_or("Life has no room for another viewer; try again later.")?, None)
+            }
         };
         Viewer::new(title, pattern, last, allowance, shelf).map_err(|error| format!("Life cannot start: {error}"))
     }

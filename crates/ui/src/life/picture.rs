@@ -34,7 +34,8 @@ pub fn draw(canvas: &mut Canvas, camera: &Camera, pattern: &Pattern, pen: Option
     for at in camera.area.intersection(canvas.buffer.area).positions() {
         let (column, row) = (at.x - camera.area.x, at.y - camera.area.y);
         let ([x, y], [right, below]) = (camera.zoom.pixel(column, row), camera.zoom.pixel(column + 1, row + 1));
-        let is_outside = x >= columns.end || y >= rows.end || right.max(x + 1) <= columns.start || below.max(y + 1) <= rows.start;
+        let is_outside =
+            x >= columns.end || y >= rows.end || right.max(x + 1) <= columns.start || below.max(y + 1) <= rows.start;
         let live = picture.character(x, y);
         let (character, style) = if pen == Some([Some(x), Some(y)]) {
             (if live.is_some() { '@' } else { '+' }, theme.notable().reversed())
@@ -95,7 +96,10 @@ impl Picture {
         let shade = ((sum / 8.0 / self.peak).sqrt() * SHADES.len() as f32).min(SHADES.len() as f32 - 1.0) as usize;
         let scale = self.zoom.scale();
         let is_shaded = !self.theme.unicode || self.theme.colors == Colors::None && scale > 1;
-        Some((if is_shaded { SHADES[shade] } else { braille }, if scale == 0 { self.theme.accent() } else { self.heat(shade) }))
+        Some((
+            if is_shaded { SHADES[shade] } else { braille },
+            if scale == 0 { self.theme.accent() } else { self.heat(shade) },
+        ))
     }
 
     fn heat(&self, shade: usize) -> Style {

@@ -118,7 +118,14 @@ impl Simulation {
         let desk = Mutex::new(Desk { state, orders: VecDeque::new(), drawing_time: Duration::ZERO, is_closed: false });
         let shared = Arc::new(Shared { desk, for_worker: Condvar::new(), for_screen: Notify::new() });
         let pacer = Pacer { shared: shared.clone(), allowance, working_since: Instant::now() };
-        let worker = Worker { shared: shared.clone(), timeline, last, pacer, frame_began: Instant::now(), frames: VecDeque::new() };
+        let worker = Worker {
+            shared: shared.clone(),
+            timeline,
+            last,
+            pacer,
+            frame_began: Instant::now(),
+            frames: VecDeque::new(),
+        };
         std::thread::Builder::new().name("life".into()).spawn(move || worker.run())?;
         Ok(Simulation(shared))
     }
@@ -278,7 +285,9 @@ impl Worker {
         while self.frames.len() > 1 && ready - self.frames[0].0 > Duration::from_secs(1) {
             self.frames.pop_front();
         }
-        let rate = |(then, generation): &(Instant, BigUint)| Some((&reached - generation).to_f64()? / (ready - *then).as_secs_f64());
+        let rate = |(then, generation): &(Instant, BigUint)| {
+            Some((&reached - generation).to_f64()? / (ready - *then).as_secs_f64())
+        };
         state.rate = self.frames.front().and_then(rate).or(state.rate);
         self.frames.push_back((ready, reached));
         Ok(())

@@ -29,12 +29,16 @@ pub fn world(rule: Rule) -> String {
 /// The generation, the population and its trend, the rate and the pattern's size, as far as they fit.
 pub fn draw_figures(canvas: &mut Canvas, mut row: Rect, state: &State) {
     let (theme, moment) = (canvas.theme, &state.moment);
-    let figure = |name: &'static str, value: String| vec![Span::styled(name, theme.faint()), format!(" {value:5}").bold()];
+    let figure =
+        |name: &'static str, value: String| vec![Span::styled(name, theme.faint()), format!(" {value:5}").bold()];
     let is_moving = state.is_running && !moment.is_final();
     let rate = state.rate.filter(|_| is_moving).and_then(|rate| BigUint::from_f64(rate.round()));
     let size = moment.bounds.as_ref().map(|bounds| format!("{}×{}", brief(&bounds.width), brief(&bounds.height)));
     let mut population = figure("pop", brief(&moment.population));
-    population.push(Span::styled(format!(" {}", sparkline(&moment.trend, TREND.min((row.width / 5).into()), theme)), theme.accent()));
+    population.push(Span::styled(
+        format!(" {}", sparkline(&moment.trend, TREND.min((row.width / 5).into()), theme)),
+        theme.accent(),
+    ));
     let parts = [
         Some(figure("gen", brief(&moment.generation))),
         Some(population),
@@ -50,7 +54,11 @@ pub fn draw_figures(canvas: &mut Canvas, mut row: Rect, state: &State) {
 }
 
 fn sparkline(trend: &VecDeque<f64>, cells: usize, theme: Theme) -> String {
-    let bars = if theme.unicode { ['▁', '▂', '▃', '▄', '▅', '▆', '▇'] } else { ['_', '.', ',', '-', '=', '*', '^'] };
+    let bars = if theme.unicode {
+        ['▁', '▂', '▃', '▄', '▅', '▆', '▇']
+    } else {
+        ['_', '.', ',', '-', '=', '*', '^']
+    };
     let shown = trend.range(trend.len().saturating_sub(cells)..);
     let (low, high) = shown.clone().fold((f64::MAX, 0f64), |(low, high), &value| (low.min(value), high.max(value)));
     let bar = |value: &f64| bars[((value - low) / (high - low).max(1.0) * 6.0).round() as usize];

@@ -88,7 +88,9 @@ async fn it_runs_at_once_and_tells_how_the_pattern_ends() {
 async fn steps_go_forwards_and_back() {
     let mut screen = Screen::paused("b2o$2o$bo!");
     let start = screen.picture();
-    for (keys, shown) in [("nnn", "gen 3 pop 9"), ("b", "gen 2 pop 7"), ("g1103\n", "gen 1,103 pop 116"), ("g100\n", "gen 100 pop 121")] {
+    for (keys, shown) in
+        [("nnn", "gen 3 pop 9"), ("b", "gen 2 pop 7"), ("g1103\n", "gen 1,103 pop 116"), ("g100\n", "gen 100 pop 121")]
+    {
         screen.press(keys).await;
         screen.sees(shown).await;
     }

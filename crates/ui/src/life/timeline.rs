@@ -54,7 +54,8 @@ impl Moment {
 
     /// Whether nothing will ever change again.
     pub fn is_final(&self) -> bool {
-        let is_still = |cycle: &Cycle| cycle.period == 1u8.into() && cycle.dx == BigInt::ZERO && cycle.dy == BigInt::ZERO;
+        let is_still =
+            |cycle: &Cycle| cycle.period == 1u8.into() && cycle.dx == BigInt::ZERO && cycle.dy == BigInt::ZERO;
         self.cycle.as_ref().is_some_and(is_still)
     }
 }

@@ -42,7 +42,13 @@ enum Question {
 }
 
 impl Viewer {
-    pub fn new(title: &str, pattern: &Pattern, last: Option<BigUint>, allowance: Allowance, shelf: Option<Arc<dyn Shelf>>) -> io::Result<Viewer> {
+    pub fn new(
+        title: &str,
+        pattern: &Pattern,
+        last: Option<BigUint>,
+        allowance: Allowance,
+        shelf: Option<Arc<dyn Shelf>>,
+    ) -> io::Result<Viewer> {
         Ok(Viewer {
             title: safe(title).into(),
             simulation: Simulation::start(pattern, last, allowance)?,
@@ -216,10 +222,13 @@ impl Viewer {
     fn drag(&mut self, from: Position, to: Position, alive: bool) {
         self.stroke = Some((to, alive));
         if self.pen.is_none() {
-            return if from != to { self.camera.drag(from, to) };
+            return if from != to {
+                self.camera.drag(from, to)
+            };
         }
         let steps = i32::from(from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))).max(1);
-        let between = |from: u16, to: u16, step| (i32::from(from) + (i32::from(to) - i32::from(from)) * step / steps) as u16;
+        let between =
+            |from: u16, to: u16, step| (i32::from(from) + (i32::from(to) - i32::from(from)) * step / steps) as u16;
         let line = (1..=steps).map(|step| Position::new(between(from.x, to.x, step), between(from.y, to.y, step)));
         let mut cells: Vec<Cell> = line.map(|at| self.camera.cell_at(at)).collect();
         cells.dedup();
@@ -228,7 +237,9 @@ impl Viewer {
     }
 
     fn answer(&mut self, input: Input) -> Flow {
-        let Some((question, mut field)) = self.prompt.take().filter(|_| input != Key::Esc.into()) else { return Flow::Used };
+        let Some((question, mut field)) = self.prompt.take().filter(|_| input != Key::Esc.into()) else {
+            return Flow::Used;
+        };
         let text = field.text();
         match (&question, &self.shelf) {
             _ if input != Key::Enter.into() => {
@@ -242,7 +253,9 @@ impl Viewer {
                 Ok(goal) => self.pause_for(Order::GoTo(goal), &self.simulation.state()),
                 Err(problem) => self.simulation.set_notice(Some(Err(problem))),
             },
-            (Question::FileName, Some(shelf)) if shelf.has(&text) => self.prompt = Some((Question::Replace(text), field)),
+            (Question::FileName, Some(shelf)) if shelf.has(&text) => {
+                self.prompt = Some((Question::Replace(text), field))
+            }
             (_, Some(shelf)) => {
                 self.simulation.set_notice(Some(Ok("saving…".into())));
                 self.simulation.order(Order::Save(shelf.clone(), text));
@@ -260,7 +273,15 @@ impl Viewer {
             [("←↑↓→", "move"), ("space", "toggle"), ("esc", "done"), ("n", "step")].into_iter().chain(save).collect()
         } else {
             let space = ("space", if self.simulation.state().is_running { "pause" } else { "run" });
-            let first = [space, ("n b", "step"), ("+ -", "speed"), ("i o", "zoom"), ("f", "fit"), ("q", "leave"), ("d", "draw")];
+            let first = [
+                space,
+                ("n b", "step"),
+                ("+ -", "speed"),
+                ("i o", "zoom"),
+                ("f", "fit"),
+                ("q", "leave"),
+                ("d", "draw"),
+            ];
             first.into_iter().chain([("g", "go to"), ("r", "restart"), ("F", "follow")]).chain(save).collect()
         };
         hints.into_iter().map(|(keys, does)| Hint::new(keys, does)).collect()
