@@ -8,7 +8,7 @@ use life::{Limits, Pattern};
 use ui::life::{Life, Shelf};
 
 use super::files::Destination;
-use crate::terminal;
+use crate::{runtime, terminal};
 
 /// The menu of classics, able to save.
 pub fn menu(limits: Limits) -> Life {
@@ -16,8 +16,7 @@ pub fn menu(limits: Limits) -> Life {
 }
 
 pub fn show(life: Life) -> anyhow::Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(terminal::show(life)).map(drop)
+    runtime::block_on(terminal::show(life)).map(drop)
 }
 
 /// After a pattern has been piped in. Where that fails there is no terminal, and frames are printed instead.

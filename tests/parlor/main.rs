@@ -4,6 +4,7 @@ mod connections;
 mod durability;
 mod http;
 mod league;
+mod life;
 mod operations;
 mod seasons;
 mod support;

@@ -10,6 +10,7 @@ mod figures;
 mod menu;
 mod picture;
 mod simulation;
+mod speed;
 mod status;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,8 @@ use ratatui::text::{Line, Span};
 
 use super::camera::Camera;
 use super::figures::{brief, fate};
-use super::simulation::{Speed, State};
+use super::simulation::State;
+use super::speed::Speed;
 use super::timeline::TREND;
 use crate::shell::{Canvas, Cut, Theme};
 use crate::words::safe;

@@ -47,7 +47,12 @@ impl Screen {
     async fn press(&mut self, keys: &str) -> Flow {
         let mut flow = Flow::Ignored;
         for key in keys.chars() {
-            flow = self.0.input(if key == '\n' { Key::Enter } else { Key::Char(key) }.into()).await;
+            let key = match key {
+                '\n' => Key::Enter,
+                '↓' => Key::Down,
+                key => Key::Char(key),
+            };
+            flow = self.0.input(key.into()).await;
         }
         flow
     }
@@ -152,7 +157,7 @@ async fn every_classic_opens_in_any_window_and_theme() {
     for (at, classic) in classics::CLASSICS.iter().enumerate() {
         let mut screen = Screen::of(Life::new(Limits::default(), Arc::new(Saved::default())));
         screen.0.theme.unicode = at % 2 == 0;
-        for keys in [&"j".repeat(at), "\n", "ooooo", "d", "g"] {
+        for keys in [&"↓".repeat(at), "\n", "ooooo", "d", "g"] {
             screen.press(keys).await;
             for size in [Size::new(1, 1), Size::new(40, 12), Size::new(81, 25)] {
                 screen.0.resize(size);
@@ -168,7 +173,7 @@ async fn guests_are_limited_in_number_and_time_and_have_no_files() {
     static GUESTS: Guests = Guests::new();
     let guest = || Screen::of(Life { access: Access::Guest(&GUESTS), ..Life::for_guest() });
     let mut first = guest();
-    assert_eq!(first.press("j\ns").await, Flow::Ignored);
+    assert_eq!(first.press("↓\ns").await, Flow::Ignored);
 
     let mut others: Vec<_> = (1..MOST_GUESTS).map(|_| GUESTS.admit().unwrap()).collect();
     let (work, rest) = (Duration::from_millis(1), others[0].rest_after(Duration::from_millis(1)));

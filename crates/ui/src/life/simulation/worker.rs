@@ -1,175 +1,19 @@
-//! The thread that runs a pattern, and the handle through which the screen gives it orders and sees how far it is.
-//!
-//! The lock between them is never held during work, so the screen never waits.
+//! The thread that runs a pattern: frames at the chosen speed, orders in between, and rests to keep to its allowance.
 
 use std::collections::VecDeque;
-use std::io;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
-use life::{BigInt, BigUint, Pattern};
+use life::BigUint;
 use num_traits::ToPrimitive;
-use tokio::sync::Notify;
 
-use super::Shelf;
-use super::allowance::Allowance;
-use super::timeline::{Moment, Timeline};
+use super::{Order, Shared, State};
+use crate::life::allowance::Allowance;
+use crate::life::speed::Speed;
+use crate::life::timeline::Timeline;
 
-/// Orders beyond these are dropped: only a held key or a paste gives so many.
-const MOST_ORDERS: usize = 1024;
 /// Work that takes longer shows its progress, and gives way to the next order.
 const BRIEF: Duration = Duration::from_millis(100);
-
-/// Slow speeds are frames a second, of one generation each. Faster ones double the generations in a frame.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Speed(usize);
-
-impl Speed {
-    const FRAME_RATES: [u32; 5] = [1, 2, 5, 10, 20];
-    const FASTEST: usize = Self::FRAME_RATES.len() - 1 + 256;
-    const USUAL: Speed = Speed(3);
-
-    pub fn changed(self, by: isize) -> Speed {
-        Speed(self.0.saturating_add_signed(by).min(Self::FASTEST))
-    }
-
-    pub fn frames_a_second(self) -> u32 {
-        Self::FRAME_RATES[self.0.min(Self::FRAME_RATES.len() - 1)]
-    }
-
-    /// A frame has 2 to this power generations.
-    pub fn exponent(self) -> usize {
-        self.0.saturating_sub(Self::FRAME_RATES.len() - 1)
-    }
-
-    fn stride(self) -> BigUint {
-        BigUint::from(1u8) << self.exponent()
-    }
-}
-
-pub enum Order {
-    /// Only ends the work in hand.
-    Stop,
-    Step(Speed),
-    Back(Speed),
-    GoTo(BigUint),
-    Paint([BigInt; 2], Option<bool>),
-    Save(Arc<dyn Shelf>, String),
-}
-
-/// What the screen shows.
-#[derive(Clone)]
-pub struct State {
-    pub moment: Arc<Moment>,
-    pub is_running: bool,
-    pub speed: Speed,
-    /// Generations a second, once that has been measured.
-    pub rate: Option<f64>,
-    pub engine: Option<&'static str>,
-    /// The generation reached and the goal, during long work.
-    pub progress: Option<(BigUint, BigUint)>,
-    /// Good or bad news of the last order.
-    pub notice: Option<Result<String, String>>,
-    pub has_unsaved_drawing: bool,
-}
-
-struct Desk {
-    state: State,
-    orders: VecDeque<Order>,
-    /// Time that the screen has spent on this pattern, which counts against the allowance too.
-    drawing_time: Duration,
-    is_closed: bool,
-}
-
-struct Shared {
-    desk: Mutex<Desk>,
-    for_worker: Condvar,
-    for_screen: Notify,
-}
-
-impl Shared {
-    fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn tell_screen(&self, change: impl FnOnce(&mut State)) {
-        change(&mut self.desk().state);
-        self.for_screen.notify_one();
-    }
-}
-
-/// The thread ends soon after this is dropped.
-pub struct Simulation(Arc<Shared>);
-
-impl Simulation {
-    /// Starts running at once, and pauses at generation `last`.
-    pub fn start(pattern: &Pattern, last: Option<BigUint>, allowance: Allowance) -> io::Result<Simulation> {
-        let timeline = Timeline::new(pattern, allowance.limits, allowance.history_bytes);
-        let state = State {
-            moment: Arc::new(timeline.present().clone()),
-            is_running: last != Some(BigUint::ZERO),
-            speed: Speed::USUAL,
-            rate: None,
-            engine: None,
-            progress: None,
-            notice: None,
-            has_unsaved_drawing: false,
-        };
-        let desk = Mutex::new(Desk { state, orders: VecDeque::new(), drawing_time: Duration::ZERO, is_closed: false });
-        let shared = Arc::new(Shared { desk, for_worker: Condvar::new(), for_screen: Notify::new() });
-        let pacer = Pacer { shared: shared.clone(), allowance, working_since: Instant::now() };
-        let worker = Worker {
-            shared: shared.clone(),
-            timeline,
-            last,
-            pacer,
-            frame_began: Instant::now(),
-            frames: VecDeque::new(),
-        };
-        std::thread::Builder::new().name("life".into()).spawn(move || worker.run())?;
-        Ok(Simulation(shared))
-    }
-
-    pub fn state(&self) -> State {
-        self.0.desk().state.clone()
-    }
-
-    /// Returns when the state may have changed.
-    pub async fn news(&self) {
-        self.0.for_screen.notified().await;
-    }
-
-    pub fn order(&self, order: Order) {
-        let mut desk = self.0.desk();
-        if desk.orders.len() < MOST_ORDERS {
-            desk.orders.push_back(order);
-        }
-        self.0.for_worker.notify_one();
-    }
-
-    pub fn set_pace(&self, is_running: bool, speed: Speed) {
-        let state = &mut self.0.desk().state;
-        if (state.is_running, state.speed) != (is_running, speed) {
-            (state.is_running, state.speed, state.rate) = (is_running, speed, None);
-            self.0.for_worker.notify_one();
-        }
-    }
-
-    pub fn set_notice(&self, notice: Option<Result<String, String>>) {
-        self.0.desk().state.notice = notice;
-    }
-
-    pub fn charge(&self, drawing_time: Duration) {
-        self.0.desk().drawing_time += drawing_time;
-    }
-}
-
-impl Drop for Simulation {
-    fn drop(&mut self) {
-        self.0.desk().is_closed = true;
-        self.0.for_worker.notify_one();
-    }
-}
 
 /// Keeps the worker to its allowance.
 struct Pacer {
@@ -188,7 +32,7 @@ impl Pacer {
     }
 }
 
-struct Worker {
+pub(super) struct Worker {
     shared: Arc<Shared>,
     timeline: Timeline,
     last: Option<BigUint>,
@@ -204,7 +48,12 @@ enum Task {
 }
 
 impl Worker {
-    fn run(mut self) {
+    pub fn new(shared: Arc<Shared>, timeline: Timeline, last: Option<BigUint>, allowance: Allowance) -> Worker {
+        let pacer = Pacer { shared: shared.clone(), allowance, working_since: Instant::now() };
+        Worker { shared, timeline, last, pacer, frame_began: Instant::now(), frames: VecDeque::new() }
+    }
+
+    pub fn run(mut self) {
         while let Some(task) = self.next_task() {
             self.pacer.working_since = Instant::now();
             let outcome = match task {
