@@ -5,6 +5,8 @@ use std::io;
 use async_trait::async_trait;
 use client::Choices;
 
+use crate::life::Life;
+
 pub trait Place: Send + Sync {
     /// Whether nothing here keeps the token, so that the person must be shown it, and may type it.
     fn is_guest(&self) -> bool {
@@ -19,6 +21,10 @@ pub trait Place: Send + Sync {
     /// Writes a new file, and returns its name. None where there are no files.
     fn save(&self, _name: &str, _contents: &str) -> Option<io::Result<String>> {
         None
+    }
+
+    fn life(&self) -> Life {
+        Life::for_guest()
     }
 
     fn hosting(&self) -> Option<&dyn Hosting> {

@@ -3,7 +3,7 @@
 use protocol::{Refusal, Reply, Request};
 use ratatui::text::{Line, Span};
 
-use crate::screens::app::quit_warning;
+use crate::screens::app::{Embedded, quit_warning};
 use crate::screens::dialogs::{Choice, Prompt, Purpose};
 use crate::screens::leaderboard::LeaderboardScreen;
 use crate::screens::new_table::{NewTable, usual};
@@ -20,6 +20,7 @@ pub enum Item {
     Custom,
     Friends,
     Join,
+    Life,
     Seasons,
     Leaderboard,
     Profile,
@@ -30,7 +31,7 @@ pub enum Item {
 
 pub fn items(cx: &Context) -> Vec<Item> {
     use Item::*;
-    let rest = [Custom, Friends, Join, Seasons, Leaderboard, Profile, Rename, Devices, Quit];
+    let rest = [Custom, Friends, Join, Life, Seasons, Leaderboard, Profile, Rename, Devices, Quit];
     (0..cx.games.len()).map(Play).chain(rest).collect()
 }
 
@@ -41,6 +42,7 @@ impl Item {
                 let game = &cx.games[index].game;
                 return (game.chars().next().unwrap_or(' '), cx.title(game));
             }
+            Item::Life => ('l', "Conway's Life"),
             Item::Custom => ('c', "Choose level, rules"),
             Item::Friends => ('n', "New table for friends"),
             Item::Join => ('j', "Join by code"),
@@ -60,8 +62,11 @@ impl Item {
 
     pub fn line(self, cx: &Context, theme: Theme) -> Line<'static> {
         let (key, label) = self.key_and_label(cx);
-        let label =
-            if matches!(self, Item::Play(_)) { Span::styled(label, theme.notable().bold()) } else { label.into() };
+        let label = if matches!(self, Item::Play(_) | Item::Life) {
+            Span::styled(label, theme.notable().bold())
+        } else {
+            label.into()
+        };
         Line::from(vec![Span::styled(format!("{key} "), theme.key()), label])
     }
 
@@ -72,6 +77,7 @@ impl Item {
                 let rules = rules_in_short(&create.options, game).map(|rules| format!(", with {rules}"));
                 return format!("Play now against {}{}.", safe(&list(&create.bots, "and")), rules.unwrap_or_default());
             }
+            Item::Life => "Watch gliders, guns and soups, or draw your own.",
             Item::Custom => "Against the computer: how strong, who starts, which house rules.",
             Item::Friends => "Open a table, and get the link to send them.",
             Item::Join => "Go to a table or a season whose code you were given.",
@@ -88,6 +94,7 @@ impl Item {
     pub async fn choose(self, cx: &mut Context) -> Result<Go, Refusal> {
         Ok(match self {
             Item::Play(index) => Go::Table(cx.create(usual(cx, &cx.games[index], true)).await?),
+            Item::Life => Go::open(Embedded(Box::new(cx.place.life()))),
             Item::Custom => Go::open(NewTable::new(cx, &cx.games[0], true)),
             Item::Friends => Go::open(NewTable::new(cx, &cx.games[0], false)),
             Item::Join => Go::open(Prompt::new(Purpose::Join, "")),
