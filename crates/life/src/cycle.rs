@@ -90,24 +90,26 @@ impl Cycle {
         mut keep_going: impl FnMut() -> bool,
     ) -> Result<Self, Error> {
         let Some((start, corner)) = fingerprint(pattern) else { return Ok(self) };
-        let (mut unfactored, mut factor) = (self.period.clone(), 2u32);
-        while !unfactored.is_one() && factor < 1 << 16 {
-            if !(&unfactored % factor).is_zero() {
-                factor += 1;
-                continue;
-            }
-            let (period, mut universe) = (&self.period / factor, Universe::with_limits(pattern, limits));
-            universe.advance_while(&period, |_| keep_going())?;
-            if *universe.generation() != period {
+        let mut unfactored = self.period.clone();
+        for prime in 2..1u32 << 16 {
+            if unfactored.is_one() {
                 break;
             }
-            let moved = fingerprint(&universe.pattern()).filter(|(later, _)| *later == start);
-            if let Some(shorter) = moved.and_then(|(_, to)| Self::between(period, &corner, &to, pattern)) {
-                (self, unfactored) = (shorter, unfactored / factor);
-            } else {
-                while (&unfactored % factor).is_zero() {
-                    unfactored /= factor;
+            // Takes the prime out of the period, and puts it back as few times as will do.
+            let mut period = self.period.clone();
+            while (&unfactored % prime).is_zero() {
+                (unfactored, period) = (unfactored / prime, period / prime);
+            }
+            let mut universe = None;
+            while period < self.period {
+                let universe = universe.get_or_insert_with(|| Universe::with_limits(pattern, limits));
+                universe.advance_while(&(&period - universe.generation()), |_| keep_going())?;
+                if *universe.generation() != period {
+                    return Ok(self);
                 }
+                let moved = fingerprint(&universe.pattern()).filter(|(later, _)| *later == start);
+                self = moved.and_then(|(_, to)| Self::between(period.clone(), &corner, &to, pattern)).unwrap_or(self);
+                period *= prime;
             }
         }
         Ok(self)

@@ -49,6 +49,7 @@ impl Draft {
                 }
             }
         } else if let Some(edges) = options.edges {
+            self.tree.check_spread()?;
             let area = self.extent()?;
             let side = |length: i64| {
                 let side = u32::try_from(length.max(1)).ok().filter(|&side| side <= MAX_SIDE);

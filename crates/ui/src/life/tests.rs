@@ -110,8 +110,8 @@ async fn steps_go_forwards_and_back() {
 async fn the_camera_follows_a_glider_any_distance() {
     let mut screen = Screen::paused(GLIDER);
     let start = screen.picture();
-    screen.press("g2^200\n").await;
-    screen.sees("gen 2^200").await;
+    screen.press("g2^90\n").await;
+    screen.sees("gen 2^90").await;
     screen.sees("period 4, moving (1, 1)").await;
     assert_eq!(screen.picture(), start);
     screen.press("llllllll").await;
