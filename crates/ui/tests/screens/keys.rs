@@ -1,0 +1,288 @@
+//! What keys, clicks and news do.
+
+use std::time::Duration;
+
+use client::Event;
+use games::eights::Cards;
+use protocol::{ErrorCode, State, Status};
+use serde_json::{Value, json};
+use ui::shell::{Flow, Size};
+
+use crate::pictures::{season, season_list};
+use crate::stage::{Game, Here, Stage, TABLE, USUAL, code, holding, server, typed, waiting};
+
+const NEXT: &str = "NEXT2345";
+
+async fn my_turn() -> Stage {
+    Stage::at(holding("3S 8H QH 10C KC", "8H:S 8H:H 8H:D 8H:C QH 10C KC draw")).await
+}
+
+fn moves(stage: &Stage) -> Vec<Value> {
+    stage.asked().iter().map(|request| request["move"].clone()).collect()
+}
+
+#[tokio::test]
+async fn a_move_is_typed_or_chosen_with_the_arrows() {
+    let (left, right) = ("\x1b[D", "\x1b[C");
+    let (third, stock, eight) = (format!("{right}{right}\r"), format!("{left}{left}\r"), format!("{left}\r{left}\r"));
+    for (keys, made) in [
+        ("qh", "QH"),
+        ("10c", "10C"),
+        ("TC", "10C"),
+        ("k\r", "KC"),
+        ("8hd", "8H:D"),
+        ("8h\r", "8H:C"),
+        ("8h\x1bd", "draw"),
+        ("\r", "QH"),
+        (&third, "KC"),
+        (&stock, "draw"),
+        (&eight, "8H:D"),
+    ] {
+        let mut stage = my_turn().await;
+        stage.press(keys).await;
+        assert_eq!(moves(&stage), [made], "{keys:?}");
+    }
+}
+
+#[tokio::test]
+async fn nothing_is_played_by_half_a_card_or_by_pasted_text() {
+    let mut stage = my_turn().await;
+    stage.press("3\r\x1b\x1b[200~qh\rd\x1b[201~").await;
+    assert_eq!(moves(&stage), [] as [Value; 0]);
+}
+
+#[tokio::test]
+async fn a_last_eight_needs_no_suit() {
+    let mut stage = Stage::at(holding("8H", "8H draw")).await;
+    stage.press("\r").await;
+    assert_eq!(moves(&stage), ["8H"]);
+}
+
+#[tokio::test]
+async fn cards_suits_squares_and_hints_can_be_clicked() {
+    let mut stage = my_turn().await;
+    for text in ["┃10", "┃8", "SPADES", "d draw"] {
+        stage.click(text).await;
+    }
+    assert_eq!(moves(&stage), ["10C", "8H:S", "draw"]);
+
+    let mut stage = Stage::at(Game::new("ttt", &["ann", "greedy"], json!({})).state()).await;
+    stage.click("  8  ").await;
+    stage.press("\x1b[C\x1b[A\r3").await;
+    assert_eq!(moves(&stage), ["8", "6", "3"]);
+}
+
+#[tokio::test]
+async fn every_card_of_any_hand_can_be_clicked_in_any_window() {
+    for (held, size) in [(13, USUAL), (40, USUAL), (50, USUAL), (40, Size::new(80, 23)), (50, Size::new(60, 20))] {
+        let hand: Vec<_> = Cards::PACK.iter().take(held).map(|card| card.name()).collect();
+        let mut stage = Stage::at(holding(&hand.join(" "), "draw")).await;
+        stage.frame.resize(size);
+        stage.frame.draw();
+        for (x, y) in (1..size.height - 1).flat_map(|y| (0..size.width).map(move |x| (x, y))) {
+            stage.frame.input(ui::shell::Input::Mouse(ui::shell::Mouse::Press, (x, y).into())).await;
+        }
+        let made = moves(&stage);
+        assert!(hand.iter().all(|card| made.contains(&json!(card))), "{held} cards at {size}:\n{}", stage.text());
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_is_shown_and_a_hint_moves_the_cursor() {
+    let mut stage = my_turn().await;
+    stage.refuse("move", ErrorCode::IllegalMove, "3♠ does not match");
+    stage.press("3s").await;
+    stage.shows("3♠ does not match");
+    stage.answer("hint", json!({"move": "8H:S"}));
+    stage.press("h").await;
+    stage.shows("Hint: play 8♥ and name spades.");
+    stage.asked();
+    stage.press("\r\r").await;
+    assert_eq!(moves(&stage), ["8H:S"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_bell_rings_only_after_a_wait() {
+    let mut game = Game::new("ttt", &["ann", "bob"], json!({}));
+    let mut stage = Stage::at(game.state()).await;
+    for (own, other, wait, rings) in [("1", "2", 1, false), ("3", "4", 20, true)] {
+        stage.show(game.make(own)).await;
+        tokio::time::advance(Duration::from_secs(wait)).await;
+        stage.show(game.make(other)).await;
+        assert_eq!([stage.frame.draw().bell, stage.frame.draw().bell], [rings, false]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_clock_ticks_and_a_screen_without_one_sleeps() {
+    let mut stage = my_turn().await;
+    assert!(tokio::time::timeout(Duration::from_secs(3600), stage.wait()).await.is_err());
+    stage.show(State { clock_ms: Some(10_500), ..holding("QH", "QH") }).await;
+    stage.shows(" 0:11 ");
+    stage.wait().await;
+    stage.shows(" 0:10! ");
+}
+
+#[tokio::test]
+async fn the_form_sends_its_options_and_they_are_the_next_quick_game() {
+    let mut stage = Stage::home().await;
+    stage.asked();
+    stage.answer("create", json!({"table": TABLE}));
+    stage.press("c").await;
+    stage.click("greedy (bot)").await;
+    stage.click("you ›").await;
+    stage.click("plain ›").await;
+    stage.press("\t10\r").await;
+    let options = json!({"twos": "stack", "queens_skip": true, "aces_reverse": true, "reshuffle": true, "hand": 10});
+    let create = json!({"type": "create", "game": "eights", "seats": 2, "bots": ["expert"], "bots_first": true, "options": options});
+    assert_eq!(stage.asked(), std::slice::from_ref(&create));
+    stage.press("e").await;
+    assert_eq!(stage.asked(), [create]);
+}
+
+#[tokio::test]
+async fn house_rules_are_read_before_sitting_down() {
+    for (options, sits_at_once) in [(json!({}), true), (json!({"queens_skip": true}), false)] {
+        let mut stage = Stage::home().await;
+        stage.answer_with("watch", json!({}), [State { you: None, ..waiting(options) }]);
+        stage.press("jhttp://host/t/k3x9q7md\r").await;
+        assert_eq!(stage.asked().last().unwrap()["type"] == "join", sits_at_once);
+        assert_eq!(stage.text().contains("queens skip"), !sits_at_once);
+    }
+}
+
+#[tokio::test]
+async fn a_host_opens_to_the_network_with_one_key_and_is_warned_before_quitting() {
+    let mut stage = Stage::start(Here(Some(1)), None).await;
+    stage.answer_with("create", json!({"table": TABLE}), [waiting(json!({}))]);
+    stage.press("n\r").await;
+    stage.shows("parlor join 127.0.0.1 --table K3X9Q7MD");
+    stage.answer("server", serde_json::to_value(server("10.0.0.7")).unwrap());
+    stage.press("o").await;
+    stage.shows("http://10.0.0.7:7780/t/K3X9Q7MD");
+    assert_eq!(stage.press("\x03").await, Flow::Used);
+    stage.shows("1 other player");
+    assert_eq!(stage.press("\x03").await, Flow::Quit);
+    assert_eq!(Stage::start(Here(Some(0)), None).await.press("q").await, Flow::Quit);
+}
+
+#[tokio::test]
+async fn leaving_a_game_asks_first_and_it_can_be_taken_up_again() {
+    let mut stage = my_turn().await;
+    stage.press("\x1bk").await;
+    stage.shows("your turn");
+    stage.press("g").await;
+    assert_eq!(stage.asked(), [] as [Value; 0]);
+    stage.press("\x1br").await;
+    assert_eq!(stage.asked(), [json!({"type": "leave", "table": TABLE, "resign": true})]);
+}
+
+async fn finished() -> (Stage, State) {
+    let mut game = Game::new("eights", &["ann", "bob"], json!({}));
+    let mut stage = Stage::at(game.state()).await;
+    game.play_on(&mut stage, |state| state.status == Status::Over).await;
+    (stage, game.state())
+}
+
+#[tokio::test]
+async fn the_seal_of_the_deal_is_checked_at_the_end() {
+    let (mut stage, mut over) = finished().await;
+    stage.shows("secret matches the seal");
+    let other = games::Secret::from_bytes([8; 32]);
+    (over.seal, over.result.as_mut().unwrap().secret) = (Some(other.seal().into()), Some(other.reveal().into()));
+    stage.show(over).await;
+    stage.shows("does not match its seal");
+}
+
+#[tokio::test]
+async fn a_rematch_is_accepted_with_one_key_and_declined_by_leaving() {
+    for (keys, request) in [("r", ("rematch", TABLE)), ("\x1b", ("leave", NEXT))] {
+        let (mut stage, over) = finished().await;
+        let mut asked = State { table: code(NEXT), ..waiting(json!({})) };
+        std::sync::Arc::make_mut(&mut asked.players)[0].awaited = true;
+        stage.show(asked).await;
+        stage.show(State { next: Some(code(NEXT)), ..over }).await;
+        stage.shows("asked for a rematch");
+        stage.answer("rematch", json!({"table": NEXT}));
+        stage.press(keys).await;
+        let asked = stage.asked().remove(0);
+        assert_eq!((asked["type"].as_str().unwrap(), asked["table"].as_str().unwrap()), request);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_match_shows_its_score_and_goes_on_by_itself() {
+    let (mut stage, over) = finished().await;
+    let score = |deal| Some(typed(json!({"to": 100, "deal": deal, "scores": [31, 0], "winners": []})));
+    stage.show(State { next: Some(code(NEXT)), score: score(1), ..over }).await;
+    stage.show(State { table: code(NEXT), score: score(2), ..holding("QH", "QH") }).await;
+    stage.shows("Match to 100, deal 1: you 31, bob 0.");
+    stage.wait().await;
+    stage.shows("NEXT2345 · deal 2");
+    stage.shows("31 pts");
+}
+
+#[tokio::test]
+async fn chat_is_sent_shown_harmlessly_and_muted() {
+    let mut stage = Stage::at(waiting(json!({}))).await;
+    stage.press("cgood luck?\r").await;
+    assert_eq!(stage.asked(), [json!({"type": "chat", "table": TABLE, "text": "good luck?"})]);
+    stage.push(json!({"type": "chat", "table": TABLE, "from": "bob", "text": "boo\u{1b}[2J\u{202e}!"})).await;
+    stage.shows("bob: boo\u{fffd}[2J!");
+    stage.answer("mute", json!({"muted": ["bob"]}));
+    stage.press("m1").await;
+    assert_eq!(stage.asked(), [json!({"type": "mute", "name": "bob", "on": true})]);
+    assert!(!stage.text().contains("boo"));
+}
+
+#[tokio::test]
+async fn a_lost_connection_sends_nothing_and_its_banner_goes_when_it_is_back() {
+    let mut stage = my_turn().await;
+    stage.happen(Event::Lost { why: "reset".into() }).await;
+    stage.press("d").await;
+    stage.shows("Connection lost");
+    stage.happen(Event::Restored).await;
+    stage.press("qh").await;
+    assert!(!stage.text().contains("Connection lost"));
+    assert_eq!(moves(&stage), ["QH"]);
+}
+
+#[tokio::test]
+async fn a_newcomer_gives_an_invitation() {
+    let mut stage = Stage::start(Here(None), Some(ErrorCode::BadInvitation)).await;
+    stage.answer("hello", json!({"name": "ann", "token": "t", "new": true}));
+    stage.press("open sesame\r").await;
+    assert_eq!(stage.asked()[1], json!({"type": "hello", "protocol": 1, "name": "ann", "invitation": "open sesame"}));
+    stage.shows("Home");
+}
+
+#[tokio::test]
+async fn an_organiser_runs_a_season_and_watches_a_fixture() {
+    let mut stage = Stage::home().await;
+    stage.answer("seasons", season_list());
+    stage.answer("create_season", json!({"season": "SEAS2345"}));
+    ["waiting", "playing"].into_iter().for_each(|status| stage.answer("season", season(status)));
+    stage.press("sn\r").await;
+    assert!(stage.asked().iter().any(|asked| asked["type"] == "create_season" && asked["ready_check"] == true));
+    stage.press("s\x1b[Bwyd2\t\x1b[B\r").await;
+    let expected = [
+        json!({"type": "start_season", "season": "SEAS2345"}),
+        json!({"type": "season", "season": "SEAS2345", "follow": true}),
+        json!({"type": "withdraw", "season": "SEAS2345", "name": "bob"}),
+        json!({"type": "set_deadline", "season": "SEAS2345", "deadline": 300}),
+        json!({"type": "watch", "table": TABLE}),
+    ];
+    assert_eq!(stage.asked()[..5], expected);
+}
+
+#[tokio::test]
+async fn a_small_window_says_so_and_takes_no_move() {
+    let mut stage = my_turn().await;
+    let before = stage.text();
+    stage.frame.resize(Size::new(56, 10));
+    stage.shows("The window is too small: 56x10. It needs 60x20.");
+    stage.frame.resize(Size::new(1, 1));
+    stage.press("d").await;
+    stage.frame.resize(USUAL);
+    assert_eq!((stage.text(), moves(&stage)), (before, Vec::new()));
+}

@@ -1,0 +1,7 @@
+//! The full-screen interface, driven by keys against a scripted server.
+//!
+//! Each picture is kept at 80x24 and at a large size. `INSTA_UPDATE=always cargo test -p parlor-ui` takes new ones.
+
+mod keys;
+mod pictures;
+mod stage;

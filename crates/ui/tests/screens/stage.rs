@@ -1,0 +1,284 @@
+//! An app in a window, a server that says what it is told to, and real games to talk about.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use client::{Event, Link};
+use games::{GAMES, Kind, Play, Rng, Seat, Secret};
+use protocol::{Answer, Code, ErrorCode, GameInfo, GameResult, Move, Player, Push, Record, Reply, Request, State};
+use serde_json::{Value, json};
+use ui::screens::{App, Arrival, Hosting, Place, Start};
+use ui::shell::{Component, Flow, Frame, Input, Mouse, Parsed, Parser, Size, Theme};
+
+pub const TABLE: &str = "K3X9Q7MD";
+pub const USUAL: Size = Size::new(80, 24);
+const LARGE: Size = Size::new(140, 42);
+
+pub fn typed<T: serde::de::DeserializeOwned>(json: Value) -> T {
+    serde_json::from_value(json).unwrap()
+}
+
+#[derive(Default)]
+pub struct Script {
+    asked: Mutex<Vec<Value>>,
+    /// Each for the next request of its type.
+    answers: Mutex<Vec<(&'static str, Answer, Vec<Push>)>>,
+    events: Mutex<VecDeque<Event>>,
+}
+
+#[async_trait]
+impl Link for Script {
+    async fn ask(&self, request: Request) -> Answer {
+        let (asked, mut answers) = (serde_json::to_value(&request).unwrap(), self.answers.lock().unwrap());
+        let scripted = answers.iter().position(|(kind, ..)| asked["type"] == *kind).map(|index| answers.remove(index));
+        self.asked.lock().unwrap().push(asked);
+        if let Some((_, answer, pushes)) = scripted {
+            self.events.lock().unwrap().extend(pushes.into_iter().map(Event::Push));
+            return answer;
+        }
+        Ok(match request {
+            Request::Games => Reply::Games { games: GAMES.iter().map(GameInfo::from).collect() },
+            Request::Server => server("192.168.1.20"),
+            _ => Reply::Done {},
+        })
+    }
+
+    async fn event(&self) -> Option<Event> {
+        match self.try_event() {
+            None => std::future::pending().await,
+            event => event,
+        }
+    }
+
+    fn try_event(&self) -> Option<Event> {
+        self.events.lock().unwrap().pop_front()
+    }
+}
+
+pub fn server(host: &str) -> Reply {
+    let door = |port| json!({"host": host, "port": port, "loopback": host == "127.0.0.1"});
+    let doors = json!({"tcp": door(7788), "http": door(7780), "ssh": door(7722), "url": format!("http://{host}:7780")});
+    typed(json!({"version": "1", "invitation": false, "doors": doors}))
+}
+
+/// The place of a host with this many guests, or of a visitor.
+pub struct Here(pub Option<usize>);
+
+impl Place for Here {
+    fn hosting(&self) -> Option<&dyn Hosting> {
+        self.0.map(|_| self as &dyn Hosting)
+    }
+}
+
+#[async_trait]
+impl Hosting for Here {
+    fn guests(&self) -> usize {
+        self.0.unwrap()
+    }
+
+    async fn open_to_network(&self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+pub struct Stage {
+    pub frame: Frame<App>,
+    script: Arc<Script>,
+}
+
+impl Stage {
+    pub async fn home() -> Stage {
+        Stage::start(Here(None), None).await
+    }
+
+    /// As ann, unless her name is refused with this code. A host's server listens on loopback.
+    pub async fn start(place: Here, refused: Option<ErrorCode>) -> Stage {
+        let script = Arc::new(Script::default());
+        script.answers.lock().unwrap().extend(place.0.map(|_| ("server", Ok(server("127.0.0.1")), Vec::new())));
+        let arrival = match refused {
+            None => Arrival::Welcomed(typed(json!({"name": "ann", "token": "t", "new": true}))),
+            Some(code) => Arrival::Refused { name: "ann".into(), refusal: code.because("the name ann is taken") },
+        };
+        let app = App::start(script.clone(), Arc::new(place), arrival, Start::Home).await.unwrap();
+        Stage { frame: Frame::new(app, Theme::default(), USUAL), script }
+    }
+
+    /// At a table, reached from the home screen.
+    pub async fn at(state: State) -> Stage {
+        let mut stage = Stage::home().await;
+        stage.answer_with("create", json!({"table": TABLE}), [state]);
+        stage.press("e").await;
+        stage.asked();
+        stage
+    }
+
+    pub fn answer(&self, kind: &'static str, reply: Value) {
+        self.answer_with(kind, reply, []);
+    }
+
+    pub fn answer_with<const N: usize>(&self, kind: &'static str, reply: Value, states: [State; N]) {
+        let pushes = states.map(|state| Push::State(state.into()));
+        self.script.answers.lock().unwrap().push((kind, Ok(typed(reply)), pushes.into()));
+    }
+
+    pub fn refuse(&self, kind: &'static str, code: ErrorCode, message: &str) {
+        self.script.answers.lock().unwrap().push((kind, Err(code.because(message)), Vec::new()));
+    }
+
+    pub async fn happen(&mut self, event: Event) {
+        self.script.events.lock().unwrap().push_back(event);
+        self.wait().await;
+    }
+
+    /// Until the app has news, or a timer of its own is due.
+    pub async fn wait(&mut self) {
+        self.frame.component.wait().await;
+        self.frame.component.update().await;
+    }
+
+    pub async fn push(&mut self, message: Value) {
+        self.happen(Event::Push(typed(message))).await;
+    }
+
+    pub async fn show(&mut self, state: State) {
+        self.happen(Event::Push(Push::State(state.into()))).await;
+    }
+
+    /// Returns what became of the last key.
+    pub async fn press(&mut self, bytes: &str) -> Flow {
+        let (mut parser, mut parsed, mut flow) = (Parser::default(), Vec::new(), Flow::Ignored);
+        parser.feed(bytes.as_bytes(), &mut parsed);
+        for parsed in parsed.into_iter().chain(parser.give_up()) {
+            if let Parsed::Input(input) = parsed {
+                self.frame.draw();
+                flow = self.frame.input(input).await;
+            }
+        }
+        flow
+    }
+
+    /// Clicks the last place on the screen that shows `text`.
+    pub async fn click(&mut self, text: &str) {
+        let screen = self.text();
+        let found = screen.lines().zip(0..).filter_map(|(row, y)| Some((ui::shell::width(&row[..row.find(text)?]), y)));
+        let at = found.last().unwrap_or_else(|| panic!("no {text:?} in\n{screen}"));
+        self.frame.input(Input::Mouse(Mouse::Press, at.into())).await;
+    }
+
+    /// The requests since the last call, without the following of the lobby.
+    pub fn asked(&self) -> Vec<Value> {
+        self.script.asked.lock().unwrap().drain(..).filter(|request| request["type"] != "follow_lobby").collect()
+    }
+
+    pub fn text(&mut self) -> String {
+        self.frame.text()
+    }
+
+    #[track_caller]
+    pub fn shows(&mut self, text: &str) {
+        let screen = self.text();
+        assert!(screen.contains(text), "no {text:?} in\n{screen}");
+    }
+
+    /// Compares with the kept pictures, and draws at awkward sizes too.
+    pub fn picture(&mut self, name: &str) {
+        for (width, height) in [(1, 1), (59, 19), (60, 20), (61, 60), (250, 20), (110, 23), (u16::MAX, u16::MAX)] {
+            self.frame.resize(Size::new(width, height));
+            self.frame.draw();
+        }
+        for size in [LARGE, USUAL] {
+            self.frame.resize(size);
+            insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+                insta::assert_snapshot!(format!("{name}-{size}"), self.text());
+            });
+        }
+    }
+}
+
+/// A real game from a fixed deal, in which ann has seat 0.
+pub struct Game {
+    play: Box<dyn Play>,
+    pub record: Record,
+}
+
+impl Game {
+    pub fn new(game: &str, players: &[&str], options: Value) -> Game {
+        let (secret, kind) = (Secret::from_bytes([7; 32]), Kind::named(game).unwrap());
+        let (seal, shown) = kind.about.sealed.then(|| (secret.seal(), secret.reveal().to_owned())).unzip();
+        let record: Record = typed(json!({
+            "format": 1, "table": TABLE, "game": game, "options": options, "players": players, "seal": seal,
+            "bots": players.iter().map(|name| games::is_bot(name)).collect::<Vec<_>>(), "moves": [],
+            "started": "2026-03-01T09:00:00Z", "ended": "2026-03-01T09:04:10Z",
+            "result": {"winners": [], "reason": "", "secret": shown},
+        }));
+        Game { play: kind.start(players.len(), &record.options, &secret).unwrap(), record }
+    }
+
+    pub fn make(&mut self, name: &str) -> State {
+        let seat = self.play.turn().unwrap();
+        let name = self.play.play(seat, name).unwrap().name;
+        self.record.moves.push(Move { seat, name, timeout: false });
+        if let Some(outcome) = self.play.outcome() {
+            self.record.result = GameResult::new(outcome, self.record.result.secret.take());
+        }
+        self.state()
+    }
+
+    /// Makes `greedy`'s moves for everyone until `enough`.
+    pub async fn play_on(&mut self, stage: &mut Stage, enough: impl Fn(&State) -> bool) {
+        while !enough(&self.state()) {
+            let name = self.play.consult("greedy", &mut Rng::with_seed(1)).unwrap().make();
+            stage.show(self.make(&name)).await;
+        }
+    }
+
+    pub fn state(&self) -> State {
+        self.state_for(Some(Seat::FIRST))
+    }
+
+    pub fn state_for(&self, you: Option<Seat>) -> State {
+        let (record, turn) = (&self.record, self.play.turn());
+        let player = |name: &protocol::SmolStr| Player {
+            name: name.clone(),
+            bot: games::is_bot(name),
+            connected: true,
+            resigned: false,
+            awaited: false,
+        };
+        typed(json!({
+            "table": record.table, "game": record.game, "options": record.options, "seats": record.players.len(),
+            "seq": record.moves.len(), "status": if turn.is_some() { "playing" } else { "over" },
+            "players": record.players.iter().map(player).collect::<Vec<_>>(), "you": you, "turn": turn,
+            "seal": record.seal, "view": self.play.view(you), "last": record.moves.last(),
+            "legal": if turn == you { self.play.legal() } else { Vec::new() },
+            "result": turn.is_none().then_some(&record.result),
+        }))
+    }
+}
+
+/// Ann's turn against greedy, with the pile at the queen of clubs.
+pub fn holding(hand: &str, legal: &str) -> State {
+    let hand: Vec<_> = hand.split(' ').collect();
+    let view = json!({"hand": hand, "top": "QC", "suit": "C", "stock": 6, "counts": [hand.len(), 5]});
+    let legal = legal.split(' ').map(Into::into).collect();
+    State { view: Some(typed(view)), legal, ..Game::new("eights", &["ann", "greedy"], json!({})).state() }
+}
+
+/// Ann and bob wait for a third.
+pub fn waiting(options: Value) -> State {
+    let state = Game::new("eights", &["ann", "bob"], options).state();
+    State {
+        status: protocol::Status::Waiting,
+        seats: 3,
+        turn: None,
+        view: None,
+        seal: None,
+        legal: Vec::new(),
+        ..state
+    }
+}
+
+pub fn code(code: &str) -> Code {
+    code.parse().unwrap()
+}
