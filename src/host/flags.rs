@@ -23,6 +23,10 @@ pub struct HostFlags {
     #[command(flatten)]
     pub http: HttpFlags,
 
+    /// The SSH door, for friends who have installed nothing: a port, ADDRESS:PORT, 0 for a free port, or off [default: 7722]
+    #[arg(long, value_name = "PORT", env = "PARLOR_SSH_PORT")]
+    pub ssh_port: Option<Port>,
+
     /// The pause before a bot's move, so that people can follow
     #[arg(long, value_name = "MS", env = "PARLOR_BOT_DELAY", default_value_t = 600)]
     pub bot_delay: u32,

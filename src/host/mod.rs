@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use gateway::{Door, Gateway, TcpDoor};
+use gateway::{Door, Gateway, SshDoor, TcpDoor};
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use server::{Config, Server};
 use store::{OpenError, Sqlite, Store};
@@ -102,6 +102,9 @@ impl Host {
         };
         open(Arc::new(TcpDoor(server.clone())), "--port", flags.port, 7788)?;
         open(Arc::new(flags.http.door(server.clone())?), "--http-port", flags.http.http_port, 7780)?;
+        if !matches!(flags.ssh_port, Some(Port::Off)) {
+            open(Arc::new(SshDoor::new(server.clone(), folder)?), "--ssh-port", flags.ssh_port, 7722)?;
+        }
 
         if let Some((_, address)) = gateway.addresses().find(|(door, _)| *door == "tcp") {
             // Without it a second `parlor` cannot find this one, which is no reason not to serve.

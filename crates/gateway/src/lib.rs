@@ -5,6 +5,7 @@ pub mod http;
 mod json;
 mod lines;
 mod listen;
+mod ssh;
 mod tcp;
 mod telnet;
 mod text;
@@ -17,6 +18,7 @@ use protocol::Doors;
 use server::Server;
 use tokio::net::TcpStream;
 
+pub use ssh::SshDoor;
 pub use tcp::TcpDoor;
 
 use listen::Listener;

@@ -46,6 +46,10 @@ impl<R: AsyncRead + Unpin> Lines<R> {
         }
     }
 
+    pub fn of_text(reader: R) -> Lines<R> {
+        Lines { may_be_json: false, ..Lines::new(reader) }
+    }
+
     pub fn is_json(&self) -> bool {
         self.telnet.is_none()
     }

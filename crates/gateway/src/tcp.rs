@@ -68,7 +68,7 @@ async fn talk(session: &Session, wire: &mut JsonLines) -> io::Result<()> {
 
 async fn talk_in_text(session: &Session, lines: &mut Lines<TcpStream>, first: Received) -> io::Result<()> {
     let (mut lines, mut out) = lines.split();
-    text::converse(session, &mut lines, &mut out, Some(first), Start { crlf: true, ..Start::default() }).await
+    text::converse(session, session, &mut lines, &mut out, Some(first), Start { crlf: true, ..Start::default() }).await
 }
 
 fn is_another_protocol(line: &[u8]) -> bool {

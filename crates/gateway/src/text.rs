@@ -4,6 +4,7 @@ use std::io;
 use std::pin::pin;
 use std::time::Duration;
 
+use client::Link;
 use futures_util::stream;
 use protocol::limits;
 use server::Session;
@@ -16,9 +17,11 @@ use crate::lines::{Lines, Received};
 /// Before each line. Many lines need no request, so the rate limit would not see a flood of them.
 const PACE: Duration = Duration::from_millis(1);
 
-/// Talks until either side ends it. `first` is what has been received already. The caller closes the connection.
+/// Talks over `link`, which is the session or leads to it, until either side ends it. `first` is what has been received
+/// already. The caller closes the connection.
 pub(crate) async fn converse(
     session: &Session,
+    link: &dyn Link,
     lines: &mut Lines<impl AsyncRead + Unpin + Send>,
     out: &mut (impl AsyncWrite + Unpin + Send),
     first: Option<Received>,
@@ -35,7 +38,7 @@ pub(crate) async fn converse(
         let Received::Message(line) = received else { return None };
         Some((String::from_utf8_lossy(&line).into_owned(), (lines, None, too_long)))
     });
-    or_ended(session, ui::text::run(session, pin!(typed), &mut *out, start)).await?;
+    or_ended(session, ui::text::run(link, pin!(typed), &mut *out, start)).await?;
     if too_long {
         let farewell = format!("A line has {} bytes at most. Goodbye.\r\n", limits::LINE);
         tokio::time::timeout(crate::json::FAREWELL, out.write_all(farewell.as_bytes())).await??;

@@ -1,0 +1,101 @@
+//! What a client is allowed: to prove a key or come as a guest, and to open one channel for parlor.
+//!
+//! Forwarding of every kind is refused by russh unless a handler accepts it, and this one does not.
+
+use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
+use russh::{Channel, ChannelId, Error, Pty};
+use tokio::sync::oneshot;
+
+/// Someone who has been let in, and has opened the channel.
+pub struct Caller {
+    pub user: String,
+    /// In SSH's wire format. None for a guest.
+    pub key: Option<Vec<u8>>,
+    pub channel: Channel<Msg>,
+}
+
+pub struct Doorkeeper {
+    user: String,
+    key: Option<Vec<u8>>,
+    opened: Option<oneshot::Sender<Caller>>,
+}
+
+impl Doorkeeper {
+    pub fn new(opened: oneshot::Sender<Caller>) -> Doorkeeper {
+        Doorkeeper { user: String::new(), key: None, opened: Some(opened) }
+    }
+
+    fn let_in(&mut self, user: &str, key: Option<Vec<u8>>) -> Result<Auth, Error> {
+        // One more than a name may have, so that a longer one is still refused.
+        (self.user, self.key) = (user.chars().take(protocol::limits::NAME + 1).collect(), key);
+        Ok(Auth::Accept)
+    }
+}
+
+impl Handler for Doorkeeper {
+    type Error = Error;
+
+    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
+        self.let_in(user, Some(key.public_key.to_bytes()?))
+    }
+
+    async fn auth_keyboard_interactive(&mut self, user: &str, _: &str, _: Option<Response<'_>>) -> Result<Auth, Error> {
+        self.let_in(user, None)
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Result<(), Error> {
+        if let Some(opened) = self.opened.take() {
+            reply.accept().await;
+            _ = opened.send(Caller { user: std::mem::take(&mut self.user), key: self.key.take(), channel });
+        }
+        Ok(())
+    }
+
+    async fn pty_request(
+        &mut self,
+        channel: ChannelId,
+        _term: &str,
+        _columns: u32,
+        _rows: u32,
+        _pixels_across: u32,
+        _pixels_down: u32,
+        _modes: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    async fn env_request(&mut self, channel: ChannelId, _: &str, _: &str, session: &mut Session) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    /// What the protocol calls a shell is parlor.
+    async fn shell_request(&mut self, channel: ChannelId, session: &mut Session) -> Result<(), Error> {
+        session.channel_success(channel)
+    }
+
+    async fn exec_request(&mut self, channel: ChannelId, _: &[u8], session: &mut Session) -> Result<(), Error> {
+        session.channel_failure(channel)
+    }
+
+    async fn subsystem_request(&mut self, channel: ChannelId, _: &str, session: &mut Session) -> Result<(), Error> {
+        session.channel_failure(channel)
+    }
+
+    async fn x11_request(
+        &mut self,
+        channel: ChannelId,
+        _: bool,
+        _: &str,
+        _: &str,
+        _: u32,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        session.channel_failure(channel)
+    }
+}

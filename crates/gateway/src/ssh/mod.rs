@@ -1,0 +1,100 @@
+//! The SSH door: the full screen for a client with a terminal, and the text protocol for one without.
+//!
+//! A connection has one channel, on which it may ask for parlor and for nothing else. Every queue is short, so a client
+//! that does not read holds up only its own screen, and is dropped after a while.
+
+mod handler;
+mod host_key;
+mod keyed;
+mod terminal;
+mod visit;
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use protocol::Doors;
+use russh::server::{Config, start_stream};
+use russh::{MethodKind, MethodSet, SshId};
+use server::{Admission, Server};
+use tokio::net::TcpStream;
+use tokio::sync::oneshot;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use crate::Door;
+use crate::json::FAREWELL;
+use handler::Doorkeeper;
+
+/// For the client's first line, which no person has to type.
+const INTRODUCTION: Duration = Duration::from_secs(10);
+/// For the whole handshake, in which a person may confirm the host key and type a passphrase.
+const HANDSHAKE: Duration = Duration::from_secs(60);
+
+pub struct SshDoor {
+    server: Server,
+    config: Arc<Config>,
+}
+
+impl SshDoor {
+    /// Makes the host key in `folder` unless it is there.
+    pub fn new(server: Server, folder: &Path) -> io::Result<SshDoor> {
+        let config = Config {
+            server_id: SshId::Standard("SSH-2.0-parlor".into()),
+            keys: vec![host_key::load_or_make(folder)?],
+            // Without `none`, a client offers its keys before it comes as a guest.
+            methods: MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]),
+            // There is no secret to guess, so there is no reason to slow a refusal down.
+            auth_rejection_time: Duration::ZERO,
+            window_size: 64 * 1024,
+            maximum_packet_size: 8 * 1024,
+            channel_buffer_size: 2,
+            event_buffer_size: 2,
+            keepalive_interval: Some(Duration::from_secs(30)),
+            keepalive_max: 2,
+            // The answers to the keepalives count as activity.
+            inactivity_timeout: Some(Duration::from_secs(100)),
+            ..Config::default()
+        };
+        Ok(SshDoor { server, config: Arc::new(config) })
+    }
+
+    async fn serve(self: Arc<Self>, stream: TcpStream, admission: Admission) -> Option<()> {
+        let deadline = Instant::now() + HANDSHAKE;
+        let (opened, caller) = oneshot::channel();
+        let starting = Box::pin(start_stream(self.config.clone(), stream, Doorkeeper::new(opened)));
+        let (_, connection) = timeout(INTRODUCTION, starting).await.ok()?.ok()?;
+        let mut connection = Box::pin(connection);
+        let visit = async {
+            let visitor = timeout_at(deadline, async { visit::receive(caller.await.ok()?).await }).await.ok()??;
+            // The session holds the admission, and must last as long as the socket.
+            let session = Arc::new(self.server.open(admission));
+            Box::pin(visitor.stay(session.clone())).await;
+            Some(session)
+        };
+        let _session = tokio::select! {
+            _ = &mut connection => return None,
+            session = visit => session?,
+        };
+        timeout(FAREWELL, connection).await.ok()?.ok()
+    }
+}
+
+impl Door for SshDoor {
+    fn name(&self) -> &'static str {
+        "ssh"
+    }
+
+    fn enter(self: Arc<Self>, stream: TcpStream, peer: SocketAddr) {
+        match self.server.admit(peer.ip()) {
+            Ok(admission) => drop(tokio::spawn(self.serve(stream, admission))),
+            // SSH allows lines of text before the server's first, and `ssh -v` shows them.
+            Err(refusal) => _ = socket2::SockRef::from(&stream).send(format!("Sorry: {refusal}.\r\n").as_bytes()),
+        }
+    }
+
+    fn advertise(&self, doors: &mut Doors, at: protocol::Door) {
+        doors.ssh = Some(at);
+    }
+}
