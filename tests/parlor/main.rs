@@ -7,6 +7,8 @@ mod league;
 mod life;
 mod operations;
 mod seasons;
+mod screen;
+mod ssh;
 mod support;
 mod tables;
 mod text;

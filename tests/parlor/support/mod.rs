@@ -2,12 +2,14 @@
 
 mod client;
 mod server;
+mod terminal;
 
 use std::process::Command;
 use std::time::Duration;
 
 pub use client::{Client, finish, seat, step};
 pub use server::Server;
+pub use terminal::Terminal;
 
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);

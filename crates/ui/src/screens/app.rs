@@ -83,7 +83,7 @@ impl App {
     pub fn farewell(&self) -> Option<String> {
         let token = self.cx.token.as_ref().map(|token| {
             format!(
-                "To come back as {}, give this token when the name is asked for: {}",
+                "To come back as {}, keep this token: {}",
                 safe(&self.cx.me),
                 safe(token)
             )
