@@ -4,6 +4,7 @@ mod admin;
 mod backup;
 mod bench;
 mod data;
+mod full_screen;
 mod host;
 mod join;
 mod league;

@@ -50,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             answer => answer,
         };
         let start = Start { welcome: Some(visit::welcomed(answer)?), goal: Goal::OneGame(create), ..Start::default() };
-        visit::present(link, start, args.plain).await
+        visit::present(link, start, args.plain, None).await
     })
 }
 

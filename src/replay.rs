@@ -7,6 +7,7 @@ use ui::text::Replay;
 use ui::words::Spelling;
 
 use crate::record_file::{self, Authority, Checked};
+use crate::{runtime, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +17,9 @@ pub struct Args {
     /// Print the whole game at once, as happens without a terminal
     #[arg(long)]
     all: bool,
+    /// Use line mode, as for a screen reader, even in a terminal
+    #[arg(long)]
+    plain: bool,
     #[command(flatten)]
     authority: Authority,
 }
@@ -24,6 +28,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let Checked { record, frames } = record_file::load(&args.source, &args.authority.trust()?)?;
     let in_steps =
         !args.all && args.source.as_os_str() != "-" && io::stdin().is_terminal() && io::stdout().is_terminal();
+    if in_steps && !args.plain && terminal::is_available() {
+        return runtime::block_on(terminal::show(ui::screens::Replay::new(record)?)).map(drop);
+    }
     Ok(print(Replay::new(record, frames), in_steps)?)
 }
 

@@ -10,7 +10,7 @@ use ui::text::{Goal, Guests, Start};
 use ui::words::safe;
 
 use crate::host::Host;
-use crate::line_mode;
+use crate::{full_screen, line_mode, terminal};
 
 /// What the keyring files the data folder's own server under.
 pub const OWN_SERVER: &str = "local";
@@ -50,15 +50,15 @@ pub struct Visit {
 
 impl Visit {
     pub async fn run(mut self, args: Args) -> anyhow::Result<()> {
-        let host = self.host.take();
-        let outcome = self.talk(args, host.as_ref()).await;
+        let mut host = self.host.take();
+        let outcome = self.talk(args, host.as_mut()).await;
         if let Some(host) = host {
             host.stop().await;
         }
         outcome
     }
 
-    async fn talk(self, args: Args, host: Option<&Host>) -> anyhow::Result<()> {
+    async fn talk(self, args: Args, host: Option<&mut Host>) -> anyhow::Result<()> {
         let choices = self.keyring.choices()?;
         let link = Kept::new(self.link, self.keyring, self.keys);
         let hello = Hello { name: args.name, invitation: self.invitation.clone(), ..Hello::new("", args.token) };
@@ -71,7 +71,7 @@ impl Visit {
             // A script's first line is its name, as at the TCP door.
             None => None,
         };
-        let guests = host.map(|host| {
+        let guests = host.as_ref().map(|host| {
             let server = host.server.clone();
             Arc::new(move || server.players_online().saturating_sub(1)) as Guests
         });
@@ -84,12 +84,15 @@ impl Visit {
             crlf: false,
             guests,
         };
-        present(Arc::new(link), start, args.plain).await
+        present(Arc::new(link), start, args.plain, host).await
     }
 }
 
 /// Runs the interface that suits this terminal, until the person is done.
-pub async fn present(link: Arc<dyn Link>, start: Start, _plain: bool) -> anyhow::Result<()> {
+pub async fn present(link: Arc<dyn Link>, start: Start, plain: bool, host: Option<&mut Host>) -> anyhow::Result<()> {
+    if let Some(welcome) = start.welcome.clone().filter(|_| !plain && terminal::is_available()) {
+        return full_screen::run(link, welcome, start.goal, start.choices, host).await;
+    }
     line_mode::run(&*link, start).await
 }
 

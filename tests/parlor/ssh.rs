@@ -27,13 +27,22 @@ impl Device {
     fn with_key(kind: &str) -> Device {
         let home = TempDir::new().unwrap();
         let key = home.path().join("key");
-        assert!(Command::new("ssh-keygen").args(["-q", "-t", kind, "-N", "", "-f"]).arg(&key).status().unwrap().success());
+        assert!(
+            Command::new("ssh-keygen").args(["-q", "-t", kind, "-N", "", "-f"]).arg(&key).status().unwrap().success()
+        );
         Device { home, key: Some(key) }
     }
 
     fn ssh(&self, server: &Server, user: &str, flags: &[&str]) -> Command {
         let mut ssh = Command::new("ssh");
-        ssh.args(["-F", "none", "-p", &server.address("ssh").port().to_string(), "-oLogLevel=ERROR", "-oIdentityAgent=none"]);
+        ssh.args([
+            "-F",
+            "none",
+            "-p",
+            &server.address("ssh").port().to_string(),
+            "-oLogLevel=ERROR",
+            "-oIdentityAgent=none",
+        ]);
         ssh.args(["-oStrictHostKeyChecking=accept-new", "-oIdentitiesOnly=yes", "-oSendEnv=LC_ALL NO_COLOR"]);
         ssh.arg(format!("-oUserKnownHostsFile={}", self.home.path().join("hosts").display()));
         match &self.key {
@@ -85,9 +94,10 @@ fn a_whole_game_is_played_against_someone_on_the_tcp_door() {
         // Bob's cards and her own tell this turn from the one before, unless both have passed.
         let held = [format!("│ {} card", view.counts[0]), format!("ann  {} card", view.counts[1])];
         let screen = ann.until(|screen| screen.contains("Your turn") && held.iter().all(|held| screen.contains(held)));
-        let on_an_eight = screen.lines().zip(screen.lines().skip(1)).any(|(top, below)| {
-            top.chars().zip(below.chars()).any(|pair| pair == ('▼', '8'))
-        });
+        let on_an_eight = screen
+            .lines()
+            .zip(screen.lines().skip(1))
+            .any(|(top, below)| top.chars().zip(below.chars()).any(|pair| pair == ('▼', '8')));
         ann.press(if on_an_eight { "\r\r" } else { "\r" });
         state = bob.at(&table, state.seq + 1);
     }

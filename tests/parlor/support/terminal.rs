@@ -30,7 +30,8 @@ impl Terminal {
         let slave = File::from(rustix::fs::open(pty::ptsname(&master, []).unwrap(), flags, Mode::empty()).unwrap());
         termios::tcsetwinsize(&master, window(80, 24)).unwrap();
 
-        let usual = [("TERM", "xterm-256color"), ("LC_ALL", "C.UTF-8"), ("NO_COLOR", ""), ("COLORTERM", ""), ("USER", "ann")];
+        let usual =
+            [("TERM", "xterm-256color"), ("LC_ALL", "C.UTF-8"), ("NO_COLOR", ""), ("COLORTERM", ""), ("USER", "ann")];
         for (name, value) in usual {
             if command.get_envs().all(|(set, _)| set != name) {
                 command.env(name, value);
@@ -104,7 +105,11 @@ impl Terminal {
     pub fn ends(&mut self) -> ExitStatus {
         while self.read(PATIENCE) {}
         let screen = self.emulator.screen();
-        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste(), "{}", screen.contents());
+        assert!(
+            !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste(),
+            "{}",
+            screen.contents()
+        );
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         let modes = termios::tcgetattr(&self.keyboard).unwrap().local_modes;
         assert!(modes.contains(LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG));

@@ -81,13 +81,11 @@ impl App {
 
     /// What the person should read once the screen has closed.
     pub fn farewell(&self) -> Option<String> {
-        let token = self.cx.token.as_ref().map(|token| {
-            format!(
-                "To come back as {}, keep this token: {}",
-                safe(&self.cx.me),
-                safe(token)
-            )
-        });
+        let token = self
+            .cx
+            .token
+            .as_ref()
+            .map(|token| format!("To come back as {}, keep this token: {}", safe(&self.cx.me), safe(token)));
         let why = self.cx.toast.as_ref().map_or("", Toast::text);
         let closed = self.cut_off.then(|| format!("The server has closed the connection. {why}").trim_end().to_owned());
         closed.into_iter().chain(token).reduce(|first, second| format!("{first} {second}"))

@@ -8,7 +8,7 @@ use super::rules::{self, Setting};
 use super::{Context, Go, Layer, Screen};
 use crate::shell::{Canvas, Help, Hint, Input};
 use crate::widgets::{Edit, Filled, Form, Row, stepped};
-use crate::words::safe;
+use crate::words::{safe, usual_bot};
 
 /// The last table of this game, if it had the same kind of company. Otherwise its house rules, for two.
 pub fn usual(cx: &Context, game: &GameInfo, alone: bool) -> Create {
@@ -21,7 +21,7 @@ pub fn usual(cx: &Context, game: &GameInfo, alone: bool) -> Create {
         return last;
     }
     last.options.0.remove(CLOCK.name);
-    let bots = game.bots.get(game.bots.len() / 2).filter(|_| alone).cloned().into_iter().collect();
+    let bots = usual_bot(game).filter(|_| alone).into_iter().collect();
     Create { game: game.game.clone(), seats: Some(2), bots, options: last.options, ..Create::default() }
 }
 

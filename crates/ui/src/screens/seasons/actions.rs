@@ -19,7 +19,7 @@ pub struct Actions<'a> {
     season: &'a Season,
     can_join: bool,
     can_start: bool,
-    can_set_deadline: bool,
+    can_manage: bool,
     can_withdraw: Option<SmolStr>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Actions<'a> {
             season,
             can_join: is_open && !is_in(&cx.me),
             can_start: is_open && is_creator,
-            can_set_deadline: is_creator && !is_over,
+            can_manage: is_creator && !is_over,
             can_withdraw: pointed
                 .filter(|_| is_creator)
                 .or(Some(&cx.me))
@@ -46,8 +46,9 @@ impl<'a> Actions<'a> {
             (self.can_join, Hint::new("j", "join")),
             (self.can_start, Hint::new("s", "start")),
             (self.can_withdraw.is_some(), Hint::new("w", "withdraw")),
-            (self.can_set_deadline, Hint::new("d", "deadline")),
+            (self.can_manage, Hint::new("d", "deadline")),
             (self.season.status != Status::Waiting, Hint::new("x", "export")),
+            (self.can_manage, Hint::new("e", "end")),
         ])
     }
 
@@ -67,7 +68,7 @@ impl<'a> Actions<'a> {
                     Go::Back,
                 )));
             }
-            'd' if self.can_set_deadline => {
+            'd' if self.can_manage => {
                 let choice = Choice::new(
                     "Time for a round",
                     "It counts from now. Whoever has not come by then loses by walkover.",
@@ -76,6 +77,11 @@ impl<'a> Actions<'a> {
                     let request = Request::SetDeadline { season: season.clone(), deadline };
                     choice.offer(key, deadline_text(deadline), Some(request), Go::Back)
                 })));
+            }
+            'e' if self.can_manage => {
+                let choice =
+                    Choice::new("End the season", "The table stands as it is. Games that are running no longer count.");
+                return Ok(Go::open(choice.offer('y', "End it now", Some(Request::CloseSeason { season }), Go::Back)));
             }
             'x' if self.season.status != Status::Waiting => export(cx, season).await?,
             _ => return Ok(Go::Ignored),

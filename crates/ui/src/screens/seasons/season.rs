@@ -72,6 +72,7 @@ impl SeasonScreen {
         let stage = match (season.status, season.round, season.standings.first()) {
             (Status::Waiting, ..) => "open for entries".into(),
             (Status::Playing, Some(round), _) => format!("round {round} of {}", season.rounds.len()),
+            (.., None) => "cancelled".into(),
             _ => {
                 let first = season.standings.iter().filter(|standing| standing.position == 1);
                 format!("★ won by {}", crate::words::list(first.map(|standing| safe(&standing.team)), "and"))

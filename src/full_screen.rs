@@ -1,0 +1,104 @@
+//! The full-screen interface on this computer, where files can be saved and the server may be this process.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use async_trait::async_trait;
+use client::{Choices, Link};
+use protocol::Welcome;
+use server::Server;
+use tokio::sync::{mpsc, oneshot};
+use ui::screens::{App, Arrival, Hosting, Place, Start};
+use ui::text::Goal;
+use ui::words::safe;
+
+use crate::host::Host;
+use crate::terminal;
+
+/// Runs until the person quits. `host` is the server, if it runs in this process.
+pub async fn run(
+    link: Arc<dyn Link>,
+    welcome: Welcome,
+    goal: Goal,
+    choices: Choices,
+    host: Option<&mut Host>,
+) -> anyhow::Result<()> {
+    let start = match goal {
+        Goal::Lobby => Start::Home,
+        Goal::Table(code) => Start::Table(code.parse().map_err(anyhow::Error::msg)?),
+        Goal::OneGame(create) => Start::Alone(create),
+    };
+    let (openings, asked) = mpsc::channel(1);
+    let own = host.as_ref().map(|host| OwnServer { server: host.server.clone(), openings });
+    let app = App::start(link, Arc::new(ThisComputer { choices, own }), Arrival::Welcomed(welcome), start).await;
+    let app = app.map_err(|refusal| anyhow!("{}", safe(&refusal.message)))?;
+    let app = tokio::select! {
+        app = terminal::show(app) => app?,
+        never = open_when_asked(host, asked) => match never {},
+    };
+    app.farewell().map_or(Ok(()), |why| Err(anyhow!(why)))
+}
+
+type Opening = oneshot::Sender<io::Result<()>>;
+
+async fn open_when_asked(host: Option<&mut Host>, mut asked: mpsc::Receiver<Opening>) -> std::convert::Infallible {
+    if let Some(host) = host {
+        while let Some(outcome) = asked.recv().await {
+            _ = outcome.send(host.gateway.open_to_network().await);
+        }
+    }
+    std::future::pending().await
+}
+
+struct ThisComputer {
+    choices: Choices,
+    own: Option<OwnServer>,
+}
+
+struct OwnServer {
+    server: Server,
+    openings: mpsc::Sender<Opening>,
+}
+
+impl Place for ThisComputer {
+    fn choices(&self) -> Option<Choices> {
+        Some(self.choices.clone())
+    }
+
+    fn save(&self, name: &str, contents: &str) -> Option<io::Result<String>> {
+        Some(save_anew(name, contents))
+    }
+
+    fn hosting(&self) -> Option<&dyn Hosting> {
+        self.own.as_ref().map(|own| own as &dyn Hosting)
+    }
+}
+
+#[async_trait]
+impl Hosting for OwnServer {
+    fn guests(&self) -> usize {
+        self.server.players_online().saturating_sub(1)
+    }
+
+    async fn open_to_network(&self) -> io::Result<()> {
+        let (opening, outcome) = oneshot::channel();
+        self.openings.send(opening).await.map_err(io::Error::other)?;
+        outcome.await.map_err(io::Error::other)?
+    }
+}
+
+/// Numbers the name if it is taken, since someone may have edited the earlier file.
+fn save_anew(name: &str, contents: &str) -> io::Result<String> {
+    let (mut free, mut number) = (name.to_owned(), 1);
+    loop {
+        match File::create_new(&free) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                number += 1;
+                free = name.replacen('.', &format!("-{number}."), 1);
+            }
+            file => return file?.write_all(contents.as_bytes()).map(|()| free),
+        }
+    }
+}
