@@ -86,9 +86,10 @@ impl Canvas {
         Block::bordered().border_type(BorderType::Rounded).border_style(style).render(area, &mut self.buffer);
     }
 
-    /// A panel over the middle of the screen, with room for `width` by `height` inside its padding.
+    /// Fades the screen, and lays a panel over its middle, with room for `width` by `height` inside its padding.
     pub fn dialog(&mut self, title: &str, width: u16, height: u16) -> Rect {
         let area = self.area.middle(width.saturating_add(6), height.saturating_add(4));
+        self.buffer.set_style(self.area, Style::reset().patch(self.theme.border()));
         self.fill(area, Style::new());
         self.panel(area, title, true).inner(Margin::new(2, 1))
     }

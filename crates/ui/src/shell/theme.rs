@@ -76,7 +76,7 @@ impl Theme {
     }
 
     pub fn accent(&self) -> Style {
-        self.ink([79, 29, 30], Color::Cyan)
+        self.ink([79, 29, 31], Color::Cyan)
     }
 
     /// For what matters less.

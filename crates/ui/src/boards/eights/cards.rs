@@ -114,7 +114,9 @@ pub fn lettered(canvas: &mut Canvas, shown: Rect, size: Size, rank: &str, suit: 
     };
     write(0, rank.into());
     write(1, suit.as_str().into());
-    write(inside.height - 2, Line::from(suit.as_str()).right_aligned());
+    if size == SMALL {
+        write(1, Line::from(suit.as_str()).right_aligned());
+    }
     write(inside.height - 1, Line::from(rank).right_aligned());
 }
 
@@ -147,19 +149,17 @@ pub fn stock(canvas: &mut Canvas, area: Rect, cards: u8, look: Look, felt: Style
     canvas.line(inside.middle(5, 1), Span::styled(label, style.bold()));
 }
 
-/// Another player's cards, hanging from the name plate. Returns the columns that they take.
-pub fn backs(canvas: &mut Canvas, area: Rect, cards: u8) -> u16 {
-    let Some(covered) = usize::from(cards).checked_sub(1) else { return 0 };
-    let room = usize::from(area.width.saturating_sub(5));
-    let (side, foot) = if 2 * covered <= room { ("│░", "╰─") } else { ("│", "╰") };
-    let covered = covered.min(room);
-    let row = |y| match area.height - y {
-        1 => format!("{}╰───╯", foot.repeat(covered)),
-        _ => format!("{}│░░░│", side.repeat(covered)),
+/// Another player's cards, which hang from the name plate. Nothing if not even one has room.
+pub fn backs(theme: Theme, cards: u8, columns: u16, rows: u16) -> Vec<Line<'static>> {
+    let (Some(covered), Some(room)) = (usize::from(cards).checked_sub(1), usize::from(columns).checked_sub(5)) else {
+        return Vec::new();
     };
-    let style = back_style(canvas.theme);
-    canvas.lines(area, (0..area.height).map(|y| Line::styled(row(y), style)));
-    (covered * side.chars().count() + 5) as u16
+    let (side, foot) = if 2 * covered <= room { ("│░", "╰─") } else { ("│", "╰") };
+    let row = |y| match rows - y {
+        1 => format!("{}╰───╯", foot.repeat(covered.min(room))),
+        _ => format!("{}│░░░│", side.repeat(covered.min(room))),
+    };
+    (0..rows).map(|y| Line::styled(row(y), back_style(theme))).collect()
 }
 
 /// A suit's sign as large as a card, over its name.

@@ -56,6 +56,8 @@ impl Table<'_> {
         area.cut_bottom(gap.min(1));
         let status = area.cut_bottom(1);
         let mut far = area.cut_top(seat_rows.min(area.height.saturating_sub(self.card.height)));
+        // An odd row parts the piles from the cards above them.
+        area.cut_top(area.height.saturating_sub(self.card.height) % 2);
         let mut middle = area.middle(area.width, self.card.height);
 
         let flank = middle.width.saturating_sub(2 * self.card.width + PLAQUE_WIDTH + 6) / 2;
@@ -77,7 +79,7 @@ impl Table<'_> {
         if let Some((_, pointed)) = self.board.naming(self.scene) {
             self.draw_suit_picker(canvas, area, pointed);
         }
-        if self.card == LARGE { area.union(status) } else { area.union(own) }
+        Rect { y: far.bottom(), height: status.bottom() - far.bottom(), ..status }
     }
 
     /// A replay: each hand in a band of its own, with the stock and the pile beside them.
@@ -118,13 +120,15 @@ impl Table<'_> {
         line
     }
 
-    fn draw_seat(&self, canvas: &mut Canvas, mut area: Rect, seat: Seat) {
+    fn draw_seat(&self, canvas: &mut Canvas, area: Rect, seat: Seat) {
         const WORDS: u16 = 10;
-        canvas.line(area.cut_top(1), self.felt.plate(self.scene, seat, area.width).centered());
-        let held = self.cards_of(seat);
-        let mut area = area.middle((2 * u16::from(held) + 3).min(25) + WORDS, area.height);
-        let fan = Rect { width: area.width.saturating_sub(WORDS), ..area };
-        area.cut_left(cards::backs(canvas, fan, held) + 1);
+        let (plate, held) = (self.felt.plate(self.scene, seat, area.width), self.cards_of(seat));
+        let fan =
+            cards::backs(canvas.theme, held, area.width.saturating_sub(WORDS).min(25), area.height.saturating_sub(1));
+        let fan_width = fan.first().map_or(0, Line::width) as u16;
+        let mut area = area.middle((fan_width + WORDS).max(plate.width() as u16), area.height);
+        canvas.line(area.cut_top(1), plate);
+        canvas.lines(area.cut_left(fan_width + 1), fan);
         let note = self.note(seat).map(|note| Line::styled(note, self.felt.loud));
         canvas.lines(area, [Line::styled(count(held, "card"), self.felt.text)].into_iter().chain(note));
     }

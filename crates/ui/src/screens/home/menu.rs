@@ -43,7 +43,7 @@ impl Item {
                 return (game.chars().next().unwrap_or(' '), cx.title(game));
             }
             Item::Life => ('l', "Conway's Life"),
-            Item::Custom => ('c', "Choose level, rules"),
+            Item::Custom => ('c', "Pick level and rules"),
             Item::Friends => ('n', "New table for friends"),
             Item::Join => ('j', "Join by code"),
             Item::Seasons => ('s', "Seasons"),

@@ -69,7 +69,8 @@ pub fn draw(cx: &Context, table: &Followed, canvas: &mut Canvas, room: Rect) {
     if lines.len() + 3 <= room.height.into() {
         lines.insert(1, Line::default());
     }
-    let area = room.middle(cells + 4, lines.len() as u16 + 2);
+    let height = lines.len() as u16 + 2;
+    let area = Rect { height, ..room.middle(cells + 4, height) }.clamp(canvas.area);
     canvas.fill(area, Style::reset());
     canvas.border(area, tone);
     canvas.lines(area.inner(Margin::new(2, 1)), lines.into_iter().map(Line::centered));

@@ -98,7 +98,7 @@ impl TableScreen {
             _ if !table.is_unfinished() => return ending::leave(cx, self.table).await,
             _ if self.alone => Choice::new("Quit?", "This game is not kept.").offer('y', "Quit", None, Go::Quit),
             Status::Waiting => {
-                Choice::new("Leave the table?", "If you keep your seat, you are told when the game begins.")
+                Choice::new("Leave the table?", "If you keep your seat, you are told when it is your turn.")
                     .offer('l', "Give up my seat", leave(false), Go::Leave)
                     .offer('k', "Keep my seat, and look around", None, Go::Leave)
             }

@@ -1,6 +1,6 @@
 //! The log of moves and chat, and the line in which one writes.
 
-use protocol::{Code, Refusal, Request, SmolStr, limits};
+use protocol::{Code, Refusal, Request, SmolStr, Status, limits};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -28,7 +28,11 @@ impl Talk {
 
     pub fn draw(&mut self, cx: &Context, table: &Followed, canvas: &mut Canvas, mut area: Rect) {
         let theme = canvas.theme;
-        let title = if self.scroll > 0 { "Earlier moves and chat" } else { "Moves and chat" };
+        let title = match table.state.status {
+            _ if self.scroll > 0 => "Earlier: PgDn leads back",
+            Status::Waiting => "Chat",
+            _ => "Moves and chat",
+        };
         let mut area = padded(if area.height >= BOXED {
             canvas.panel(area, title, self.is_open())
         } else {
