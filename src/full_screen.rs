@@ -10,6 +10,7 @@ use client::{Choices, Link};
 use protocol::Welcome;
 use server::Server;
 use tokio::sync::{mpsc, oneshot};
+use ui::life::Life;
 use ui::screens::{App, Arrival, Hosting, Place, Start};
 use ui::text::Goal;
 use ui::words::safe;
@@ -69,6 +70,10 @@ impl Place for ThisComputer {
 
     fn save(&self, name: &str, contents: &str) -> Option<io::Result<String>> {
         Some(save_anew(name, contents))
+    }
+
+    fn life(&self) -> Life {
+        crate::life::viewer::menu(Default::default())
     }
 
     fn hosting(&self) -> Option<&dyn Hosting> {

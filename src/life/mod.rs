@@ -4,7 +4,7 @@ mod files;
 mod frames;
 mod numbers;
 mod run;
-mod viewer;
+pub mod viewer;
 
 use std::path::PathBuf;
 

@@ -27,8 +27,16 @@ fn join(server: &Server, data: &TempDir, flags: &[&str]) -> Terminal {
 
 fn host(data: &TempDir) -> Terminal {
     let mut command = parlor();
-    command.arg("--data").arg(data.path()).args(["--port", "0", "--ssh-port", "0", "--bot-delay", "0"]);
-    command.env("PARLOR_HTTP_PORT", "0");
+    command.arg("--data").arg(data.path()).args([
+        "--port",
+        "0",
+        "--http-port",
+        "0",
+        "--ssh-port",
+        "0",
+        "--bot-delay",
+        "0",
+    ]);
     Terminal::run(command)
 }
 

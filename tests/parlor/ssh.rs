@@ -175,7 +175,7 @@ fn a_link_code_makes_a_second_key_the_same_player_once() {
     let mut terminal = Device::guest().open(&server, "ann");
     terminal.shows("is taken");
     terminal.press(&format!("\t{code}\r"));
-    terminal.shows("unknown, used or expired");
+    terminal.shows("link code is unknown");
 }
 
 #[test]
