@@ -36,3 +36,8 @@ need_web_tools() {
     fi
     [ web/node_modules/.package-lock.json -nt web/package-lock.json ] || npm --prefix web ci --silent
 }
+
+# Debian's or conda-forge's. The tests start servers of their own in temporary folders, as `nobody` when run as root.
+need_postgres() {
+    compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || need initdb postgresql
+}

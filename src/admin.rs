@@ -7,14 +7,20 @@ use anyhow::Context;
 use clap::{Args, Subcommand, ValueEnum};
 use server::Server;
 use server::admin::{Order, Outcome, PlayerRow};
+use store::Store;
 
 use crate::data::DataFolder;
+use crate::host::DatabaseFlags;
 use crate::{host, runtime};
 
 #[derive(Args)]
+#[command(mut_args(|flag| flag.global(true)))]
 pub struct Admin {
     #[command(subcommand)]
     task: Task,
+
+    #[command(flatten)]
+    database: DatabaseFlags,
 }
 
 #[derive(Subcommand)]
@@ -50,44 +56,60 @@ enum Format {
 
 impl Admin {
     pub fn run(self, data: &DataFolder) -> anyhow::Result<()> {
-        let mut operator = Operator { folder: data.path()?, own: None };
+        let mut operator = Operator { folder: data.path()?, database: self.database, own: None };
         runtime::block_on(async {
-            let (order, done) = match self.task {
-                Task::List { format } => return list(&mut operator, format).await,
-                Task::Rename { name, new_name } => (Order::Rename { name, to: new_name }, "The player is now called"),
-                Task::Free { name } => (Order::Free { name }, "The name is free. Its holder is now called"),
-                Task::Ban { name } => (Order::Ban { name, banned: true }, "The player is banned."),
-                Task::Unban { name } => (Order::Ban { name, banned: false }, "The player may come in again."),
-                Task::Delete { name } => (Order::Delete { name }, "The player is deleted."),
-                Task::Token { name } => (Order::NewToken { name }, "The player comes back with this line:"),
-                Task::Close { table } => (Order::Close { table }, "The table is closed."),
-            };
-            let outcome = operator.give(order).await?;
-            eprintln!("{done}");
-            match outcome {
-                Outcome::Renamed(name) => writeln!(std::io::stdout(), "{name}")?,
-                Outcome::Token { name, token } => writeln!(std::io::stdout(), "{name} {token}")?,
-                Outcome::Players(_) | Outcome::Done => {}
+            let outcome = self.task.carry_out(&mut operator).await;
+            // This is also what sees to it that the other servers of a cluster have been told.
+            if let Some((_, store)) = operator.own {
+                store.close().await;
             }
-            Ok(())
+            outcome
         })
+    }
+}
+
+impl Task {
+    async fn carry_out(self, operator: &mut Operator) -> anyhow::Result<()> {
+        let (order, done) = match self {
+            Task::List { format } => return list(operator, format).await,
+            Task::Rename { name, new_name } => (Order::Rename { name, to: new_name }, "The player is now called"),
+            Task::Free { name } => (Order::Free { name }, "The name is free. Its holder is now called"),
+            Task::Ban { name } => (Order::Ban { name, banned: true }, "The player is banned."),
+            Task::Unban { name } => (Order::Ban { name, banned: false }, "The player may come in again."),
+            Task::Delete { name } => (Order::Delete { name }, "The player is deleted."),
+            Task::Token { name } => (Order::NewToken { name }, "The player comes back with this line:"),
+            Task::Close { table } => (Order::Close { table }, "The table is closed."),
+        };
+        let outcome = operator.give(order).await?;
+        eprintln!("{done}");
+        match outcome {
+            Outcome::Renamed(name) => writeln!(std::io::stdout(), "{name}")?,
+            Outcome::Token { name, token } => writeln!(std::io::stdout(), "{name} {token}")?,
+            Outcome::Players(_) | Outcome::Done => {}
+        }
+        Ok(())
     }
 }
 
 /// Gives orders to the server that runs on the folder, or to one without doors that it starts for the purpose.
 struct Operator {
     folder: PathBuf,
-    own: Option<Server>,
+    database: DatabaseFlags,
+    own: Option<(Server, Store)>,
 }
 
 impl Operator {
     async fn give(&mut self, order: Order) -> anyhow::Result<Outcome> {
-        let server = match &self.own {
-            Some(server) => server,
-            None => match host::control::send(&self.folder, &order).await.context("the server did not answer")? {
-                Some(outcome) => return Ok(outcome?),
-                None => self.own.insert(host::doorless(&self.folder).await?),
-            },
+        if self.own.is_none()
+            && !self.database.is_postgres()
+            && let Some(outcome) =
+                host::control::send(&self.folder, &order).await.context("the server did not answer")?
+        {
+            return Ok(outcome?);
+        }
+        let (server, _) = match &self.own {
+            Some(own) => own,
+            None => self.own.insert(host::doorless(&self.database, &self.folder).await?),
         };
         Ok(server.administer(order).await?)
     }

@@ -23,6 +23,9 @@ pub struct Backup {
 impl Backup {
     pub fn run(self, data: &DataFolder) -> anyhow::Result<()> {
         let (folder, shown) = (data.path()?, self.file.display());
+        if std::env::var_os("PARLOR_DATABASE").is_some() {
+            bail!("PARLOR_DATABASE says that this world is on PostgreSQL: back it up with `pg_dump --schema parlor`");
+        }
         host::check_has_database(&folder)?;
         if self.file.exists() {
             bail!("{shown} exists already: name a new file");

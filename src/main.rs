@@ -3,6 +3,7 @@
 mod admin;
 mod backup;
 mod bench;
+mod copy;
 mod data;
 mod full_screen;
 mod host;
@@ -55,6 +56,8 @@ enum Command {
     Replay(replay::Args),
     /// Check a record's seal, deal, moves and result
     Verify(verify::Args),
+    /// Copy a world from SQLite into PostgreSQL, unfinished games included, and verify the copy
+    Copy(copy::CopyWorld),
     /// Watch Conway's Life, or compute a far generation
     Life(life::Args),
     /// Run a league: fair fixture lists, and tables from a results sheet
@@ -81,6 +84,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Replay(args)) => replay::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Serve(serve)) => serve.run(&cli.data),
+        Some(Command::Copy(copy)) => copy.run(&cli.data),
         Some(Command::Life(args)) => life::run(args),
         Some(Command::League(command)) => league::run(command),
         Some(Command::Admin(admin)) => admin.run(&cli.data),
@@ -100,7 +104,12 @@ fn parse() -> Cli {
             .ids()
             .any(|id| id == flag.get_id() && matches.value_source(id.as_str()) == Some(ValueSource::CommandLine))
     };
-    let misplaced = command.get_arguments().filter(|flag| !flag.is_global_set()).find(is_typed).and_then(Arg::get_long);
+    // A subcommand's global flags count as typed here too.
+    let chosen = matches.subcommand_name().and_then(|name| command.find_subcommand(name));
+    let all = command.get_arguments().chain(chosen.into_iter().flat_map(|chosen| chosen.get_arguments()));
+    let global: Vec<_> = all.filter(|flag| flag.is_global_set()).map(Arg::get_id).collect();
+    let misplaced = command.get_arguments().filter(|flag| !global.contains(&flag.get_id())).find(is_typed);
+    let misplaced = misplaced.and_then(Arg::get_long);
     if let (Some(flag), Some(name)) = (misplaced, matches.subcommand_name()) {
         let message = format!("a command's flags come after it: parlor {name} --{flag}");
         command.error(clap::error::ErrorKind::ArgumentConflict, message).exit();

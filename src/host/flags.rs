@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use server::Config;
 
+use super::DatabaseFlags;
 use super::http::HttpFlags;
 
 #[derive(Args, Clone, Debug)]
@@ -26,6 +27,9 @@ pub struct HostFlags {
     /// The SSH door, for friends who have installed nothing: a port, ADDRESS:PORT, 0 for a free port, or off [default: 7722]
     #[arg(long, value_name = "PORT", env = "PARLOR_SSH_PORT")]
     pub ssh_port: Option<Port>,
+
+    #[command(flatten)]
+    pub database: DatabaseFlags,
 
     /// The pause before a bot's move, so that people can follow
     #[arg(long, value_name = "MS", env = "PARLOR_BOT_DELAY", default_value_t = 600)]

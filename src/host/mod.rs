@@ -1,6 +1,7 @@
 //! A server in this process: its store, and its doors.
 
 pub mod control;
+mod database;
 mod flags;
 mod http;
 
@@ -19,6 +20,7 @@ use store::{OpenError, Sqlite, Store};
 use tokio::signal::unix::{SignalKind, signal};
 
 use control::Control;
+pub use database::DatabaseFlags;
 pub use flags::HostFlags;
 use flags::Port;
 
@@ -33,7 +35,8 @@ pub struct Host {
     pub server: Server,
     pub gateway: Gateway,
     store: Store,
-    address_file: PathBuf,
+    /// None in a cluster, whose servers do not have their folder to themselves.
+    address_file: Option<PathBuf>,
     _control: Option<Control>,
 }
 
@@ -53,14 +56,14 @@ enum Taken {
 
 impl Host {
     pub async fn start(flags: &HostFlags, folder: &Path) -> anyhow::Result<Host> {
-        Host::open_doors(flags, folder, open_store(folder).await?, Taken::Fail)
+        Host::open_doors(flags, folder, flags.database.open(folder).await?, Taken::Fail)
     }
 
     /// For a person who wants to play: any free port will do, and so will a server that runs already.
     pub async fn start_or_find(flags: &HostFlags, folder: &Path) -> anyhow::Result<Found> {
         let began = std::time::Instant::now();
         loop {
-            match open_store(folder).await {
+            match flags.database.open(folder).await {
                 Err(OpenError::InUse(_)) => {}
                 opened => return Host::open_doors(flags, folder, opened?, Taken::PickAnother).map(Found::Started),
             }
@@ -83,9 +86,9 @@ impl Host {
         raise_file_limit();
         // Caught, a quota on the size of files is a failed write like any other. Uncaught, it ends the process.
         drop(signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?);
-        let address_file = folder.join(ADDRESS_FILE);
+        let address_file = store.cluster().is_none().then(|| folder.join(ADDRESS_FILE));
         // One that is there was left by a server that was killed.
-        _ = fs::remove_file(&address_file);
+        _ = address_file.as_ref().map(fs::remove_file);
         let server = Server::start(flags.config(), store.clone());
         let mut gateway = Gateway::new(server.clone());
         let mut open = |door: Arc<dyn Door>, flag: &str, given: Option<Port>, usual: u16| {
@@ -106,9 +109,9 @@ impl Host {
             open(Arc::new(SshDoor::new(server.clone(), folder)?), "--ssh-port", flags.ssh_port, 7722)?;
         }
 
-        if let Some((_, address)) = gateway.addresses().find(|(door, _)| *door == "tcp") {
+        if let Some((file, (_, address))) = address_file.as_ref().zip(gateway.addresses().find(|it| it.0 == "tcp")) {
             // Without it a second `parlor` cannot find this one, which is no reason not to serve.
-            _ = fs::write(&address_file, from_this_machine(address).to_string());
+            _ = fs::write(file, from_this_machine(address).to_string());
         }
         let control = Control::open(folder, server.clone());
         let _control =
@@ -119,7 +122,8 @@ impl Host {
     /// Closes the doors, and tells everyone who is connected.
     pub async fn stop(self) {
         drop(self.gateway);
-        _ = fs::remove_file(&self.address_file);
+        _ = self.address_file.map(fs::remove_file);
+        self.server.drain().await;
         let anyone = self.server.players_online() > 0;
         self.server.stop();
         if anyone {
@@ -134,10 +138,13 @@ pub fn private(bot_delay: Duration) -> anyhow::Result<Server> {
     Ok(Server::start(Config { bot_delay, ..Config::default() }, Store::new(Sqlite::in_memory()?)))
 }
 
-/// A server with no doors on a database that exists, for an operator's orders while no other runs there.
-pub async fn doorless(folder: &Path) -> anyhow::Result<Server> {
-    check_has_database(folder)?;
-    Ok(Server::start(Config::default(), open_store(folder).await?))
+/// A server with no doors on a database that exists, for an operator's orders. Its store is to be closed after them.
+pub async fn doorless(database: &DatabaseFlags, folder: &Path) -> anyhow::Result<(Server, Store)> {
+    if !database.is_postgres() {
+        check_has_database(folder)?;
+    }
+    let store = database.open(folder).await?;
+    Ok((Server::start(Config::default(), store.clone()), store))
 }
 
 pub fn check_has_database(folder: &Path) -> anyhow::Result<()> {
@@ -146,10 +153,6 @@ pub fn check_has_database(folder: &Path) -> anyhow::Result<()> {
         Ok(false) => bail!("there is no database in {}: name the server's folder with --data", folder.display()),
         Err(error) => bail!("cannot look into {}: {error}; run this as the server's user", folder.display()),
     }
-}
-
-async fn open_store(folder: &Path) -> Result<Store, OpenError> {
-    Sqlite::open(folder).map(Store::new)
 }
 
 fn from_this_machine(mut address: SocketAddr) -> SocketAddr {

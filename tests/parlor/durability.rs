@@ -109,8 +109,8 @@ fn one_server_has_a_folder_that_only_its_owner_can_read_and_that_holds_no_token(
     assert!(String::from_utf8_lossy(&second.stderr).contains("another parlor server is using"));
 
     assert_eq!(fs::metadata(server.data()).unwrap().permissions().mode() & 0o777, 0o700);
-    for file in fs::read_dir(server.data()).unwrap() {
-        assert!(!String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains(&ann.token));
+    for file in fs::read_dir(server.data()).unwrap().map(|file| file.unwrap().path()).filter(|it| it.is_file()) {
+        assert!(!String::from_utf8_lossy(&fs::read(file).unwrap()).contains(&ann.token));
     }
     assert!(server.terminate().success());
     assert!(ann.next_of(&["notice"])["text"].as_str().unwrap().contains("stopping"));

@@ -1,5 +1,6 @@
 //! The built binary, driven as its users drive it.
 
+mod cluster;
 mod connections;
 mod durability;
 mod http;

@@ -67,7 +67,9 @@ pub(crate) async fn carry_out(world: &Arc<World>, order: Order) -> Result<Outcom
     match order {
         Order::List { after } => {
             let accounts = store.accounts(&names::key(&after)).await.map_err(unavailable)?;
-            Ok(Outcome::Players(accounts.into_iter().map(|account| row(world, account)).collect()))
+            let people = world.people.look_up(accounts.iter().map(|account| account.id)).await;
+            let rows = accounts.into_iter().zip(people).map(|(account, presence)| row(account, presence.is_online()));
+            Ok(Outcome::Players(rows.collect()))
         }
         Order::Rename { name, to } => rename(world, &name, [Name::new(&to)?]).await,
         Order::Free { name } => {
@@ -103,8 +105,8 @@ pub(crate) async fn carry_out(world: &Arc<World>, order: Order) -> Result<Outcom
     }
 }
 
-fn row(world: &World, Account { id, name, bot, joined, banned }: Account) -> PlayerRow {
-    PlayerRow { name, joined: joined.to_string(), bot, banned, connected: world.people.of(id).is_online() }
+fn row(Account { name, bot, joined, banned, .. }: Account, connected: bool) -> PlayerRow {
+    PlayerRow { name, joined: joined.to_string(), bot, banned, connected }
 }
 
 /// To the first of `choices` that is free.

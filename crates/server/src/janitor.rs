@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use store::{JournalKind, Time};
+use tokio::time::timeout;
 
 use crate::season;
 use crate::table::{self, Ask};
@@ -22,7 +23,7 @@ pub(crate) async fn run(world: Arc<World>) {
         if let Err(error) = &done {
             tracing::warn!(%error, "housekeeping failed");
         }
-        tokio::time::sleep(if done.is_ok() { ROUND } else { RETRY }).await;
+        _ = timeout(if done.is_ok() { ROUND } else { RETRY }, world.vacancy.notified()).await;
     }
 }
 
@@ -49,8 +50,12 @@ async fn free_unused_names(world: &World) -> store::Result<()> {
         let page = world.store.unplayed(before, after).await?;
         let Some(last) = page.last() else { return Ok(()) };
         after = last.joined;
-        let gone: Vec<_> =
-            page.iter().map(|account| account.id).filter(|&id| !world.people.of(id).is_online()).collect();
+        let epoch = world.epoch();
+        let people = world.people.look_up(page.iter().map(|account| account.id)).await;
+        if !world.is_unbroken_since(epoch).await {
+            return Ok(());
+        }
+        let gone: Vec<_> = people.iter().filter(|it| !it.is_online()).map(|presence| presence.player).collect();
         world.store.delete_players(&gone).await?;
     }
 }

@@ -5,6 +5,7 @@
 
 mod addresses;
 pub mod admin;
+mod cluster;
 mod config;
 mod janitor;
 mod lobby;
@@ -40,6 +41,7 @@ impl Server {
     /// Starts the server's own tasks, so this needs a runtime. Stored tables are opened as they are wanted.
     pub fn start(config: Config, store: Store) -> Server {
         let world = Arc::new(World::new(config, store));
+        cluster::listen(&world);
         tokio::spawn(lobby::publish(world.clone()));
         tokio::spawn(janitor::run(world.clone()));
         Server(world)
@@ -90,6 +92,13 @@ impl Server {
     /// In Prometheus's text format.
     pub fn metrics(&self) -> String {
         self.0.metrics.encode()
+    }
+
+    /// In a cluster, hands the players over to the other servers. It comes before [`Server::stop`].
+    pub async fn drain(&self) {
+        if self.0.cluster.is_some() {
+            cluster::drain(&self.0).await;
+        }
     }
 
     /// Tells every player that the server is stopping, and ends their sessions. Nothing needs saving.

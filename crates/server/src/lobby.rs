@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use protocol::{Code, Listing, Push, Status, limits};
-use store::Time;
+use protocol::{Code, Listing, Push, Refusal, Status, limits};
+use store::{Cluster, Time};
 use tokio::sync::Notify;
 
 use crate::outbox::Outbox;
-use crate::world::World;
+use crate::world::{World, unavailable};
 
 const PAUSE: Duration = Duration::from_millis(500);
 /// A crowd of followers is told less often, so that the lobby never costs more than the games.
@@ -20,52 +20,85 @@ const PAUSE_PER_FOLLOWER: Duration = Duration::from_millis(2);
 /// Open tables come first, and the newest first among them.
 pub(crate) type Place = (Status, Reverse<Time>, Code);
 
-#[derive(Default)]
 pub(crate) struct Lobby {
     rows: Mutex<BTreeMap<Place, Listing>>,
+    /// If there is one, it keeps the rows instead, with those of the other servers.
+    cluster: Option<Cluster>,
     followers: Mutex<Vec<Arc<Outbox>>>,
+    /// What the followers were last sent. It is held while a page is made, so that no older one can come after it.
+    told: tokio::sync::Mutex<Option<Arc<protocol::Lobby>>>,
     changed: Notify,
 }
 
 impl Lobby {
+    pub fn new(cluster: Option<Cluster>) -> Lobby {
+        let (rows, followers, told, changed) = Default::default();
+        Lobby { rows, cluster, followers, told, changed }
+    }
+
     pub fn replace(&self, old: Option<Place>, new: Option<(Place, Listing)>) {
-        if old.is_some() || new.is_some() {
-            let mut rows = self.rows.lock();
-            old.and_then(|place| rows.remove(&place));
-            rows.extend(new);
-            self.changed.notify_one();
+        match (&self.cluster, old, new) {
+            (_, None, None) => {}
+            (Some(cluster), _, Some(((_, Reverse(opened), _), listing))) => cluster.list(opened, listing),
+            (Some(cluster), Some((_, _, table)), None) => cluster.unlist(table),
+            (None, old, new) => {
+                let mut rows = self.rows.lock();
+                old.and_then(|place| rows.remove(&place));
+                rows.extend(new);
+                self.changed.notify_one();
+            }
         }
     }
 
-    pub fn page(&self, offset: usize) -> protocol::Lobby {
+    pub async fn page(&self, offset: usize) -> Result<protocol::Lobby, Refusal> {
+        if let Some(cluster) = &self.cluster {
+            return cluster.lobby(offset).await.map_err(unavailable);
+        }
         let rows = self.rows.lock();
-        protocol::Lobby { tables: rows.values().skip(offset).take(limits::PAGE).cloned().collect(), total: rows.len() }
+        let tables = rows.values().skip(offset).take(limits::PAGE).cloned().collect();
+        Ok(protocol::Lobby { tables, total: rows.len() })
     }
 
-    pub fn follow(&self, outbox: &Arc<Outbox>) {
-        // Under the lock, so that no older page can come after this one.
+    pub async fn follow(&self, outbox: &Arc<Outbox>) -> Result<(), Refusal> {
+        let mut told = self.told.lock().await;
+        let page = Arc::new(self.page(0).await?);
         let mut followers = self.followers.lock();
-        outbox.push(Push::Lobby(Arc::new(self.page(0))));
+        // If the others have another page, all of them get the next.
+        *told = Some(page.clone()).filter(|page| followers.is_empty() || Some(page) == told.as_ref());
+        outbox.push(Push::Lobby(page));
         followers.push(outbox.clone());
+        self.changed.notify_one();
+        Ok(())
     }
 
     pub fn unfollow(&self, outbox: &Arc<Outbox>) {
         self.followers.lock().retain(|other| !Arc::ptr_eq(other, outbox));
     }
 
-    /// Returns how many were told.
-    fn tell_followers(&self) -> usize {
+    /// Returns how many there are.
+    async fn tell_followers(&self) -> usize {
+        let mut told = self.told.lock().await;
+        if self.followers.lock().is_empty() {
+            return 0;
+        }
+        let page = self.page(0).await.ok().map(Arc::new).filter(|page| Some(page) != told.as_ref());
         let followers = self.followers.lock();
-        let page = Push::Lobby(Arc::new(self.page(0)));
-        followers.iter().for_each(|outbox| outbox.push(page.clone()));
+        if let Some(page) = page {
+            followers.iter().for_each(|outbox| outbox.push(Push::Lobby(page.clone())));
+            *told = Some(page);
+        }
         followers.len()
     }
 }
 
 pub(crate) async fn publish(world: Arc<World>) {
+    let mut followers = 0;
     loop {
-        world.lobby.changed.notified().await;
-        let told = world.lobby.tell_followers();
-        tokio::time::sleep(PAUSE.max(PAUSE_PER_FOLLOWER * told as u32)).await;
+        // Nothing announces the changes of other servers, which would cost each as much as all their tables.
+        if world.cluster.is_none() || followers == 0 {
+            world.lobby.changed.notified().await;
+        }
+        followers = world.lobby.tell_followers().await;
+        tokio::time::sleep(PAUSE.max(PAUSE_PER_FOLLOWER * followers as u32)).await;
     }
 }

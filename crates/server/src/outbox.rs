@@ -2,7 +2,7 @@
 //!
 //! Whoever pushes never waits. A connection that falls too far behind is closed, so a slow reader slows no table.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::future::poll_fn;
 use std::task::{Poll, Waker};
 
@@ -48,6 +48,17 @@ impl Outbox {
     pub fn dismiss(&self, why: &str) {
         self.push(Push::Notice { table: None, text: why.into() });
         self.close();
+    }
+
+    /// Drops the waiting states for which `stale` holds, given whether each is the last of its table.
+    pub fn drop_states(&self, stale: impl Fn(bool) -> bool) {
+        let queue = &mut self.0.lock().queue;
+        let mut seen = HashSet::new();
+        for index in (0..queue.len()).rev() {
+            if matches!(&queue[index], Push::State(state) if stale(seen.insert(state.table))) {
+                queue.remove(index);
+            }
+        }
     }
 
     pub fn is_closed(&self) -> bool {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use protocol::{ErrorCode, Refusal};
-use store::{Account, JournalKind, PlayerId};
+use store::{Account, JournalKind, PlayerId, Topic};
 
+use crate::cluster::{self, Word};
 use crate::names::{self, Name};
 use crate::world::{World, unavailable};
 use crate::{season, table};
@@ -21,14 +22,16 @@ pub(crate) async fn rename(world: &Arc<World>, player: PlayerId, name: &Name) ->
     }
     let name = &name.shown;
     world.people.of(player).set_name(name.clone());
+    cluster::account_changed(world, player);
     // One that misses this only goes on showing the old name.
     _ = everywhere(world, player, table::Action::Rename(name.clone()), season::Action::Rename(name.clone())).await;
     Ok(true)
 }
 
-/// Ends the player's connections.
+/// Ends the player's connections, on every server.
 pub(crate) fn dismiss(world: &World, player: PlayerId, why: &str) {
     world.people.of(player).dismiss(why);
+    cluster::post(world, Topic::Player(player), || Word::Dismissed(why.into()));
 }
 
 /// Ends the player's connections, and takes them from every table and out of every season.

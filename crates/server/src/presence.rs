@@ -5,19 +5,26 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use protocol::{Chat, Code, Push, SmolStr};
-use store::{PlayerId, Time};
+use store::{Cluster, Interest, PlayerId, Time, Topic};
 
 use crate::outbox::Outbox;
 
 /// A presence lives as long as a connection or an open table refers to it.
-#[derive(Default)]
 pub(crate) struct People(Arc<Directory>);
 
-type Directory = Mutex<HashMap<PlayerId, Weak<Presence>>>;
+struct Directory {
+    known: Mutex<HashMap<PlayerId, Weak<Presence>>>,
+    cluster: Option<Cluster>,
+}
 
 impl People {
+    pub fn new(cluster: Option<Cluster>) -> People {
+        People(Arc::new(Directory { known: Mutex::default(), cluster }))
+    }
+
+    /// In a cluster, a presence that is new learns only a moment later whether its player is on another server.
     pub fn of(&self, player: PlayerId) -> Arc<Presence> {
-        let mut directory = self.0.lock();
+        let mut directory = self.0.known.lock();
         let entry = directory.entry(player).or_default();
         entry.upgrade().unwrap_or_else(|| {
             let presence = Arc::new(Presence {
@@ -25,16 +32,34 @@ impl People {
                 seating: Default::default(),
                 inner: Mutex::default(),
                 directory: self.0.clone(),
+                interest: self.0.cluster.as_ref().map(|cluster| Box::new(cluster.follow(Topic::Player(player)))),
             });
             *entry = Arc::downgrade(&presence);
             presence
         })
     }
 
+    /// Like [`People::of`], and waits until it is known who is on another server, unless the database is away.
+    pub async fn look_up(&self, players: impl IntoIterator<Item = PlayerId>) -> Vec<Arc<Presence>> {
+        let found: Vec<_> = players.into_iter().map(|player| self.of(player)).collect();
+        if let Some(cluster) = &self.0.cluster
+            && found.iter().any(|presence| presence.inner.lock().elsewhere.is_none())
+        {
+            cluster.settle().await;
+        }
+        found
+    }
+
+    /// None for a player whom nothing on this server refers to.
+    pub fn find(&self, player: PlayerId) -> Option<Arc<Presence>> {
+        self.0.known.lock().get(&player).and_then(Weak::upgrade)
+    }
+
+    /// Those who are connected to this server.
     pub fn online(&self) -> Vec<Arc<Presence>> {
         // Dropping a presence locks the directory, so none may be dropped before the lock is let go.
-        let all: Vec<_> = self.0.lock().values().filter_map(Weak::upgrade).collect();
-        all.into_iter().filter(|presence| presence.is_online()).collect()
+        let all: Vec<_> = self.0.known.lock().values().filter_map(Weak::upgrade).collect();
+        all.into_iter().filter(|presence| presence.is_here()).collect()
     }
 }
 
@@ -44,6 +69,7 @@ pub(crate) struct Presence {
     pub seating: tokio::sync::Mutex<()>,
     inner: Mutex<Inner>,
     directory: Arc<Directory>,
+    interest: Option<Box<Interest>>,
 }
 
 #[derive(Default)]
@@ -53,6 +79,8 @@ struct Inner {
     muted: Vec<PlayerId>,
     /// Known while the player is connected, and the same on all their connections.
     name: SmolStr,
+    /// Whether the player is connected to another server, once the cluster has said.
+    elsewhere: Option<bool>,
 }
 
 /// A seat at an unfinished table. While a player is connected, all their tables are open and have said so here.
@@ -66,21 +94,46 @@ pub(crate) struct Stake {
 }
 
 impl Presence {
+    /// Whether the player is connected to any server.
     pub fn is_online(&self) -> bool {
+        let inner = self.inner.lock();
+        !inner.connections.is_empty() || inner.elsewhere == Some(true)
+    }
+
+    /// Whether the player is connected to this one.
+    pub fn is_here(&self) -> bool {
         !self.inner.lock().connections.is_empty()
+    }
+
+    /// Has the cluster say again whether the player is on another server.
+    pub fn look_again(&self) {
+        self.interest.as_ref().inspect(|interest| interest.look_again());
+    }
+
+    /// Returns whether that is a change.
+    pub fn set_elsewhere(&self, elsewhere: bool) -> bool {
+        self.inner.lock().elsewhere.replace(elsewhere).unwrap_or(false) != elsewhere
     }
 
     /// Returns how many connections the player has now.
     pub fn attach(&self, outbox: Arc<Outbox>) -> usize {
         let mut inner = self.inner.lock();
         inner.connections.push(outbox);
-        inner.connections.len()
+        self.count_connections(&inner)
     }
 
     /// Returns how many connections are left.
     pub fn detach(&self, outbox: &Arc<Outbox>) -> usize {
         let mut inner = self.inner.lock();
         inner.connections.retain(|other| !Arc::ptr_eq(other, outbox));
+        self.count_connections(&inner)
+    }
+
+    /// The cluster is told under the lock, so that it hears of comings and goings in their order.
+    fn count_connections(&self, inner: &Inner) -> usize {
+        if let Some(cluster) = &self.directory.cluster {
+            cluster.set_present(self.player, !inner.connections.is_empty());
+        }
         inner.connections.len()
     }
 
@@ -130,7 +183,7 @@ impl Presence {
 
 impl Drop for Presence {
     fn drop(&mut self) {
-        let mut directory = self.directory.lock();
+        let mut directory = self.directory.known.lock();
         // Another may have taken this one's place already.
         if directory.get(&self.player).is_some_and(|entry| entry.strong_count() == 0) {
             directory.remove(&self.player);

@@ -60,6 +60,12 @@ impl<A: Actor> Registry<A> {
         }
     }
 
+    pub fn nudge_all(&self, message: impl Fn() -> A::Message) {
+        for inbox in self.0.lock().values() {
+            _ = inbox.try_send(message());
+        }
+    }
+
     /// Whether the task may stop. If so, the next message starts another.
     pub fn retire(&self, code: Code, inbox: &mpsc::Receiver<A::Message>) -> bool {
         let mut running = self.0.lock();

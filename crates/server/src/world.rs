@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use protocol::{Doors, ErrorCode, Refusal};
-use store::{Store, Time};
+use store::{Cluster, Store, Time};
+use tokio::sync::Notify;
 use tokio::time::{Instant, timeout};
 
 use crate::Config;
@@ -26,6 +27,8 @@ pub(crate) const STOPPING: &str = "The server is stopping. Every game is saved."
 pub(crate) struct World {
     pub config: Config,
     pub store: Store,
+    /// The other servers, if the store can have any.
+    pub cluster: Option<Cluster>,
     pub tables: Registry<Table>,
     pub seasons: Registry<Season>,
     pub people: People,
@@ -33,7 +36,10 @@ pub(crate) struct World {
     pub addresses: Addresses,
     pub thinkers: Thinkers,
     pub metrics: Metrics,
-    pub started: Instant,
+    /// When the server started, or last came back to its cluster.
+    pub back_since: Mutex<Instant>,
+    /// Has the janitor look for what is due before its time.
+    pub vacancy: Notify,
     pub doors: Mutex<Doors>,
     health: tokio::sync::Mutex<Option<(Instant, bool)>>,
     stopping: AtomicBool,
@@ -41,6 +47,7 @@ pub(crate) struct World {
 
 impl World {
     pub fn new(config: Config, store: Store) -> World {
+        let cluster = store.cluster();
         World {
             addresses: Addresses::new(&config),
             metrics: Metrics::new(&store),
@@ -48,9 +55,11 @@ impl World {
             store,
             tables: Registry::default(),
             seasons: Registry::default(),
-            started: Instant::now(),
-            people: People::default(),
-            lobby: Lobby::default(),
+            back_since: Mutex::new(Instant::now()),
+            people: People::new(cluster.clone()),
+            lobby: Lobby::new(cluster.clone()),
+            cluster,
+            vacancy: Notify::new(),
             thinkers: Thinkers::default(),
             doors: Mutex::default(),
             health: tokio::sync::Mutex::default(),
@@ -67,6 +76,17 @@ impl World {
         Instant::now() + time.since(self.now())
     }
 
+    /// Changes whenever this server comes back to its cluster after an absence.
+    pub fn epoch(&self) -> u32 {
+        self.cluster.as_ref().map_or(0, Cluster::epoch)
+    }
+
+    /// False if this server may have missed something, or kept players from moving, at any time since `epoch`.
+    pub async fn is_unbroken_since(&self, epoch: u32) -> bool {
+        let Some(cluster) = &self.cluster else { return true };
+        !self.is_stopping() && cluster.is_unbroken_since(epoch).await
+    }
+
     pub async fn is_healthy(&self) -> bool {
         let mut health = self.health.lock().await;
         if let Some((_, healthy)) = health.filter(|(found, _)| found.elapsed() < HEALTH_LASTS) {
@@ -81,8 +101,13 @@ impl World {
         self.stopping.load(Ordering::Relaxed)
     }
 
-    pub fn stop(&self) {
+    /// From now on nobody is let in, and the server reports ill health.
+    pub fn begin_stopping(&self) {
         self.stopping.store(true, Ordering::Relaxed);
+    }
+
+    pub fn stop(&self) {
+        self.begin_stopping();
         for presence in self.people.online() {
             presence.dismiss(STOPPING);
         }

@@ -3,7 +3,8 @@
 use async_trait::async_trait;
 use protocol::Code;
 
-use crate::{Commit, Journal, Result, Row, Statement, Written};
+use crate::sql::sql;
+use crate::{Cluster, Commit, Journal, Result, Row, Statement, Time, Written};
 
 #[async_trait]
 pub trait Backend: Send + Sync + 'static {
@@ -19,6 +20,16 @@ pub trait Backend: Send + Sync + 'static {
 
     /// Runs statements in one durable transaction, and returns the rows of each.
     async fn transact(&self, statements: Vec<Statement>) -> Result<Vec<Vec<Row>>>;
+
+    /// Writes something of no importance, as durably as a move.
+    async fn probe(&self) -> Result<()> {
+        self.transact(vec![sql!("UPDATE probe SET at = $1", Time::now())]).await.map(drop)
+    }
+
+    /// None for a database that one server has to itself.
+    fn cluster(&self) -> Option<Cluster> {
+        None
+    }
 
     /// Tidies up before the process ends. Nothing is lost without it.
     async fn close(&self) {}

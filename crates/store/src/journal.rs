@@ -1,11 +1,13 @@
 //! Journals: appending at an expected position, reading from a position, and finding them.
 
 use protocol::{Code, SmolStr, Status, limits};
+use serde::{Deserialize, Serialize};
 
 use crate::sql::{sql, words};
 use crate::{Finish, PlayerId, Result, Row, Statement, Store, Time};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum JournalKind {
     Table,
     Season,
@@ -64,7 +66,7 @@ pub enum Written {
     Conflict,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Membership {
     pub code: Code,
     pub kind: JournalKind,
@@ -110,10 +112,14 @@ impl Store {
         self.query(sql!(text, player), membership).await
     }
 
-    /// A page of the journals that are due by `now`. The last of one page is the `after` of the next.
+    /// A page of the journals that are due by `now`, and that no server of a cluster has open. The last of one page
+    /// is the `after` of the next.
     pub async fn due(&self, now: Time, after: Option<(Time, Code)>) -> Result<Vec<(Membership, Time)>> {
-        let text = "SELECT code, kind, due FROM journals WHERE due <= $1 AND (due, code) > ($2, $3)
-                    ORDER BY due, code LIMIT 256";
+        let alone = "SELECT code, kind, due FROM journals WHERE due <= $1 AND (due, code) > ($2, $3)
+                     ORDER BY due, code LIMIT 256";
+        let shared = "SELECT code, kind, due FROM journals WHERE due <= $1 AND (due, code) > ($2, $3)
+                      AND NOT EXISTS (SELECT FROM interests WHERE topic = code) ORDER BY due, code LIMIT 256";
+        let text = if self.cluster().is_some() { shared } else { alone };
         let (due, code) = after.map_or((Time(i64::MIN), SmolStr::default()), |(due, code)| (due, code.into()));
         self.query(sql!(text, now, due, code), |row| Ok((membership(row)?, row.take()?))).await
     }

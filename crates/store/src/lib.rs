@@ -4,10 +4,12 @@
 //! A [`Backend`] stores journals in its own way, and runs the SQL that is written once for everything else.
 
 mod backend;
+mod cluster;
 mod committer;
 mod error;
 mod journal;
 mod players;
+mod postgres;
 mod ratings;
 mod results;
 mod sql;
@@ -20,16 +22,17 @@ use std::time::Duration;
 use prometheus_client::metrics::histogram::Histogram;
 
 pub use backend::Backend;
+pub use cluster::{Cluster, Interest, News, Topic};
 pub use error::{Error, OpenError, Result};
 pub use journal::{Append, Commit, Heading, Journal, JournalKind, Listed, Membership, Written};
 pub use players::{Account, Credential, PlayerId};
+pub use postgres::{Address, Copied, CopyError, Postgres};
 pub use results::{Finish, Finisher};
 pub use sql::{Cell, Row, Statement};
 pub use sqlite::Sqlite;
 pub use time::Time;
 
 use committer::Committer;
-use sql::sql;
 
 #[derive(Clone)]
 pub struct Store {
@@ -51,7 +54,12 @@ impl Store {
 
     /// Writes something of no importance, to find out whether a move could be stored.
     pub async fn probe(&self) -> Result<()> {
-        self.backend.transact(vec![sql!("UPDATE probe SET at = $1", Time::now())]).await.map(drop)
+        self.backend.probe().await
+    }
+
+    /// The other servers on this store, if there can be any.
+    pub fn cluster(&self) -> Option<Cluster> {
+        self.backend.cluster()
     }
 
     /// Tidies up before the process ends. Nothing is lost without it.

@@ -3,10 +3,12 @@
 //! Statements are constants, with `$1`, `$2`, … for their values: nothing that a user wrote becomes SQL.
 
 use protocol::{Code, SmolStr};
+use serde::Serialize;
 
 use crate::{Error, PlayerId, Result, Time};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub enum Cell {
     Null,
     Integer(i64),

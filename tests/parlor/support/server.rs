@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use tempfile::TempDir;
 
 use super::{Client, parlor};
@@ -25,7 +25,11 @@ impl Server {
 
     pub fn with(flags: &[(&str, &str)]) -> Server {
         let usual = [("--port", "0"), ("--bot-delay", "0"), ("--rate-limit", "0"), ("--max-per-address", "0")];
-        let flags = usual.iter().chain(flags).map(|&(flag, value)| (flag.to_owned(), value.to_owned())).collect();
+        let mut flags: BTreeMap<_, _> =
+            usual.iter().chain(flags).map(|&(flag, value)| (flag.to_owned(), value.to_owned())).collect();
+        if on_postgres() {
+            flags.entry("--database".into()).or_insert_with(testbed::fresh_database);
+        }
         let home = TempDir::new().unwrap();
         let (process, doors) = launch(&flags, &home);
         Server { flags, process, doors, home }
@@ -60,6 +64,12 @@ impl Server {
         kill_process(Pid::from_child(&self.process), signal).unwrap();
     }
 
+    /// Returns once every thread has stopped. SIGCONT thaws it.
+    pub fn freeze(&self) {
+        self.signal(Signal::STOP);
+        waitpid(Some(Pid::from_child(&self.process)), WaitOptions::UNTRACED).unwrap();
+    }
+
     pub fn terminate(&mut self) -> ExitStatus {
         self.signal(Signal::TERM);
         self.process.wait().unwrap()
@@ -74,6 +84,10 @@ impl Server {
     /// `kill -9`, and a new start on the same folder and the same ports.
     pub fn restart(&mut self) {
         self.kill();
+        // A server that is alone on its database need not wait for its former self's lease to run out.
+        if let Some(url) = self.flags.get("--database").filter(|_| on_postgres()) {
+            testbed::psql(url, "DELETE FROM servers");
+        }
         for (door, address) in &self.doors {
             let flag = if door == "tcp" { "--port".to_owned() } else { format!("--{door}-port") };
             self.flags.insert(flag, address.port().to_string());
@@ -86,6 +100,11 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// scripts/test runs the tests that suit both stores a second time in this way.
+fn on_postgres() -> bool {
+    std::env::var_os("TEST_ON_POSTGRES").is_some()
 }
 
 fn command(flags: &BTreeMap<String, String>, home: &TempDir) -> Command {

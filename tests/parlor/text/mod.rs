@@ -7,4 +7,4 @@ mod lobby;
 mod records;
 mod remote;
 mod seasons;
-mod typist;
+pub mod typist;

@@ -125,7 +125,7 @@ impl Season {
             commit.push(table::opening(&self.world, *code, opening.clone())?);
         }
         let written = self.world.store.append(commit).await.map_err(|error| self.fail(error))?;
-        self.unannounced = true;
+        self.announce();
         if written == Written::Conflict {
             return self.ensure_read().await.map(|()| written);
         }
@@ -136,9 +136,9 @@ impl Season {
         Ok(written)
     }
 
-    fn fail(&mut self, error: store::Error) -> Refusal {
+    pub(super) fn fail(&mut self, error: store::Error) -> Refusal {
         let now = Instant::now();
-        (self.resting_until, self.back_since) = (now + RETRY, now);
+        (self.resting_until, self.failed) = (now + RETRY, Some(now));
         if let store::Error::Damaged(_) = error {
             self.lost = true;
             self.world.metrics.damaged.inc();

@@ -7,6 +7,7 @@ mod event;
 mod journal;
 mod judge;
 mod ledger;
+mod peers;
 mod progress;
 mod standings;
 
@@ -25,6 +26,7 @@ use tokio::time::{Instant, timeout_at};
 pub(crate) use event::Terms;
 pub(crate) use journal::{no_such_season, opening};
 pub(crate) use judge::{Action, check_deadline};
+pub(crate) use peers::Tidings;
 
 use crate::outbox::Outbox;
 use crate::registry::Actor;
@@ -33,6 +35,7 @@ use crate::world::{World, unavailable};
 use event::Event;
 use journal::ABANDONED;
 use ledger::Ledger;
+use peers::Peers;
 use progress::Circumstances;
 
 /// After a failure, before the season acts by itself again.
@@ -54,6 +57,8 @@ pub(crate) enum Ask {
     Describe(Option<Arc<Outbox>>),
     Unfollow(Arc<Outbox>),
     Export(SheetFormat),
+    /// From another server.
+    Hear(Tidings),
 }
 
 pub(crate) struct Message(Ask, Option<oneshot::Sender<Answer>>);
@@ -84,11 +89,12 @@ pub(crate) struct Season {
     inspection: Instant,
     /// Whether the round's deadline had passed when the season last looked.
     overdue: bool,
-    /// When the server started, or last failed.
-    back_since: Instant,
+    failed: Option<Instant>,
     resting_until: Instant,
     /// Set for a season that does not exist, is damaged, or has panicked.
     lost: bool,
+    /// None unless the server is one of a cluster.
+    peers: Option<Peers>,
 }
 
 impl Actor for Season {
@@ -97,7 +103,7 @@ impl Actor for Season {
     async fn run(world: Arc<World>, code: Code, mut inbox: mpsc::Receiver<Message>) {
         let now = Instant::now();
         let mut season = Season {
-            back_since: world.started,
+            peers: Peers::of(&world, code),
             world,
             code,
             ledger: None,
@@ -109,6 +115,7 @@ impl Actor for Season {
             next_news: now,
             inspection: now,
             overdue: false,
+            failed: None,
             resting_until: now,
             lost: false,
         };
@@ -150,7 +157,7 @@ impl Season {
     }
 
     async fn handle(&mut self, ask: Ask) -> Answer {
-        self.ensure_read().await?;
+        self.read_for(&ask).await?;
         let damaged = |why: table::Misfit| unavailable(store::Error::Damaged(why.to_string()));
         match ask {
             Ask::Act(player, action) => {
@@ -164,7 +171,13 @@ impl Season {
                 _ = self.go_on().await;
             }
             Ask::Rouse => {}
-            Ask::Arrived => (self.stirred, self.unannounced) = (true, true),
+            Ask::Arrived => {
+                self.stirred = true;
+                self.announce();
+            }
+            Ask::Hear(Tidings::Grew(_)) => {}
+            Ask::Hear(Tidings::Changed) => self.unannounced = true,
+            Ask::Hear(Tidings::Gap) => self.inspection = Instant::now(),
             Ask::TableEnded(table, report) => {
                 self.reports.insert(table, report);
                 self.stirred = true;
@@ -174,6 +187,7 @@ impl Season {
                     self.unfollow(&outbox);
                     self.followers.push(outbox);
                 }
+                self.call_the_roll().await;
                 let left = self.deadline().map(|deadline| deadline.duration_since(Instant::now()).as_millis() as u64);
                 let season = self.ledger().describe(left, |player| self.is_connected(player)).map_err(damaged)?;
                 return Ok(Reply::Season(Box::new(season)));
@@ -200,12 +214,18 @@ impl Season {
             self.ensure_read().await?;
             let overdue = self.deadline().is_some_and(|deadline| deadline <= Instant::now());
             let newly_overdue = overdue && !self.overdue;
+            if newly_overdue {
+                self.check_in_touch().await?;
+            }
             self.overdue = overdue;
             if newly_overdue || self.inspection <= Instant::now() {
                 self.inspect_tables().await;
             }
             if !std::mem::take(&mut self.stirred) {
                 return Ok(());
+            }
+            if !self.call_the_roll().await {
+                return Err(self.out_of_touch());
             }
             let (ledger, now) = (self.ledger(), self.world.now());
             let is_connected = &|player| self.is_connected(player);
@@ -246,7 +266,8 @@ impl Season {
 
     fn deadline(&self) -> Option<Instant> {
         let ledger = self.ledger.as_ref()?;
-        let grace = self.back_since + ledger.allowance()?.min(GRACE);
+        let back_since = *self.world.back_since.lock();
+        let grace = self.failed.map_or(back_since, |failed| failed.max(back_since)) + ledger.allowance()?.min(GRACE);
         Some(self.world.instant_of(ledger.deadline()?).max(grace))
     }
 
@@ -261,6 +282,7 @@ impl Season {
         let outsiders =
             self.followers.iter().filter(|outbox| !members.iter().any(|member| member.has_connection(outbox)));
         outsiders.for_each(|outbox| outbox.push(news.clone()));
+        self.pass_on_news(&members);
         (self.unannounced, self.next_news) = (false, Instant::now() + NEWS_PAUSE);
     }
 

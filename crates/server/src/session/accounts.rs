@@ -9,8 +9,8 @@ use super::Session;
 use super::greeting::Identity;
 use crate::addresses::New;
 use crate::names::Name;
-use crate::players;
 use crate::world::unavailable;
+use crate::{cluster, players};
 
 const LINK_LASTS: Duration = Duration::from_secs(5 * 60);
 
@@ -42,6 +42,7 @@ impl Session {
             return Err(ErrorCode::Limit.because(format!("you can mute {} players: unmute someone", limits::MUTED)));
         }
         self.world.store.set_muted(me.player(), other.id, on).await.map_err(unavailable)?;
+        cluster::account_changed(&self.world, me.player());
         Ok(Reply::Muted { muted: self.load_muted(&me).await? })
     }
 

@@ -9,10 +9,11 @@ use tokio::task::AbortHandle;
 
 use super::Session;
 use crate::addresses::New;
+use crate::cluster::CatchingUp;
 use crate::names::{self, Name};
-use crate::season;
 use crate::table::{self, Ask, Occupant, Viewer};
 use crate::world::{World, unavailable};
+use crate::{players, season};
 
 /// Tokens and keys of one player.
 const MOST_CREDENTIALS: usize = 64;
@@ -206,7 +207,7 @@ impl Session {
         self.stop_watching();
         self.standing.lock().identity = None;
         if let Some(former) = former {
-            former.dismiss("This player has been linked to another. Connect again.");
+            players::dismiss(&self.world, former.player, "This player has been linked to another. Connect again.");
             // If this fails, the name is freed with the other unused ones.
             _ = store.delete_players(&[former.player]).await;
         }
@@ -223,16 +224,26 @@ impl Session {
 
     /// The connection is attached before the tables are looked up, so that none that opens meanwhile is missed.
     async fn come_back(&self, account: Account, proof: Proof) -> Result<Welcome, Refusal> {
+        let catching_up = CatchingUp::begin(&self.world, &self.outbox);
         let (world, me) = (&self.world, self.attach(account, proof)?);
         let muted = self.load_muted(&me).await?;
         let memberships = world.store.memberships(me.player()).await.map_err(unavailable)?;
         let tables = memberships.iter().filter(|membership| membership.kind == JournalKind::Table);
+        let mut tables: Vec<_> = tables.map(|membership| membership.code).collect();
+        // A table that has ended on another server may not know it yet.
+        let lagging = me.viewer.presence.stakes().into_iter().map(|stake| stake.table);
+        tables.extend(lagging.filter(|table| !tables.contains(table)).collect::<Vec<_>>());
         // A table that is damaged must not keep its player from the others.
-        join_all(tables.map(|it| table::ask(world, it.code, Ask::Show(me.viewer.clone())))).await;
+        let shown =
+            join_all(tables.into_iter().map(|code| table::ask(world, code, Ask::Show(me.viewer.clone())))).await;
+        if catching_up.is_some() {
+            shown.into_iter().try_for_each(|answer| answer.map(drop))?;
+        }
         for season in memberships.iter().filter(|membership| membership.kind == JournalKind::Season) {
             _ = season::ask(world, season.code, season::Ask::Arrived).await;
         }
         let ended = world.store.take_unseen(me.player()).await.map_err(unavailable)?;
+        catching_up.into_iter().for_each(CatchingUp::complete);
         Ok(Welcome { ended, muted, ..self.settle_in(me) })
     }
 

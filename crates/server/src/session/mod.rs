@@ -186,8 +186,8 @@ impl Session {
             Request::Mute { name, on } => self.mute(&name, on).await,
 
             Request::Games => self.me().map(|_| games()),
-            Request::Tables { offset } => self.me().map(|_| Reply::Tables(self.world.lobby.page(offset))),
-            Request::FollowLobby { on } => self.me().map(|_| self.follow_lobby(on)).and(DONE),
+            Request::Tables { offset } => self.tables(offset).await,
+            Request::FollowLobby { on } => self.follow_lobby(on).await,
             Request::Create(create) => self.create(create).await,
             Request::Join { table } => self.join(&table).await,
             Request::AddBot { table, bot } => self.act(&table, Action::AddBot(bot)).await,
@@ -281,7 +281,7 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.outbox.close();
         self.stop_watching();
-        self.follow_lobby(false);
+        self.unfollow_lobby();
         self.standing.get_mut().greeting_deadline.take().inspect(AbortHandle::abort);
         self.world.metrics.connections.dec();
         if self.outbox.overflowed() {

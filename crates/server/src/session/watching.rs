@@ -1,8 +1,8 @@
 //! What a connection follows without taking part: tables, seasons and the lobby.
 
-use protocol::{Answer, Code, limits};
+use protocol::{Answer, Code, Reply, limits};
 
-use super::Session;
+use super::{DONE, Session};
 use crate::{season, table};
 
 impl Session {
@@ -40,12 +40,24 @@ impl Session {
         self.world.seasons.nudge(code, season::Ask::Unfollow(self.outbox.clone()).into());
     }
 
-    pub(super) fn follow_lobby(&self, on: bool) {
-        if std::mem::replace(&mut self.standing.lock().follows_lobby, on) {
-            self.world.lobby.unfollow(&self.outbox);
-        }
+    pub(super) async fn tables(&self, offset: usize) -> Answer {
+        self.me()?;
+        self.world.lobby.page(offset).await.map(Reply::Tables)
+    }
+
+    pub(super) async fn follow_lobby(&self, on: bool) -> Answer {
+        self.me()?;
+        self.unfollow_lobby();
         if on {
-            self.world.lobby.follow(&self.outbox);
+            self.world.lobby.follow(&self.outbox).await?;
+            self.standing.lock().follows_lobby = true;
+        }
+        DONE
+    }
+
+    pub(super) fn unfollow_lobby(&self) {
+        if std::mem::take(&mut self.standing.lock().follows_lobby) {
+            self.world.lobby.unfollow(&self.outbox);
         }
     }
 }

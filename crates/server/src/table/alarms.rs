@@ -49,9 +49,9 @@ impl Table {
         };
         let (alarm, when) = match (sheet.turn(), self.clock.runs_out()) {
             _ if self.thinking.is_some() => (Alarm::Thinking, Instant::now() + LINGER),
-            (Some(seat), Some(runs_out)) => (Alarm::Timeout(seat), runs_out),
+            (Some(seat), Some(runs_out)) => (Alarm::Timeout(seat), runs_out + self.deference()),
             (Some(seat), None) if sheet.occupants[seat.index()].player.is_none() => {
-                (Alarm::Bot(seat), self.bot_may_move)
+                (Alarm::Bot(seat), self.bot_may_move + self.deference())
             }
             _ if sheet.status() == Status::Over => {
                 (Alarm::Unload, self.changed + if self.audience.has_watchers() { LINGER } else { Duration::ZERO })
@@ -82,6 +82,10 @@ impl Table {
 
     /// A failure needs no handling here: it leaves the table to read its journal again, and to find what is due then.
     pub(super) async fn ring(&mut self, alarm: Alarm, inbox: &mpsc::Receiver<Message>) -> ControlFlow<()> {
+        if matches!(alarm, Alarm::Timeout(_) | Alarm::Close) && !self.was_in_touch().await {
+            self.distrust_sheet();
+            return ControlFlow::Continue(());
+        }
         match alarm {
             Alarm::Unload if self.world.tables.retire(self.code, inbox) => return ControlFlow::Break(()),
             Alarm::Unload | Alarm::Thinking => {}

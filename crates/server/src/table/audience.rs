@@ -48,6 +48,10 @@ impl Audience {
     pub fn update(&mut self, world: &World, sheet: &Sheet) -> bool {
         self.watchers.retain(|watcher| !watcher.outbox.is_closed());
         if self.is_current(sheet) {
+            // A player can come to this server, or leave it, and stay connected.
+            if world.cluster.is_some() && self.listed.is_some() != self.is_for_lobby(sheet) {
+                self.update_lobby(world, sheet);
+            }
             return false;
         }
         let seated = sheet.seated().filter_map(|(seat, occupant)| Some((seat, world.people.of(occupant.player?))));
@@ -82,9 +86,15 @@ impl Audience {
         true
     }
 
+    /// In a cluster, each server lists the tables of its own connections, and they leave the lobby with it.
+    fn is_for_lobby(&self, sheet: &Sheet) -> bool {
+        let has_come = |seat: Seat| !sheet.occupants[seat.index()].awaited;
+        !sheet.private && sheet.status() != Status::Over && self.people_here(sheet).any(has_come)
+    }
+
     fn update_lobby(&mut self, world: &World, sheet: &Sheet) {
         let status = sheet.status();
-        let row = (!sheet.private && status != Status::Over && self.has_people(sheet)).then(|| {
+        let row = self.is_for_lobby(sheet).then(|| {
             let (table, game, seats) = (sheet.code, sheet.kind.name().into(), sheet.seats);
             let listing =
                 Listing { table, game, status, seats, players: self.players.clone(), options: sheet.options.clone() };
@@ -103,10 +113,20 @@ impl Audience {
         sheet.people().any(|(seat, _)| self.players.get(seat.index()).is_some_and(|it| it.connected && !it.awaited))
     }
 
-    /// Whether anyone is connected who would miss the table if it were not in memory.
+    /// Whether anyone is connected to this server who would miss the table if it were not in memory.
     pub fn is_attended(&self, sheet: &Sheet) -> bool {
-        self.has_watchers()
-            || sheet.people().any(|(seat, _)| self.players.get(seat.index()).is_some_and(|it| it.connected))
+        self.has_watchers() || self.people_here(sheet).next().is_some()
+    }
+
+    /// The seats of the people who are still in the game, and connected to this server.
+    fn people_here(&self, sheet: &Sheet) -> impl Iterator<Item = Seat> {
+        let here = self.seated.iter().filter(|(seat, presence)| presence.is_here() && !sheet.has_resigned(*seat));
+        here.map(|(seat, _)| *seat)
+    }
+
+    /// Whether it has yet to be shown anything.
+    pub fn is_new(&self) -> bool {
+        self.status.is_none()
     }
 
     pub fn has_watchers(&self) -> bool {

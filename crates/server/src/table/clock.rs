@@ -21,6 +21,15 @@ impl Clock {
         *self = Clock { turn: Some(turn), left, running_since: running.then_some(now) };
     }
 
+    /// The turn that it is wound for, and what is left of that.
+    pub fn reading(&self) -> Option<(u32, Duration)> {
+        self.turn.zip(self.left())
+    }
+
+    pub fn put_forward(&mut self, by: Duration) {
+        self.left = self.left.saturating_sub(by);
+    }
+
     pub fn left(&self) -> Option<Duration> {
         self.left_at(Instant::now())
     }

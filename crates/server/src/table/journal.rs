@@ -1,5 +1,6 @@
 //! A table and its journal: stored, then shown.
 
+use std::str::Lines;
 use std::time::Duration;
 
 use protocol::{Code, ErrorCode, Refusal, Status};
@@ -31,13 +32,19 @@ impl Table {
         if self.sheet.is_none() { Box::pin(self.read()).await } else { Ok(()) }
     }
 
+    pub(super) async fn read_again(&mut self) -> Result<(), Refusal> {
+        self.sheet = None;
+        self.ensure_read().await
+    }
+
     async fn read(&mut self) -> Result<(), Refusal> {
-        let read = self.world.store.read(self.code, 0).await.and_then(|journal| {
-            let Some(journal) = journal.filter(|journal| journal.kind == JournalKind::Table) else { return Ok(false) };
-            self.replay(&journal)
-                .map(|()| true)
-                .map_err(|why| store::Error::Damaged(format!("table {}: {why}", self.code)))
-        });
+        let read = match self.world.store.read(self.code, 0).await {
+            Ok(Some(journal)) if journal.kind == JournalKind::Table => {
+                let damaged = |code, why| store::Error::Damaged(format!("table {code}: {why}"));
+                self.replay(&journal).await.map(|()| true).map_err(|why| damaged(self.code, why))
+            }
+            other => other.map(|_| false),
+        };
         if read != Ok(true) {
             self.distrust_sheet();
             self.lost |= !matches!(read, Err(store::Error::Unavailable(_)));
@@ -48,22 +55,44 @@ impl Table {
         read.map_err(unavailable)?.then_some(()).ok_or_else(no_such_table)
     }
 
-    fn replay(&mut self, journal: &Journal) -> Result<(), Misfit> {
-        let mut events = journal.events.lines().map(serde_json::from_str);
-        let Some(Event::Opened(opening)) = events.next().transpose()? else { return Err("it was never opened".into()) };
-        let mut sheet = Sheet::open(self.code, *opening)?;
+    async fn replay(&mut self, journal: &Journal) -> Result<(), Misfit> {
+        let mut events = journal.events.lines();
+        let Some(Event::Opened(opening)) = events.next().map(serde_json::from_str).transpose()? else {
+            return Err("it was never opened".into());
+        };
         (self.touched, self.due) = (journal.touched, journal.due);
+        // The news of a new table can come so late that its players have seen it to the end.
+        if journal.due.is_none() && self.audience.is_new() {
+            self.shown = self.shown.map(|_| events.clone().count());
+        }
+        self.advance(Sheet::open(self.code, *opening)?, events).await?;
+        self.compare_clocks();
+        Ok(())
+    }
+
+    /// Applies stored events to `sheet`, shows each move among them that has not been shown, and keeps the sheet.
+    pub(super) async fn advance(&mut self, mut sheet: Sheet, events: Lines<'_>) -> Result<(), Misfit> {
+        let is_news = |shown: Option<usize>, sheet: &Sheet| shown.is_some_and(|shown| shown < sheet.length);
         for event in events {
-            let event = event?;
-            let raises_seq = matches!(event, Event::Started(_) | Event::Move(..) | Event::Timeout(..));
-            if raises_seq && self.shown.is_some_and(|shown| shown < sheet.length) {
-                self.show(&sheet, true);
+            let event = serde_json::from_str(event)?;
+            if matches!(event, Event::Move(..) | Event::Timeout(..)) && is_news(self.shown, &sheet) {
+                self.show_stored(&sheet, true).await;
             }
             sheet.apply(&event)?;
         }
-        self.show(&sheet, self.shown.is_some_and(|shown| shown < sheet.length));
+        self.show_stored(&sheet, is_news(self.shown, &sheet)).await;
         self.sheet = Some(sheet);
         Ok(())
+    }
+
+    /// Those who sit there may be new to this server, and connected to another.
+    async fn show_stored(&mut self, sheet: &Sheet, grown: bool) {
+        let players: Vec<_> = sheet.occupants.iter().filter_map(|occupant| occupant.player).collect();
+        let _known = self.world.people.look_up(players).await;
+        if grown {
+            self.set_last_writer(false);
+        }
+        self.show(sheet, grown);
     }
 
     /// Drafts a change, stores it, and shows it. After a conflict the sheet is up to date, for the caller to judge again.
@@ -92,6 +121,7 @@ impl Table {
             self.world.metrics.games.inc();
         }
         self.panics = 0;
+        self.set_last_writer(true);
         self.show(&sheet, true);
         if let Some((fixture, report)) = sheet.season.as_ref().filter(|_| status != Status::Over).zip(sheet.report()) {
             _ = self.world.seasons.send(&self.world, fixture.season, season::Ask::TableEnded(self.code, report).into());
@@ -113,10 +143,7 @@ impl Table {
                 (self.touched, self.due) = (touched, due);
                 Ok(Written::Stored)
             }
-            Ok(Written::Conflict) => {
-                self.sheet = None;
-                self.ensure_read().await.map(|()| Written::Conflict)
-            }
+            Ok(Written::Conflict) => self.read_again().await.map(|()| Written::Conflict),
             Err(error) => {
                 self.distrust_sheet();
                 Err(unavailable(error))

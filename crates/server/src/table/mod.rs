@@ -11,6 +11,7 @@ mod draft;
 mod event;
 mod journal;
 mod judge;
+mod peers;
 mod report;
 mod requests;
 mod sheet;
@@ -31,6 +32,7 @@ pub(crate) use audience::Viewer;
 pub(crate) use event::{Occupant, Opening, write_event};
 pub(crate) use journal::no_such_table;
 pub(crate) use judge::Action;
+pub(crate) use peers::Tidings;
 pub(crate) use report::{Report, report};
 pub(crate) use requests::Ask;
 pub(crate) use sheet::Misfit;
@@ -39,6 +41,7 @@ use crate::registry::Actor;
 use crate::world::World;
 use audience::Audience;
 use clock::Clock;
+use peers::Peers;
 use sheet::Sheet;
 
 /// After a failure, before the table acts by itself again.
@@ -86,6 +89,8 @@ pub(crate) struct Table {
     /// Set for a table that does not exist, is damaged, or keeps panicking.
     lost: bool,
     rng: Rng,
+    /// None unless the server is one of a cluster.
+    peers: Option<Box<Peers>>,
 }
 
 impl Actor for Table {
@@ -106,6 +111,7 @@ impl Table {
     fn new(world: Arc<World>, code: Code) -> Table {
         let now = Instant::now();
         Table {
+            peers: Peers::of(&world, code),
             world,
             code,
             sheet: None,

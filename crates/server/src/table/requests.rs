@@ -7,7 +7,7 @@ use store::{PlayerId, Written};
 use tokio::sync::oneshot;
 
 use super::event::Event;
-use super::{Action, Occupant, Report, Table, Viewer};
+use super::{Action, Occupant, Report, Table, Tidings, Viewer};
 use crate::outbox::Outbox;
 
 pub(crate) enum Ask {
@@ -36,12 +36,19 @@ pub(crate) enum Ask {
     Close {
         running_too: bool,
     },
+    /// From another server.
+    Hear(Box<Tidings>),
 }
 
-const DONE: Answer = Ok(Reply::Done {});
+pub(super) const DONE: Answer = Ok(Reply::Done {});
 
 impl Table {
     pub(super) async fn handle(&mut self, ask: Ask) -> Answer {
+        if self.peers.is_some() { Box::pin(self.handle_among_peers(ask)).await } else { self.handle_alone(ask).await }
+    }
+
+    /// Answers from what this server knows of the table.
+    pub(super) async fn handle_alone(&mut self, ask: Ask) -> Answer {
         self.ensure_read().await?;
         match ask {
             Ask::Act(player, action) => self.act(player, action).await,
@@ -65,6 +72,7 @@ impl Table {
                 DONE
             }
             Ask::Close { running_too } => Box::pin(self.close(running_too)).await,
+            Ask::Hear(tidings) => Box::pin(self.hear(*tidings)).await,
             Ask::Record => self.record().map(|record| Reply::Record { record: Box::new(record) }),
         }
     }
@@ -96,7 +104,7 @@ impl Table {
     }
 
     /// Looks at who is connected, and sees to it that `newcomer`, or `everyone`, gets a state.
-    fn greet(&mut self, newcomer: Option<&Viewer>, everyone: bool) -> Answer {
+    pub(super) fn greet(&mut self, newcomer: Option<&Viewer>, everyone: bool) -> Answer {
         let sheet = self.sheet.take().expect("the journal is read before anything is judged");
         if !self.show(&sheet, false) {
             match newcomer {
@@ -114,9 +122,15 @@ impl Table {
         if sheet.seat_of(sender).is_none() && !self.audience.is_watching(&viewer.outbox) {
             return Err(ErrorCode::NotSeated.because("join or watch a table to talk at it"));
         }
-        self.audience.say(sheet, sender, &Arc::new(Chat { table: self.code, from: viewer.presence.name(), text }));
-        self.changed = tokio::time::Instant::now();
+        let chat = Arc::new(Chat { table: self.code, from: viewer.presence.name(), text });
+        self.pass_on_chat(sender, &chat);
+        self.show_chat(sender, &chat);
         DONE
+    }
+
+    pub(super) fn show_chat(&mut self, sender: PlayerId, chat: &Arc<Chat>) {
+        self.audience.say(self.sheet(), sender, chat);
+        self.changed = tokio::time::Instant::now();
     }
 
     async fn rematch(&mut self, player: PlayerId, replacing: Option<Code>) -> Answer {

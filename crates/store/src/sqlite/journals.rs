@@ -50,13 +50,7 @@ fn write_row(connection: &Connection, intake: &mut Intake, append: &Append, head
     for statement in [row].into_iter().chain(heading.membership_changes(code)) {
         run(connection, &statement)?;
     }
-    if let Some(finish) = &heading.finish {
-        let tallies = finish.lookups().map(|lookup| run(connection, &lookup)).collect::<Result<_>>()?;
-        for update in finish.updates(code, tallies)? {
-            run(connection, &update)?;
-        }
-    }
-    Ok(())
+    heading.finish.as_ref().map_or(Ok(()), |finish| finish.store(code, |statement| run(connection, statement)))
 }
 
 pub fn read(connection: &Connection, intake: &Intake, code: Code, from: usize) -> Result<Option<Journal>> {

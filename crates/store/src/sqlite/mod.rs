@@ -1,5 +1,6 @@
 //! The embedded backend: one file, one connection, one process.
 
+mod export;
 mod intake;
 mod journals;
 mod open;
@@ -15,6 +16,7 @@ use rusqlite::{Connection, ErrorCode};
 use tokio::sync::Mutex;
 
 use crate::{Backend, Commit, Error, Journal, OpenError, Result, Row, Statement, Written};
+pub(crate) use export::Part;
 use intake::Intake;
 
 pub struct Sqlite(Arc<Mutex<Database>>);

@@ -23,7 +23,7 @@ pub fn run(connection: &Connection, statement: &Statement) -> Result<Vec<Row>> {
     Ok(rows.map(|cells| cells.map(|cells: Vec<Cell>| Row::from(cells))).collect::<rusqlite::Result<_>>()?)
 }
 
-fn cell(value: ValueRef) -> Cell {
+pub fn cell(value: ValueRef) -> Cell {
     match value {
         ValueRef::Null => Cell::Null,
         ValueRef::Integer(integer) => Cell::Integer(integer),

@@ -1,0 +1,72 @@
+//! Journals in PostgreSQL: a row for each, which decides every race, and a row for each append.
+
+use std::sync::Arc;
+
+use protocol::{Code, SmolStr};
+use tokio::sync::Mutex;
+
+use super::batch::Batch;
+use super::connection::Dialer;
+use super::pool::{Attempts, Pool};
+use super::{Failure, random_id, statements};
+use crate::sql::sql;
+use crate::{Cluster, Commit, Journal, Result, Written};
+
+/// Has a connection of its own, so that moves never queue behind queries.
+pub(super) struct Writer {
+    pool: Pool,
+    id: i64,
+    /// Of the last batch. With the id, it lets the database recognise a batch that is sent again.
+    serial: Mutex<i64>,
+}
+
+impl Writer {
+    pub fn new(dialer: Arc<Dialer>) -> Writer {
+        Writer { pool: Pool::new(dialer, 1), id: random_id(), serial: Mutex::new(0) }
+    }
+
+    pub async fn commit(&self, commits: &[Commit], cluster: &Cluster) -> Result<Vec<Written>> {
+        let mut serial = self.serial.lock().await;
+        let mut written = vec![Written::Conflict; commits.len()];
+        let mut pending: Vec<_> = (0..commits.len()).collect();
+        let mut attempts = Attempts::default();
+        loop {
+            *serial += 1;
+            let round: Vec<_> = pending.iter().map(|&index| &commits[index]).collect();
+            let outcomes = self.store(*serial, &Batch::prepare(&self.pool, &round).await?).await?;
+            for (index, outcome) in std::mem::take(&mut pending).into_iter().zip(outcomes.bytes()) {
+                match outcome {
+                    b's' => {
+                        written[index] = Written::Stored;
+                        cluster.announce(&commits[index]);
+                    }
+                    b'o' => pending.push(index),
+                    _ => {}
+                }
+            }
+            if pending.is_empty() {
+                return Ok(written);
+            }
+            attempts.after(&self.pool, Failure::Raced("other servers keep changing a player's rating".into())).await?;
+        }
+    }
+
+    /// If the connection breaks, the pool sends the batch again, and the database looks its outcome up.
+    async fn store(&self, serial: i64, batch: &Batch<'_>) -> std::result::Result<String, Failure> {
+        let text = "SELECT store_batch($1, $2, $3, $4, $5::TEXT::JSON)";
+        let rows = self.pool.run(text, &[&self.id, &serial, &batch.codes, &batch.stripes, &batch.json]).await?;
+        Ok(rows[0].try_get(0)?)
+    }
+}
+
+pub(super) async fn read(pool: &Pool, code: Code, from: usize) -> Result<Option<Journal>> {
+    let text = "SELECT kind, touched, due, length, (SELECT string_agg(events, '' ORDER BY events.length) FROM events
+                                                    WHERE events.code = $1 AND events.length > $2)
+                FROM journals WHERE code = $1";
+    let Some(mut row) = statements::query(pool, &sql!(text, code, from)).await?.pop() else { return Ok(None) };
+    let (kind, touched, due, length): (_, _, _, usize) = (row.take()?, row.take()?, row.take()?, row.take()?);
+    let stored = row.take::<Option<SmolStr>>()?.unwrap_or_default();
+    // The first row may begin before `from`.
+    let early = stored.matches('\n').count().saturating_sub(length.saturating_sub(from));
+    Ok(Some(Journal { kind, events: stored.split_inclusive('\n').skip(early).collect(), touched, due }))
+}

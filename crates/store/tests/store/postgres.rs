@@ -1,0 +1,80 @@
+//! Several writers on one database, and connections that break at the worst moment.
+
+use futures_util::future::join_all;
+use store::{Account, Credential, OpenError, Postgres, Store, Time, Written};
+use testbed::{Cut, Relay, fresh_database, psql};
+
+use crate::support::{address, append, ending, events, heading, open, postgres, register, stored};
+
+pub async fn behind_a_relay(url: &str) -> (Store, Relay) {
+    let port = url.rsplit([':', '/']).nth(1).unwrap();
+    let relay = Relay::to(port.parse().unwrap());
+    (postgres(&url.replace(&format!(":{port}/"), &format!(":{}/", relay.port))).await, relay)
+}
+
+#[tokio::test]
+async fn servers_that_start_at_once_migrate_once_and_a_newer_format_is_refused() {
+    let url = fresh_database();
+    for store in join_all((0..4).map(|_| postgres(&url))).await {
+        store.probe().await.unwrap();
+        store.close().await;
+    }
+    assert_eq!(psql(&url, "SELECT count(*) FROM format"), "1");
+    psql(&url, "UPDATE format SET number = 999");
+    assert!(matches!(Postgres::open(address(&url)).await, Err(OpenError::Newer { found: 999, .. })));
+    assert_eq!(psql(&url, "SELECT number, (SELECT count(*) FROM servers) FROM format"), "999|0");
+}
+
+#[tokio::test]
+async fn results_that_race_between_servers_all_count_once() {
+    let url = fresh_database();
+    let stores = join_all((0..3).map(|_| postgres(&url))).await;
+    let (ann, bob) = (register(&stores[0], "ann").await, register(&stores[1], "bob").await);
+    let tables = join_all((0..30).map(|_| open(&stores[0], heading()))).await;
+    // Each server ends every table, in an order of its own.
+    let end_all = stores.iter().enumerate().map(async |(index, store)| {
+        let mut won = 0;
+        for some in tables.chunks(2).cycle().skip(index * 5).take(15) {
+            let written = join_all(some.iter().map(|&table| store.append(vec![ending(table, ann, bob)]))).await;
+            won += written.into_iter().filter(|it| it.clone().unwrap() == Written::Stored).count();
+        }
+        won
+    });
+    assert_eq!(join_all(end_all).await.into_iter().sum::<usize>(), 30);
+    let rating = stores[2].ratings_of(ann).await.unwrap().remove(0);
+    assert_eq!((rating.won, rating.rated_games), (30, 30));
+}
+
+#[tokio::test]
+async fn a_commit_whose_outcome_is_unknown_is_looked_up() {
+    let (store, relay) = behind_a_relay(&fresh_database()).await;
+    let (code, bob) = (open(&store, heading()).await, register(&store, "bob").await);
+    for (position, cut) in [(1, Cut::Answer), (2, Cut::Request)] {
+        relay.cut_at("appends", cut);
+        stored(&store, append(code, position, "mine\n")).await;
+        // The same event at the same place, and yet not this commit's.
+        relay.cut_at("appends", cut);
+        assert_eq!(store.append(vec![append(code, position, "mine\n")]).await, Ok(Written::Conflict));
+
+        relay.cut_at("COMMIT", cut);
+        let (name, link) = (format!("ann{position}"), Credential::link_code("code"));
+        let account = Account::new(name.as_str().into(), false, Time(0));
+        assert_eq!(store.register(&account, &name, &Credential::token(&name)).await, Ok(true));
+        store.offer_link(bob, &link, Time(9)).await.unwrap();
+        relay.cut_at("COMMIT", cut);
+        assert_eq!(store.take_link(&link, Time(0)).await, Ok(Some(bob)));
+    }
+    assert_eq!((relay.cuts(), &*events(&store, code, 1).await), (8, "mine\nmine\n"));
+}
+
+#[tokio::test]
+async fn a_batch_that_was_given_up_cannot_land_after_a_later_one() {
+    let url = fresh_database();
+    let store = postgres(&url).await;
+    let code = open(&store, heading()).await;
+    stored(&store, append(code, 1, "one\n")).await;
+    let batch = format!(r#"[{{"appends":[{{"code":"{code}","position":2,"length":3,"at":0,"events":"late\n"}}]}}]"#);
+    let late = format!("PERFORM store_batch(writer, 1, '{{}}', '{{}}', '{batch}') FROM receipts WHERE serial = 2");
+    psql(&url, &format!("DO $$ BEGIN {late}; ASSERT false; EXCEPTION WHEN raise_exception THEN END $$"));
+    assert_eq!(events(&store, code, 1).await, "one\n");
+}

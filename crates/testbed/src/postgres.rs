@@ -1,0 +1,162 @@
+//! A PostgreSQL server in a temporary folder. It refuses to run as root, so root runs it as `nobody`.
+
+use std::fs::{self, File, Permissions};
+use std::io::Write;
+use std::net::TcpListener;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+const NOBODY: u32 = 65534;
+
+/// No test cuts the power, so the operating system's cache is as good as the disk.
+const SETTINGS: &str = "listen_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 300
+shared_buffers = 32MB\nfsync = off\nwal_keep_size = 256MB\nwal_retrieve_retry_interval = 100ms";
+
+static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().map(|it| it.path().join("bin"));
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let initdb = std::env::split_paths(&path).chain(debian).find_map(|it| it.join("initdb").canonicalize().ok());
+    initdb.expect("PostgreSQL is missing: scripts/test installs it").with_file_name("")
+});
+
+/// The URL of a new, empty database, on a server that the tests of one process share and must not disturb.
+pub fn fresh_database() -> String {
+    static SHARED: LazyLock<Postgres> = LazyLock::new(Postgres::new);
+    static MADE: AtomicU32 = AtomicU32::new(0);
+    let name = format!("world{}", MADE.fetch_add(1, Ordering::Relaxed));
+    psql(&SHARED.url(), &format!("CREATE DATABASE {name} TEMPLATE template0"));
+    format!("postgres://parlor@127.0.0.1:{}/{name}", SHARED.port)
+}
+
+/// Runs `sql` in parlor's schema, and returns a line for each row, with `|` between the columns.
+pub fn psql(url: &str, sql: &str) -> String {
+    let mut command = Command::new(PROGRAMS.join("psql"));
+    output(command.args(["-XAtq", "-c", sql, url]).env_clear().env("PGOPTIONS", "-c search_path=parlor"))
+}
+
+pub struct Postgres {
+    pub port: u16,
+    home: PathBuf,
+    /// Stops the server and removes its folder when its input closes, as it does even if the test is killed.
+    undertaker: Child,
+}
+
+impl Postgres {
+    /// A running server with the superuser `parlor`, who needs no password.
+    #[allow(clippy::new_without_default, reason = "it starts a server")]
+    pub fn new() -> Postgres {
+        Postgres::made_by(&[
+            "initdb",
+            "--auth=trust",
+            "--username=parlor",
+            "--encoding=UTF8",
+            "--locale=C",
+            "--no-sync",
+        ])
+    }
+
+    /// A server that follows this one. No commit here is acknowledged before it has it.
+    pub fn synchronous_standby(&self) -> Postgres {
+        let port = self.port.to_string();
+        let source = ["-h", "127.0.0.1", "-p", &port, "-U", "parlor"];
+        let standby = Postgres::made_by(&[&["pg_basebackup", "-R", "-c", "fast", "--no-sync"][..], &source].concat());
+        self.configure("synchronous_standby_names = '*'");
+        while psql(&self.url(), "SELECT sync_state FROM pg_stat_replication") != "sync" {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        standby
+    }
+
+    fn made_by(program: &[&str]) -> Postgres {
+        // Not in TMPDIR, which `nobody` may be unable to enter.
+        let home = tempfile::Builder::new().prefix("parlor-postgres-").tempdir_in("/tmp").unwrap().keep();
+        if fs::metadata(&home).unwrap().uid() == 0 {
+            chown(&home, Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+        let script = r#"read -r _; "$1" stop -D "$2/data" -m immediate >/dev/null 2>&1; rm -rf "$2""#;
+        let mut undertaker = command_in(&home, Path::new("sh"));
+        undertaker.args(["-c", script, "sh"]).arg(PROGRAMS.join("pg_ctl")).arg(&home).process_group(0);
+        let undertaker = undertaker.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+
+        let server = Postgres { port: free_port(), home, undertaker };
+        server.call(program);
+        server.add_settings(&format!("{SETTINGS}\nport = {}\nsynchronous_standby_names = ''", server.port));
+        server.start();
+        server
+    }
+
+    pub fn url(&self) -> String {
+        format!("postgres://parlor@127.0.0.1:{}/postgres", self.port)
+    }
+
+    pub fn start(&self) {
+        self.call(&["pg_ctl", "start", "-l", "log"]);
+    }
+
+    pub fn stop(&self) {
+        self.call(&["pg_ctl", "stop", "-m", "fast"]);
+    }
+
+    /// Ends every process at once, so that the next start has to recover.
+    pub fn crash(&self) {
+        self.call(&["pg_ctl", "stop", "-m", "immediate"]);
+    }
+
+    /// Makes a standby the primary.
+    pub fn promote(&self) {
+        self.call(&["pg_ctl", "promote"]);
+    }
+
+    /// Adds lines to `postgresql.conf`, and has the server read it again.
+    pub fn configure(&self, settings: &str) {
+        self.add_settings(settings);
+        self.call(&["pg_ctl", "reload"]);
+    }
+
+    /// Writes a file in the server's data folder, such as `pg_hba.conf` or `server.key`.
+    pub fn put(&self, name: &str, content: &str) {
+        let (path, owner) = (self.home.join("data").join(name), fs::metadata(&self.home).unwrap());
+        fs::write(&path, content).unwrap();
+        fs::set_permissions(&path, Permissions::from_mode(0o600)).unwrap();
+        chown(&path, Some(owner.uid()), Some(owner.gid())).unwrap();
+    }
+
+    fn add_settings(&self, settings: &str) {
+        let mut file = File::options().append(true).open(self.home.join("data/postgresql.conf")).unwrap();
+        writeln!(file, "{settings}").unwrap();
+    }
+
+    fn call(&self, words: &[&str]) {
+        output(command_in(&self.home, &PROGRAMS.join(words[0])).args(["-D", "data"]).args(&words[1..]));
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        // Waiting closes its input.
+        _ = self.undertaker.wait();
+    }
+}
+
+fn command_in(home: &Path, program: &Path) -> Command {
+    let (mut command, owner) = (Command::new(program), fs::metadata(home).unwrap());
+    command.current_dir(home).env_clear().env("PATH", "/usr/bin:/bin").env("LC_ALL", "C");
+    command.uid(owner.uid()).gid(owner.gid());
+    command
+}
+
+fn output(command: &mut Command) -> String {
+    let done = command.output().unwrap();
+    assert!(done.status.success(), "{command:?}: {}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap().trim_end().to_owned()
+}
+
+/// Below the range that the system hands out by itself, so that nothing takes it while the server is down.
+fn free_port() -> u16 {
+    let mut ports = std::iter::repeat_with(|| fastrand::u16(10_000..32_000));
+    ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
+}

@@ -1,0 +1,50 @@
+//! `parlor copy`
+
+use anyhow::{Context, bail};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use store::{Copied, OpenError, Postgres, Sqlite};
+use ui::words::count;
+
+use crate::data::DataFolder;
+use crate::host::DatabaseFlags;
+use crate::{host, runtime};
+
+#[derive(Args)]
+#[command(mut_arg("database", |arg| arg.required(true).help("postgres://USER@HOST/NAME: an empty database")))]
+pub struct CopyWorld {
+    #[command(flatten)]
+    to: DatabaseFlags,
+}
+
+impl CopyWorld {
+    pub fn run(self, data: &DataFolder) -> anyhow::Result<()> {
+        let (folder, address) = (data.path()?, self.to.address()?.context("name the database with --database")?);
+        host::check_has_database(&folder)?;
+        let source = match Sqlite::open(&folder) {
+            Err(OpenError::InUse(_)) => {
+                bail!("a server is using {}: stop it, so that no move is left behind", folder.display())
+            }
+            opened => opened?,
+        };
+        let place = address.to_string();
+        let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("Copying {wide_bar} {percent}%")?);
+        let show = |done, all| {
+            bar.set_length(all);
+            bar.set_position(done);
+        };
+        let copied = runtime::block_on(async {
+            tokio::select! {
+                copied = Postgres::copy_from(&source, address, show) => Ok(copied?),
+                () = runtime::stop_signal()? => bail!("stopped; run this again to start the copy afresh"),
+            }
+        });
+        bar.finish_and_clear();
+        let Copied { players, tables, unfinished_tables, seasons } = copied?;
+        let [players, tables, seasons] =
+            [(players, "player"), (tables, "table"), (seasons, "season")].map(|(many, what)| count(many, what));
+        println!("Copied and verified {players}, {tables} ({unfinished_tables} unfinished) and {seasons} into {place}");
+        eprintln!("Start each server with the same --database. The SQLite world is as it was: do not serve it again.");
+        Ok(())
+    }
+}
