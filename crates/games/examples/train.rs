@@ -9,8 +9,8 @@ const GAMES_A_ROUND: u32 = 12_800;
 
 fn main() -> std::io::Result<ExitCode> {
     let (name, company, rounds) = match std::env::args().nth(1).as_deref() {
-        Some("duel") => ("duel", Company::Duel, 20),
-        Some("crowd") => ("crowd", Company::Crowd, 20),
+        Some("duel") => ("duel", Company::Duel, 150),
+        Some("crowd") => ("crowd", Company::Crowd, 100),
         _ => {
             eprintln!("usage: cargo run --release -p parlor-games --example train duel|crowd");
             return Ok(ExitCode::from(2));

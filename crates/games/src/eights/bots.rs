@@ -1,6 +1,10 @@
 //! The two simple bots. Both draw only when they must.
 
-use super::{Card, Cards, House, Move, Position, Suit, View};
+use std::hint::select_unpredictable;
+
+use super::position::needs_suit;
+use super::{Cards, House, Move, Position, Suit, View};
+use crate::cpu::at_full_speed;
 use crate::{Outcome, Rng};
 
 pub fn random(view: &View, legal: &[Move], rng: &mut Rng) -> Move {
@@ -13,15 +17,20 @@ pub fn greedy(view: &View, legal: &[Move], _rng: &mut Rng) -> Move {
 
 /// Deals a game and lets `random` play every seat. Returns how it ended, and after how many moves.
 pub fn random_playout(seats: usize, house: House, rng: &mut Rng) -> (Outcome, u32) {
-    let mut position = Position::deal(seats, house, rng);
-    let mut moves = 0;
-    loop {
-        if let Some(outcome) = position.outcome() {
-            return (outcome, moves);
-        }
-        position.make(position.random_move(rng), rng);
-        moves += 1;
-    }
+    at_full_speed(
+        #[inline(always)]
+        || {
+            // A generator of its own stays in a register.
+            let (mut position, rng, mut moves) = (Position::deal(seats, house, rng), &mut rng.fork(), 0);
+            loop {
+                if let Some(outcome) = position.outcome() {
+                    return (outcome, moves);
+                }
+                position.make(position.random_move(rng), rng);
+                moves += 1;
+            }
+        },
+    )
 }
 
 impl Position {
@@ -39,7 +48,9 @@ impl Position {
 
 #[inline(always)]
 fn any_card(hand: Cards, playable: Cards, rng: &mut Rng) -> Option<Move> {
-    playable.pick(rng).map(|card| play(hand, card, || Suit::ALL[rng.usize(..4)]))
+    let lot = rng.u64(..);
+    let (card, suit) = (playable.pick(lot as u32)?, Suit::ALL[(lot >> 62) as usize]);
+    Some(Move::Play(card, select_unpredictable(needs_suit(hand, card), Some(suit), None)))
 }
 
 #[inline(always)]
@@ -47,7 +58,7 @@ fn greedy_card(hand: Cards, playable: Cards) -> Option<Move> {
     let held = |suit| ((hand - Cards::EIGHTS) & Cards::of_suit(suit)).len();
     let plain = first_best((playable - Cards::EIGHTS).iter(), |card| (held(card.suit()), card.rank().penalty()));
     let longest = || first_best(Suit::ALL.into_iter(), held).unwrap_or(Suit::Spades);
-    plain.or(playable.iter().next()).map(|card| play(hand, card, longest))
+    plain.or(playable.iter().next()).map(|card| Move::Play(card, needs_suit(hand, card).then(longest)))
 }
 
 #[inline(always)]
@@ -57,10 +68,4 @@ fn first_best<T: Copy, Merit: Ord>(choices: impl Iterator<Item = T>, merit: impl
 
 fn playable(legal: &[Move]) -> Cards {
     legal.iter().filter_map(|legal| if let Move::Play(card, _) = legal { Some(*card) } else { None }).collect()
-}
-
-#[inline(always)]
-fn play(hand: Cards, card: Card, name_suit: impl FnOnce() -> Suit) -> Move {
-    let needs_suit = Cards::EIGHTS.contains(card) && hand != card.into();
-    Move::Play(card, needs_suit.then(name_suit))
 }

@@ -1,12 +1,11 @@
 //! Cards, and sets of them as bit masks.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, Sub};
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-use crate::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Suit {
@@ -200,23 +199,19 @@ impl Cards {
         Cards(halves | halves.rotate_left(16))
     }
 
-    /// Any one of the cards with equal chance.
+    /// Any one of the cards, each with equal chance if `lot` is random.
     #[inline(always)]
-    pub(super) fn pick(self, rng: &mut Rng) -> Option<Card> {
-        if self.is_empty() {
-            return None;
-        }
-        let mut skip = (((rng.u64(..) >> 32) * self.len() as u64) >> 32) as usize;
+    pub(super) fn pick(self, lot: u32) -> Option<Card> {
+        let skip = (u64::from(lot) * self.len() as u64) >> 32;
         let mut rest = self.0;
-        // Three at a time, with no branch on which of them it is: that one could not be predicted.
-        loop {
-            let second = rest & rest.wrapping_sub(1);
-            let third = second & second.wrapping_sub(1);
-            if let Some(from) = [rest, second, third].get(skip) {
-                return Some(Card(from.trailing_zeros() as u8));
-            }
-            (rest, skip) = (third & (third - 1), skip - 3);
+        // A hand seldom has more than four cards that fit. Which of them it is could not be predicted.
+        for skipped in 0..3 {
+            rest = select_unpredictable(skipped < skip, rest & rest.wrapping_sub(1), rest);
         }
+        for _ in 3..skip {
+            rest &= rest.wrapping_sub(1);
+        }
+        (!self.is_empty()).then(|| Card(rest.trailing_zeros() as u8))
     }
 
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {

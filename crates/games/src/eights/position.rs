@@ -65,6 +65,12 @@ pub(super) fn fitting(top: Card, suit: Suit, debt: u8) -> Cards {
     }
 }
 
+/// Whether a suit is named with `card`: with an eight, unless it is the last card of the hand.
+#[inline]
+pub(super) fn needs_suit(hand: Cards, card: Card) -> bool {
+    Cards::EIGHTS.contains(card) & (hand != card.into())
+}
+
 impl Position {
     pub fn deal(seats: usize, house: House, shuffle: &mut impl Shuffle) -> Position {
         const ENOUGH: &str = "the largest deal leaves twelve cards, of which four at most are eights";
@@ -139,7 +145,7 @@ impl Position {
     }
 
     fn needs_suit(&self, card: Card) -> bool {
-        card.rank() == Rank::Eight && self.hand() != card.into()
+        needs_suit(self.hand(), card)
     }
 
     pub fn legal(&self) -> impl Iterator<Item = Move> {

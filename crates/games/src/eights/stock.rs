@@ -30,8 +30,18 @@ impl Shuffle for Secret {
 
 /// For playouts inside a search, and for benchmarks.
 impl Shuffle for Rng {
+    /// Fisher and Yates's, with four places drawn from each random word. The bias is below one in 10¹².
+    #[inline]
     fn shuffle(&mut self, cards: &mut [Card], _time: u8) {
-        Rng::shuffle(self, cards);
+        let mut word = 0;
+        for last in 0..cards.len() {
+            if last % 4 == 0 {
+                word = self.u64(..);
+            }
+            let scaled = u128::from(word) * (last as u128 + 1);
+            cards.swap(last, (scaled >> 64) as usize);
+            word = scaled as u64;
+        }
     }
 }
 
@@ -48,9 +58,12 @@ impl Stock {
 
     /// Top first.
     pub fn of(cards: impl Iterator<Item = Card>) -> Stock {
-        let mut stock = Stock { ring: [Stock::FILLER; 64], top: 0, len: 0 };
-        cards.for_each(|card| stock.put_under(card));
-        stock
+        let mut ring = [Stock::FILLER; 64];
+        let len = ring.iter_mut().zip(cards).fold(0, |len, (place, card)| {
+            *place = card;
+            len + 1
+        });
+        Stock { ring, top: 0, len }
     }
 
     pub fn shuffled(cards: Cards, shuffle: &mut impl Shuffle, time: u8) -> Stock {

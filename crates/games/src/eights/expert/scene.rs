@@ -43,7 +43,7 @@ impl Scene {
         let unseen = position.unseen();
         let mut batches: Vec<(Seat, Batch)> = Vec::with_capacity(5 * MAX_SEATS);
         for rival in position.playing.without(position.turn).iter() {
-            batches.extend(self.tells.of(rival).read(unseen).1.batches().iter().map(|&batch| (rival, batch)));
+            batches.extend(self.tells.of(rival).batches(unseen).into_iter().map(|batch| (rival, batch)));
             position.hands[rival.index()] = Cards::NONE;
         }
         // The choosiest first, so that few find their cards gone.
@@ -51,7 +51,8 @@ impl Scene {
         let mut pool = unseen;
         for (rival, batch) in batches {
             for _ in 0..batch.count {
-                let card: Cards = (batch.among & pool).pick(rng).or_else(|| pool.pick(rng)).into_iter().collect();
+                let lot = rng.u32(..);
+                let card: Cards = (batch.among & pool).pick(lot).or_else(|| pool.pick(lot)).into_iter().collect();
                 position.hands[rival.index()] = position.hands[rival.index()] | card;
                 pool = pool - card;
             }

@@ -9,44 +9,70 @@ use super::share;
 use super::tells::Style;
 use crate::{Rng, Seat};
 
-/// The work for one move, counted in moves made. A rating costs about as much as [`RATING`] of them.
-const STEPS: u32 = 40_000;
+/// The work for one move, counted in moves made, with two players and with more. A crowd leaves fewer decisions, and
+/// the network judges them less well.
+const STEPS: [u32; 2] = [30_000, 80_000];
+/// A rating, or a new deal, costs about as much as this many moves.
 const RATING: u32 = 12;
-/// The searcher's own decisions in one line of play, after which the network's estimate stands for the result.
-const DEPTH: u32 = 2;
+/// The searcher's own decisions in one line of play, each with the weight of the network's estimate at that point.
+const HORIZONS: [f32; 5] = [0.25, 0.25, 0.15, 0.15, 0.2];
 const MAX_CANDIDATES: usize = 4;
 /// A choice that appeals this much less than the best is not looked at.
-const HOPELESS: f32 = 6.0;
+const HOPELESS: f32 = 8.0;
 /// The share of a game that a unit of appeal is worth, which keeps the search's noise from overruling the network.
-const TRUST: f32 = 0.003;
+const TRUST: f32 = 0.002;
+/// Deals between two looks at which choices are out of the race.
+const HEAT: u32 = 24;
 
 pub fn best_move(scene: &Scene, rng: &mut Rng) -> Move {
     let position = &scene.position;
-    let mut search = Search { seat: position.turn, network: Network::for_table(position), rated: Vec::new(), steps: 0 };
-    let mut candidates = Vec::new();
-    search.network.rate(scene, &mut candidates);
-    candidates.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
-    if let Some(winning) = proved_win(scene, &candidates, rng) {
+    let (network, limit) = (Network::for_table(position), STEPS[usize::from(position.playing.len() > 2)]);
+    let mut rated = Vec::new();
+    network.rate(scene, &mut rated);
+    rated.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
+    if let Some(winning) = proved_win(scene, &rated, rng) {
         return winning;
     }
-    let floor = candidates[0].appeal - HOPELESS;
-    candidates.truncate(candidates.partition_point(|rated| rated.appeal >= floor).min(MAX_CANDIDATES));
-    if let [only] = &candidates[..] {
-        return only.choice;
+    let promising = rated.iter().take(MAX_CANDIDATES).filter(|it| it.appeal >= rated[0].appeal - HOPELESS);
+    let mut race: Vec<_> =
+        promising.map(|it| Candidate { choice: it.choice, prior: TRUST * it.appeal, results: Vec::new() }).collect();
+
+    let mut search = Search { seat: position.turn, network, rated, steps: 0, limit };
+    while race.len() > 1 && search.steps < limit {
+        for _ in 0..HEAT {
+            if search.steps < limit {
+                search.try_in_a_new_deal(scene, &mut race, rng);
+            }
+        }
+        race.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+        let leader = race.remove(0);
+        race.retain(|candidate| candidate.may_overtake(&leader));
+        race.insert(0, leader);
+    }
+    race[0].choice
+}
+
+struct Candidate {
+    choice: Move,
+    prior: f32,
+    /// One for each deal.
+    results: Vec<f32>,
+}
+
+impl Candidate {
+    fn merit(&self) -> f32 {
+        self.prior + self.results.iter().sum::<f32>() / self.results.len() as f32
     }
 
-    let (mut totals, mut deals) = ([0.0; MAX_CANDIDATES], 0.0);
-    while search.steps < STEPS {
-        let mut deal = *scene;
-        deal.redeal(rng);
-        let luck = rng.fork();
-        for (total, candidate) in totals.iter_mut().zip(&candidates) {
-            *total += search.play_on(deal, candidate.choice, &mut luck.clone());
-        }
-        (deals, search.steps) = (deals + 1.0, search.steps + RATING);
+    /// Whether it is within two and a half standard errors of being better by a share that matters. One lopsided deal
+    /// is added to the variance, since the deals that decide can be rare.
+    fn may_overtake(&self, leader: &Candidate) -> bool {
+        let gaps = || self.results.iter().zip(&leader.results).map(|(own, leading)| leading - own);
+        let mean = gaps().sum::<f32>() / self.results.len() as f32;
+        let error =
+            (0.25 + gaps().map(|gap| (gap - mean) * (gap - mean)).sum::<f32>()).sqrt() / self.results.len() as f32;
+        leader.merit() - self.merit() + 0.004 < 2.5 * error
     }
-    let merits = totals.iter().zip(&candidates).map(|(total, rated)| (total / deals + TRUST * rated.appeal, rated));
-    merits.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(candidates[0].choice, |(_, rated)| rated.choice)
 }
 
 /// A move that wins by force, or failing that, one that wins if a tidy rival stays so.
@@ -68,38 +94,52 @@ struct Search {
     network: &'static Network,
     rated: Vec<Rated>,
     steps: u32,
+    limit: u32,
 }
 
 impl Search {
+    fn try_in_a_new_deal(&mut self, scene: &Scene, race: &mut [Candidate], rng: &mut Rng) {
+        let mut deal = *scene;
+        deal.redeal(rng);
+        self.steps += RATING;
+        let luck = rng.fork();
+        for candidate in race {
+            candidate.results.push(self.play_on(deal, candidate.choice, &mut luck.clone()));
+        }
+    }
+
     /// The searcher's share of the game after `first`, with each rival playing in the style seen so far.
     fn play_on(&mut self, mut scene: Scene, first: Move, rng: &mut Rng) -> f32 {
-        let (mut next, mut decisions) = (first, 0);
+        let (mut next, mut horizons) = (first, HORIZONS.iter());
+        let (mut worth, mut weight_left) = (0.0, 1.0);
         // With a reshuffle, decisions can be far apart. One line must not use up the time for all.
-        let limit = self.steps + STEPS / 8;
+        let limit = self.steps + self.limit / 16;
         loop {
             scene.make(next, rng);
             self.steps += 1;
             let position = &scene.position;
-            if let Some(outcome) = position.outcome {
-                return share(outcome, self.seat);
-            }
-            if self.steps > limit {
-                return 1.0 / position.playing.len() as f32;
+            match position.outcome {
+                Some(outcome) => return worth + weight_left * share(outcome, self.seat),
+                None if self.steps > limit => return worth + weight_left / position.playing.len() as f32,
+                None => {}
             }
             let own = position.turn == self.seat;
-            next = match (obvious(position), scene.tells.of(position.turn).style) {
-                (Some(obvious), _) => obvious,
-                (None, Style::Tidy) if !own => position.greedy_move(),
-                (None, Style::Frugal) if !own => position.random_move(rng),
-                (None, _) => {
+            next = match scene.tells.of(position.turn).style {
+                Style::Tidy if !own => position.greedy_move(),
+                Style::Frugal if !own => position.random_move(rng),
+                _ if let Some(obvious) = obvious(position) => obvious,
+                _ => {
                     self.rated.clear();
                     self.network.rate(&scene, &mut self.rated);
                     self.steps += RATING;
-                    decisions += u32::from(own);
-                    match most_appealing(&self.rated) {
-                        best if decisions == DEPTH => return best.chance,
-                        best => best.choice,
+                    let best = most_appealing(&self.rated);
+                    if own && let Some(weight) = horizons.next() {
+                        (worth, weight_left) = (worth + weight * best.chance, weight_left - weight);
                     }
+                    if horizons.len() == 0 {
+                        return worth;
+                    }
+                    best.choice
                 }
             };
         }

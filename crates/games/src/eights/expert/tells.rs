@@ -148,6 +148,8 @@ pub struct Tell {
     pub plays: u8,
     /// The suit that the player last changed to, and how many of it they have played since.
     pub favourite: Option<(Suit, u8)>,
+    /// Whether the player's last card was an eight.
+    named: bool,
 }
 
 impl Tell {
@@ -164,6 +166,20 @@ impl Tell {
             Some(sketch) => (Style::Frugal, sketch),
             None => (Style::Wily, Sketch::unknown(self.frugal.count()).within(unseen).unwrap_or_default()),
         }
+    }
+
+    /// The hand as batches to deal. A tidy player who has just named a suit holds a card of it.
+    pub fn batches(&self, unseen: Cards) -> Vec<Batch> {
+        let (style, sketch) = self.read(unseen);
+        let mut batches = sketch.batches().to_vec();
+        if let Some((suit, _)) = self.favourite.filter(|_| self.named && style == Style::Tidy) {
+            let of_suit = |batch: &Batch| (batch.among & Cards::of_suit(suit)) - Cards::EIGHTS;
+            if let Some(index) = batches.iter().position(|batch| batch.count > 0 && !of_suit(batch).is_empty()) {
+                batches[index].count -= 1;
+                batches.push(Batch { among: of_suit(&batches[index]), count: 1 });
+            }
+        }
+        batches
     }
 
     fn rule_out(&mut self, cards: Cards) {
@@ -188,6 +204,7 @@ impl Tell {
             self.tidy.rule_out(card.above_in_suit() - Cards::EIGHTS);
         }
         self.plays = self.plays.saturating_add(1);
+        self.named = named.is_some();
         self.favourite = match (named.unwrap_or(card.suit()), self.favourite) {
             (suit, _) if named.is_some() || suit != pile.suit => Some((suit, 0)),
             (suit, Some((favourite, since))) if suit == favourite => Some((suit, since.saturating_add(1))),
@@ -221,7 +238,10 @@ pub struct Tells([Tell; MAX_SEATS]);
 impl Tells {
     pub fn at_the_deal(hand: u8) -> Tells {
         let dealt = Sketch::unknown(hand);
-        Tells([Tell { style: Style::Tidy, frugal: dealt, tidy: dealt, plays: 0, favourite: None }; MAX_SEATS])
+        Tells(
+            [Tell { style: Style::Tidy, frugal: dealt, tidy: dealt, plays: 0, favourite: None, named: false };
+                MAX_SEATS],
+        )
     }
 
     #[inline(always)]

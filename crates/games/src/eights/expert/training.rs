@@ -14,8 +14,6 @@ use crate::{MAX_SEATS, Outcome, Rng, Seat};
 
 const GAMES_A_STEP: u32 = 128;
 const LEARNING_RATE: f32 = 0.015;
-/// The reward for keeping choices open. With much less, the network settles before it finds out that drawing pays.
-const CURIOSITY: f32 = 0.01;
 /// How far a decision is judged by what followed, and not by the network's own next estimate: the λ of TD(λ).
 const HINDSIGHT: f32 = 0.7;
 /// The weight of learning the chance of winning, beside that of learning to choose.
@@ -30,6 +28,16 @@ pub enum Company {
     Duel,
     /// Three or four.
     Crowd,
+}
+
+impl Company {
+    /// The reward for keeping choices open. With much less, the network settles before it finds out that drawing pays.
+    fn curiosity(self) -> f32 {
+        match self {
+            Company::Duel => 0.01,
+            Company::Crowd => 0.006,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -95,7 +103,7 @@ impl Trainer {
             at_full_speed(
                 #[inline(always)]
                 || {
-                    self.learn(outcome, CURIOSITY * left);
+                    self.learn(outcome, self.company.curiosity() * left);
                     if game % GAMES_A_STEP == 0 {
                         self.step(LEARNING_RATE * left);
                     }

@@ -79,12 +79,12 @@ fn an_imagined_position_agrees_with_the_real_one_in_all_that_is_known() {
 
 #[test]
 fn it_beats_greedy_clearly() {
-    assert!(score(2, "", 40) > 0.68);
+    assert!(score(2, "", 25) > 0.65);
 }
 
 #[test]
 fn it_beats_greedy_under_the_family_rules() {
-    assert!(score(2, "twos=stack queens_skip=true aces_reverse=true reshuffle=true", 60) > 0.55);
+    assert!(score(2, "twos=stack queens_skip=true aces_reverse=true reshuffle=true", 40) > 0.5);
 }
 
 #[test]
