@@ -59,6 +59,13 @@ pub struct Outcome {
     pub reason: Reason,
 }
 
+impl Outcome {
+    /// A seat's part of the win, from 0 to 1.
+    pub fn share(self, seat: Seat) -> f32 {
+        if self.winners.contains(seat) { 1.0 / self.winners.len() as f32 } else { 0.0 }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     /// The winner has no cards left.

@@ -65,7 +65,7 @@ impl Seats {
     /// The member who comes next after `seat`. Looked up, since a loop here is a branch that playouts mispredict.
     #[inline]
     pub(crate) fn after(self, seat: Seat, reversed: bool) -> Seat {
-        static NEXT: [[[Seat; MAX_SEATS]; 2]; 1 << MAX_SEATS] = {
+        const NEXT: [[[Seat; MAX_SEATS]; 2]; 1 << MAX_SEATS] = {
             let mut next = [[[Seat::FIRST; MAX_SEATS]; 2]; 1 << MAX_SEATS];
             let mut index = 2 * MAX_SEATS;
             while index < (2 * MAX_SEATS) << MAX_SEATS {

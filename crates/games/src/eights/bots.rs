@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::position::needs_suit;
-use super::{Cards, House, Move, Position, Suit, View};
+use super::{Cards, Move, Position, Suit, View};
 use crate::cpu::at_full_speed;
 use crate::{Outcome, Rng};
 
@@ -15,28 +15,27 @@ pub fn greedy(view: &View, legal: &[Move], _rng: &mut Rng) -> Move {
     greedy_card(view.hand.unwrap_or_default(), playable(legal)).unwrap_or(legal[0])
 }
 
-/// Deals a game and lets `random` play every seat. Returns how it ended, and after how many moves.
-pub fn random_playout(seats: usize, house: House, rng: &mut Rng) -> (Outcome, u32) {
-    at_full_speed(
-        #[inline(always)]
-        || {
-            // A generator of its own stays in a register.
-            let (mut position, rng, mut moves) = (Position::deal(seats, house, rng), &mut rng.fork(), 0);
-            loop {
-                if let Some(outcome) = position.outcome() {
-                    return (outcome, moves);
-                }
-                position.make(position.random_move(rng), rng);
-                moves += 1;
-            }
-        },
-    )
-}
-
 impl Position {
+    /// Lets `random` play every seat. Returns how the game ended, and after how many more moves.
+    pub fn play_out_at_random(mut self, rng: &mut Rng) -> (Outcome, u32) {
+        at_full_speed(
+            #[inline(always)]
+            move || {
+                let (rng, mut moves) = (&mut rng.fork(), 0);
+                loop {
+                    if let Some(outcome) = self.outcome {
+                        return (outcome, moves);
+                    }
+                    self.make(self.random_move(rng), rng);
+                    moves += 1;
+                }
+            },
+        )
+    }
+
     /// What `random` does in the seat in turn.
     #[inline(always)]
-    pub fn random_move(&self, rng: &mut Rng) -> Move {
+    pub(super) fn random_move(&self, rng: &mut Rng) -> Move {
         any_card(self.hand(), self.playable(), rng).unwrap_or_else(|| self.draw_or_pass())
     }
 
@@ -48,6 +47,9 @@ impl Position {
 
 #[inline(always)]
 fn any_card(hand: Cards, playable: Cards, rng: &mut Rng) -> Option<Move> {
+    if playable.is_empty() {
+        return None;
+    }
     let lot = rng.u64(..);
     let (card, suit) = (playable.pick(lot as u32)?, Suit::ALL[(lot >> 62) as usize]);
     Some(Move::Play(card, select_unpredictable(needs_suit(hand, card), Some(suit), None)))

@@ -1,5 +1,6 @@
 //! Positions made up from what one seat knows, for bots that look ahead.
 
+use super::position::fitting;
 use super::stock::Stock;
 use super::{Cards, Eights, Move, Position};
 use crate::{MAX_SEATS, Memory, Rng, Seat, Seats};
@@ -35,6 +36,7 @@ impl Position {
             buried,
             top: now.top,
             suit: now.suit,
+            matching: fitting(now.top, now.suit, 0),
             turn: memory.seat,
             reversed: now.reversed,
             debt: now.debt,

@@ -12,7 +12,6 @@ mod stock;
 mod tests;
 mod view;
 
-pub use bots::random_playout;
 pub use card::{Card, Cards, Rank, Suit};
 pub use expert::{Company, Trainer};
 pub use house::{House, MAX_RESHUFFLES, Twos};

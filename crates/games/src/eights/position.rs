@@ -18,6 +18,8 @@ pub struct Position {
     pub(super) buried: Cards,
     pub(super) top: Card,
     pub(super) suit: Suit,
+    /// What [`fitting`] gives without a debt. Kept, since every move waits for it.
+    pub(super) matching: Cards,
     pub(super) turn: Seat,
     pub(super) reversed: bool,
     pub(super) debt: u8,
@@ -74,7 +76,7 @@ pub(super) fn needs_suit(hand: Cards, card: Card) -> bool {
 impl Position {
     pub fn deal(seats: usize, house: House, shuffle: &mut impl Shuffle) -> Position {
         const ENOUGH: &str = "the largest deal leaves twelve cards, of which four at most are eights";
-        let mut stock = Stock::shuffled(Cards::PACK, shuffle, 0);
+        let mut stock = Stock::pack(shuffle);
         let mut hands = [Cards::NONE; MAX_SEATS];
         for _ in 0..house.hand {
             for hand in &mut hands[..seats] {
@@ -97,6 +99,7 @@ impl Position {
             buried: Cards::NONE,
             top,
             suit: top.suit(),
+            matching: fitting(top, top.suit(), 0),
             turn: Seat::FIRST,
             reversed: false,
             debt: 0,
@@ -126,7 +129,7 @@ impl Position {
     /// The cards that the player in turn may play.
     #[inline]
     pub(super) fn playable(&self) -> Cards {
-        self.hand() & fitting(self.top, self.suit, self.debt)
+        self.hand() & if self.debt == 0 { self.matching } else { fitting(self.top, self.suit, self.debt) }
     }
 
     fn draws_left(&self) -> Option<u8> {
@@ -211,6 +214,7 @@ impl Position {
         self.hands[self.turn.index()] = self.hand() - card;
         self.buried = self.buried | self.top;
         (self.top, self.suit, self.passes) = (card, named.unwrap_or(card.suit()), 0);
+        self.matching = fitting(self.top, self.suit, 0);
         if self.hand().is_empty() {
             self.end(self.turn.into(), Reason::Out);
         } else if self.special.contains(card) {

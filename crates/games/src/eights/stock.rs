@@ -31,17 +31,18 @@ impl Shuffle for Secret {
 /// For playouts inside a search, and for benchmarks.
 impl Shuffle for Rng {
     /// Fisher and Yates's, with four places drawn from each random word. The bias is below one in 10¹².
-    #[inline]
+    #[inline(always)]
     fn shuffle(&mut self, cards: &mut [Card], _time: u8) {
-        let mut word = 0;
-        for last in 0..cards.len() {
-            if last % 4 == 0 {
-                word = self.u64(..);
+        let (mut rng, len) = (self.clone(), cards.len());
+        for four in (0..len).step_by(4) {
+            let mut word = rng.u64(..);
+            for last in (four..four + 4).take_while(|&last| last < len) {
+                let scaled = u128::from(word) * (last as u128 + 1);
+                cards.swap(last, (scaled >> 64) as usize);
+                word = scaled as u64;
             }
-            let scaled = u128::from(word) * (last as u128 + 1);
-            cards.swap(last, (scaled >> 64) as usize);
-            word = scaled as u64;
         }
+        *self = rng;
     }
 }
 
@@ -49,7 +50,7 @@ impl Shuffle for Rng {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stock {
     ring: [Card; 64],
-    top: u8,
+    top: usize,
     len: u8,
 }
 
@@ -57,6 +58,7 @@ impl Stock {
     const FILLER: Card = Card::new(Rank::Ace, Suit::Spades);
 
     /// Top first.
+    #[inline(always)]
     pub fn of(cards: impl Iterator<Item = Card>) -> Stock {
         let mut ring = [Stock::FILLER; 64];
         let len = ring.iter_mut().zip(cards).fold(0, |len, (place, card)| {
@@ -66,9 +68,26 @@ impl Stock {
         Stock { ring, top: 0, len }
     }
 
+    #[inline(always)]
     pub fn shuffled(cards: Cards, shuffle: &mut impl Shuffle, time: u8) -> Stock {
         let mut stock = Stock::of(cards.iter());
         shuffle.shuffle(&mut stock.ring[..stock.len.into()], time);
+        stock
+    }
+
+    /// All 52 cards, shuffled for the deal.
+    #[inline(always)]
+    pub fn pack(shuffle: &mut impl Shuffle) -> Stock {
+        const IN_ORDER: [Card; 64] = {
+            let (mut ring, mut place) = ([Stock::FILLER; 64], 0);
+            while place < 52 {
+                ring[place] = Card::new(Rank::ALL[place % 13], Suit::ALL[place / 13]);
+                place += 1;
+            }
+            ring
+        };
+        let mut stock = Stock { ring: IN_ORDER, top: 0, len: 52 };
+        shuffle.shuffle(&mut stock.ring[..52], 0);
         stock
     }
 
@@ -87,13 +106,13 @@ impl Stock {
 
     pub fn take(&mut self) -> Option<Card> {
         self.len = self.len.checked_sub(1)?;
-        let card = self.ring[self.top as usize % 64];
+        let card = self.ring[self.top % 64];
         self.top += 1;
         Some(card)
     }
 
     pub fn put_under(&mut self, card: Card) {
-        self.ring[(self.top + self.len) as usize % 64] = card;
+        self.ring[(self.top + usize::from(self.len)) % 64] = card;
         self.len += 1;
     }
 }

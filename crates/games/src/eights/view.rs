@@ -42,6 +42,8 @@ pub struct View {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+// Every move clears it, which this makes a single store.
+#[repr(align(8))]
 pub struct Effects {
     /// Who lost the turn to a queen.
     #[serde(skip_serializing_if = "is_default")]

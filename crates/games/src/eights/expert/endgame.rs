@@ -5,7 +5,7 @@ use super::network::choices;
 use crate::{Rng, Seat};
 
 /// Positions that the proof of one move may visit.
-const STEPS: u32 = 12_000;
+const STEPS: u32 = 8_000;
 
 /// Which of the rival's replies a proof has to meet.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,19 +7,16 @@ mod network;
 mod scene;
 mod search;
 mod tells;
+#[cfg(test)]
+mod tests;
 mod training;
 
 pub use training::{Company, Trainer};
 
 use super::{Eights, Move};
-use crate::{Memory, Outcome, Rng, Seat};
+use crate::{Memory, Rng};
 
 pub(super) fn think(memory: &Memory<Eights>, rng: &mut Rng) -> Move {
     let scene = scene::Scene::recall(memory, rng);
     network::obvious(&scene.position).unwrap_or_else(|| search::best_move(&scene, rng))
-}
-
-/// A seat's part of the win, from 0 to 1.
-fn share(outcome: Outcome, seat: Seat) -> f32 {
-    if outcome.winners.contains(seat) { 1.0 / outcome.winners.len() as f32 } else { 0.0 }
 }

@@ -5,20 +5,22 @@ use super::super::Move;
 use super::endgame::{self, Against};
 use super::network::{Network, Rated, most_appealing, obvious};
 use super::scene::Scene;
-use super::share;
 use super::tells::Style;
 use crate::{Rng, Seat};
 
 /// The work for one move, counted in moves made, with two players and with more. A crowd leaves fewer decisions, and
 /// the network judges them less well.
 const STEPS: [u32; 2] = [30_000, 80_000];
-/// A rating, or a new deal, costs about as much as this many moves.
-const RATING: u32 = 12;
+/// Rating one choice costs about as much as this many moves, and so does the preparation for it.
+const RATING: u32 = 3;
+const REDEAL: u32 = 12;
 /// The searcher's own decisions in one line of play, each with the weight of the network's estimate at that point.
 const HORIZONS: [f32; 5] = [0.25, 0.25, 0.15, 0.15, 0.2];
 const MAX_CANDIDATES: usize = 4;
 /// A choice that appeals this much less than the best is not looked at.
 const HOPELESS: f32 = 8.0;
+/// With this chance of winning, the network's choice is taken as it is.
+const CERTAIN: f32 = 0.99;
 /// The share of a game that a unit of appeal is worth, which keeps the search's noise from overruling the network.
 const TRUST: f32 = 0.002;
 /// Deals between two looks at which choices are out of the race.
@@ -32,6 +34,9 @@ pub fn best_move(scene: &Scene, rng: &mut Rng) -> Move {
     rated.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
     if let Some(winning) = proved_win(scene, &rated, rng) {
         return winning;
+    }
+    if rated[0].chance > CERTAIN {
+        return rated[0].choice;
     }
     let promising = rated.iter().take(MAX_CANDIDATES).filter(|it| it.appeal >= rated[0].appeal - HOPELESS);
     let mut race: Vec<_> =
@@ -101,7 +106,7 @@ impl Search {
     fn try_in_a_new_deal(&mut self, scene: &Scene, race: &mut [Candidate], rng: &mut Rng) {
         let mut deal = *scene;
         deal.redeal(rng);
-        self.steps += RATING;
+        self.steps += REDEAL;
         let luck = rng.fork();
         for candidate in race {
             candidate.results.push(self.play_on(deal, candidate.choice, &mut luck.clone()));
@@ -119,7 +124,7 @@ impl Search {
             self.steps += 1;
             let position = &scene.position;
             match position.outcome {
-                Some(outcome) => return worth + weight_left * share(outcome, self.seat),
+                Some(outcome) => return worth + weight_left * outcome.share(self.seat),
                 None if self.steps > limit => return worth + weight_left / position.playing.len() as f32,
                 None => {}
             }
@@ -131,7 +136,7 @@ impl Search {
                 _ => {
                     self.rated.clear();
                     self.network.rate(&scene, &mut self.rated);
-                    self.steps += RATING;
+                    self.steps += RATING * (self.rated.len() as u32 + 1);
                     let best = most_appealing(&self.rated);
                     if own && let Some(weight) = horizons.next() {
                         (worth, weight_left) = (worth + weight * best.chance, weight_left - weight);

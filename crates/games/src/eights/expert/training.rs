@@ -8,7 +8,6 @@ use super::super::{House, Position, Twos};
 use super::features::Rows;
 use super::network::{APPEAL, CHANCE, Network, ROWS, Rated, Row, WIDTH, add_scaled, most_appealing, obvious};
 use super::scene::Scene;
-use super::share;
 use crate::cpu::at_full_speed;
 use crate::{MAX_SEATS, Outcome, Rng, Seat};
 
@@ -98,7 +97,7 @@ impl Trainer {
             let learner = Seat::FIRST.plus(self.rng.u8(..seats as u8));
             let outcome = self.play(seats, house, learner, sparring);
             if sparring == Sparring::Greedy && house == House::PLAIN && seats != 3 {
-                (score, counted) = (score + share(outcome, learner), counted + 1.0);
+                (score, counted) = (score + outcome.share(learner), counted + 1.0);
             }
             at_full_speed(
                 #[inline(always)]
@@ -185,7 +184,7 @@ impl Trainer {
     /// Adds the last game to the gradient, from its end backwards.
     #[inline(always)]
     fn learn(&mut self, outcome: Outcome, curiosity: f32) {
-        let mut worths: [f32; MAX_SEATS] = std::array::from_fn(|seat| share(outcome, Seat::FIRST.plus(seat as u8)));
+        let mut worths: [f32; MAX_SEATS] = std::array::from_fn(|seat| outcome.share(Seat::FIRST.plus(seat as u8)));
         for decision in self.decisions.iter().rev() {
             let worth = &mut worths[decision.seat.index()];
             let choices = || decision.choices.clone().map(|index| (index, &self.rated[index], self.likelihoods[index]));

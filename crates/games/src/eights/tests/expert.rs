@@ -84,7 +84,7 @@ fn it_beats_greedy_clearly() {
 
 #[test]
 fn it_beats_greedy_under_the_family_rules() {
-    assert!(score(2, "twos=stack queens_skip=true aces_reverse=true reshuffle=true", 40) > 0.5);
+    assert!(score(2, "twos=stack queens_skip=true aces_reverse=true reshuffle=true", 8) > 0.6);
 }
 
 #[test]

@@ -39,6 +39,7 @@ fn table(top: &str, hands: &[&str]) -> Eights {
     position.hands = std::array::from_fn(|seat| cards(hands.get(seat).unwrap_or(&"")));
     position.top = top.parse().unwrap();
     position.suit = position.top.suit();
+    position.matching = position::fitting(position.top, position.suit, 0);
     game.stock("")
 }
 
