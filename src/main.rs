@@ -1,12 +1,15 @@
 //! The command line: arguments in, calls out. Each subcommand has a module of its own.
 
 mod admin;
+mod arena;
 mod backup;
 mod bench;
+mod bot;
 mod copy;
 mod data;
 mod full_screen;
 mod host;
+mod house_rules;
 mod join;
 mod league;
 mod life;
@@ -58,6 +61,10 @@ enum Command {
     Verify(verify::Args),
     /// Copy a world from SQLite into PostgreSQL, unfinished games included, and verify the copy
     Copy(copy::CopyWorld),
+    /// Play bots against each other, and say which is stronger
+    Arena(arena::Args),
+    /// Put a bot of your own on a server
+    Bot(bot::Args),
     /// Watch Conway's Life, or compute a far generation
     Life(life::Args),
     /// Run a league: fair fixture lists, and tables from a results sheet
@@ -85,6 +92,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Serve(serve)) => serve.run(&cli.data),
         Some(Command::Copy(copy)) => copy.run(&cli.data),
+        Some(Command::Arena(args)) => arena::run(args),
+        Some(Command::Bot(args)) => bot::run(args, &cli.data),
         Some(Command::Life(args)) => life::run(args),
         Some(Command::League(command)) => league::run(command),
         Some(Command::Admin(admin)) => admin.run(&cli.data),

@@ -4,13 +4,13 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::ensure;
 use client::Link;
 use games::Kind;
-use protocol::{Create, ErrorCode, GameInfo, Hello, Options, Request, SmolStr};
-use ui::text::{Goal, Start, read_option};
-use ui::words::{list, usual_bot};
+use protocol::{Create, ErrorCode, GameInfo, Hello, Request, SmolStr};
+use ui::text::{Goal, Start};
+use ui::words::usual_bot;
 
+use crate::house_rules::HouseRules;
 use crate::{host, runtime, visit};
 
 #[derive(clap::Args)]
@@ -20,12 +20,8 @@ pub struct Args {
     /// An opponent: random, greedy or expert. Repeat it for more [default: one greedy]
     #[arg(long = "bot", value_name = "NAME")]
     bots: Vec<SmolStr>,
-    /// A named set of house rules, such as family, quick or match
-    #[arg(long, value_name = "SET")]
-    rules: Option<String>,
-    /// A house rule, such as twos=stack. Repeat it for more
-    #[arg(long = "option", value_name = "NAME=VALUE")]
-    options: Vec<String>,
+    #[command(flatten)]
+    house_rules: HouseRules,
     /// Let the bots begin
     #[arg(long)]
     second: bool,
@@ -61,19 +57,6 @@ fn table(args: &Args) -> anyhow::Result<Create> {
     let bots = if args.bots.is_empty() { Vec::from_iter(usual_bot(&game)) } else { args.bots.clone() };
     bots.iter().try_for_each(|bot| kind.check_bot(bot))?;
     kind.check_seats(bots.len() + 1)?;
-
-    let mut options = Options::default();
-    if let Some(name) = &args.rules {
-        ensure!(!game.presets.is_empty(), "{} has no house rules", game.title);
-        let known = || list(game.presets.iter().map(|preset| &preset.name), "and");
-        let preset = game.presets.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
-        options = preset
-            .ok_or_else(|| anyhow::anyhow!("there are no rules {name:?}: there are {}", known()))?
-            .options
-            .clone();
-    }
-    for typed in &args.options {
-        options.0.extend([read_option(&game, typed).map_err(anyhow::Error::msg)?]);
-    }
+    let options = args.house_rules.options(kind)?;
     Ok(Create { game: game.game, seats: Some(bots.len() + 1), bots, bots_first: args.second, options, private: true })
 }

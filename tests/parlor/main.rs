@@ -1,5 +1,7 @@
 //! The built binary, driven as its users drive it.
 
+mod arena;
+mod bot;
 mod cluster;
 mod connections;
 mod durability;

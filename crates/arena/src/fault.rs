@@ -1,0 +1,42 @@
+//! What an outside bot did wrong, with all that its author needs to see why.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Offence {
+    #[error("gave no answer within {ms} ms (is the move a whole line, and is the output flushed?)")]
+    Late { ms: u128 },
+    #[error("answered {answer:?}: {why}")]
+    Illegal { answer: String, why: String },
+    #[error("wrote more than {} bytes without ending the line", crate::program::LINE_LIMIT)]
+    Flood,
+    #[error("ended ({status})")]
+    Exited { status: String },
+    #[error("closed its standard output")]
+    Mute,
+    #[error("wrote {output:?} although `legal` was empty (anything but moves belongs on standard error)")]
+    Unasked { output: String },
+    #[error("kept running after its input had ended")]
+    Lingered,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fault {
+    #[serde(flatten)]
+    pub offence: Offence,
+    /// The last state that the bot was sent.
+    pub state: Box<serde_json::value::RawValue>,
+    /// The end of its standard error.
+    pub stderr: String,
+}
+
+/// A sentence without its subject, and then indented lines. It holds the bot's own text, control characters included.
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}\n    state: {}", self.offence, self.state)?;
+        self.stderr.lines().try_for_each(|line| write!(f, "\n    stderr: {line}"))
+    }
+}

@@ -1,0 +1,131 @@
+//! Intervals and the sequential test.
+//!
+//! One observation is a player's mean share of one deal in all its rotations. The games of a deal are not independent,
+//! and the luck of the cards largely cancels within it.
+
+use serde::Serialize;
+
+const Z_95: f64 = 1.96;
+/// The chance that the sequential test finds a given direction of a difference that is not there.
+const FALSE_ALARM: f64 = 0.025;
+/// The chance that it overlooks a difference as large as its margin.
+const MISS: f64 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+/// How a player compares with an equal share of the games.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Stronger,
+    Weaker,
+    /// Any difference is smaller than the margin.
+    Level,
+    Undecided,
+}
+
+impl Sample {
+    pub fn add(&mut self, share: f64) {
+        self.count += 1.0;
+        self.sum += share;
+        self.squares += share * share;
+    }
+
+    pub fn mean(self) -> f64 {
+        self.sum / self.count.max(1.0)
+    }
+
+    /// With two won and two lost deals added, as Agresti and Coull do, so that a few alike results claim no certainty.
+    fn padded(self) -> Sample {
+        Sample { count: self.count + 4.0, sum: self.sum + 2.0, squares: self.squares + 2.0 }
+    }
+
+    fn variance(self) -> f64 {
+        self.squares / self.count - self.mean().powi(2)
+    }
+
+    /// 95%.
+    pub fn interval(self) -> [f64; 2] {
+        let padded = self.padded();
+        let half = Z_95 * (padded.variance() / padded.count).sqrt();
+        [(padded.mean() - half).clamp(0.0, self.mean()), (padded.mean() + half).clamp(self.mean(), 1.0)]
+    }
+
+    /// Two of Wald's tests in their normal approximation: `fair` against `margin` more, and against `margin` less.
+    pub fn verdict(self, fair: f64, margin: f64) -> Verdict {
+        let lead = self.mean() - fair;
+        let log_likelihood_ratio = self.count * margin * (lead.abs() - margin / 2.0) / self.padded().variance();
+        if log_likelihood_ratio >= ((1.0 - MISS) / FALSE_ALARM).ln() {
+            if lead > 0.0 { Verdict::Stronger } else { Verdict::Weaker }
+        } else if log_likelihood_ratio <= (MISS / (1.0 - FALSE_ALARM)).ln() {
+            Verdict::Level
+        } else {
+            Verdict::Undecided
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use games::Rng;
+
+    use super::*;
+
+    /// In a third of the deals the cards decide, and each side wins one game.
+    fn paired_share(score: f64, rng: &mut Rng) -> f64 {
+        let skill = 0.5 + (score - 0.5) * 1.5;
+        if rng.u8(..3) == 0 { 0.5 } else { (f64::from(rng.f64() < skill) + f64::from(rng.f64() < skill)) / 2.0 }
+    }
+
+    fn sample(shares: impl Iterator<Item = f64>) -> Sample {
+        let mut sample = Sample::default();
+        shares.for_each(|share| sample.add(share));
+        sample
+    }
+
+    /// How many of 400 sequential tests end in `wanted`.
+    fn verdicts(score: f64, wanted: Verdict) -> usize {
+        let rng = &mut Rng::with_seed(1);
+        let mut run = || {
+            let mut sample = Sample::default();
+            while sample.verdict(0.5, 0.03) == Verdict::Undecided {
+                sample.add(paired_share(score, rng));
+            }
+            sample.verdict(0.5, 0.03)
+        };
+        (0..400).filter(|_| run() == wanted).count()
+    }
+
+    #[test]
+    fn the_interval_holds_the_true_score_nineteen_times_in_twenty() {
+        let rng = &mut Rng::with_seed(1);
+        let intervals = (0..2000).map(|_| sample((0..300).map(|_| paired_share(0.6, rng))).interval());
+        let held = intervals.filter(|&[low, high]| (low..=high).contains(&0.6)).count();
+        assert!((1870..1940).contains(&held), "{held}");
+    }
+
+    #[test]
+    fn luck_that_cancels_within_a_deal_does_not_widen_the_interval() {
+        let [low, high] = sample([0.5; 500].into_iter()).interval();
+        assert!(low < 0.5 && high - low < 0.01);
+    }
+
+    #[test]
+    fn three_lost_deals_prove_little() {
+        let [low, high] = sample([0.0; 3].into_iter()).interval();
+        assert!(low == 0.0 && high > 0.5);
+        assert_eq!(Sample::default().interval()[0], 0.0);
+    }
+
+    #[test]
+    fn the_sequential_test_keeps_its_error_rates() {
+        assert!(verdicts(0.5, Verdict::Level) >= 372);
+        assert!(verdicts(0.53, Verdict::Stronger) >= 372);
+        assert_eq!(verdicts(0.4, Verdict::Weaker), 400);
+    }
+}

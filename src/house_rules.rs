@@ -1,0 +1,35 @@
+//! The flags that set house rules, for every command that opens a table.
+
+use anyhow::{Context, ensure};
+use games::Kind;
+use protocol::{GameInfo, Options};
+use ui::text::read_option;
+use ui::words::list;
+
+#[derive(clap::Args)]
+pub struct HouseRules {
+    /// A named set of house rules, such as family or quick
+    #[arg(long, value_name = "SET")]
+    rules: Option<String>,
+    /// A house rule, such as twos=stack. Repeat it for more
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    options: Vec<String>,
+}
+
+impl HouseRules {
+    pub fn options(&self, kind: &Kind) -> anyhow::Result<Options> {
+        let game = GameInfo::from(kind);
+        let mut options = Options::default();
+        if let Some(name) = &self.rules {
+            ensure!(!game.presets.is_empty(), "{} has no house rules", game.title);
+            let known = || list(game.presets.iter().map(|preset| &preset.name), "and");
+            let preset = game.presets.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+            options =
+                preset.with_context(|| format!("there are no rules {name:?}: there are {}", known()))?.options.clone();
+        }
+        for typed in &self.options {
+            options.0.extend([read_option(&game, typed).map_err(anyhow::Error::msg)?]);
+        }
+        Ok(options)
+    }
+}
