@@ -47,9 +47,6 @@ impl Position {
 
 #[inline(always)]
 fn any_card(hand: Cards, playable: Cards, rng: &mut Rng) -> Option<Move> {
-    if playable.is_empty() {
-        return None;
-    }
     let lot = rng.u64(..);
     let (card, suit) = (playable.pick(lot as u32)?, Suit::ALL[(lot >> 62) as usize]);
     Some(Move::Play(card, select_unpredictable(needs_suit(hand, card), Some(suit), None)))
