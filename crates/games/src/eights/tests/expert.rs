@@ -1,5 +1,7 @@
 //! What `expert` knows, and that it is as good as its name.
 
+use sha2::{Digest, Sha256};
+
 use super::*;
 use crate::play::Running;
 use crate::{Kind, Play};
@@ -87,13 +89,12 @@ fn it_beats_greedy_under_the_family_rules() {
     assert!(score(2, "twos=stack queens_skip=true aces_reverse=true reshuffle=true", 8) > 0.6);
 }
 
+/// A change that alters this fingerprint, even one to how random numbers are used, means that the training command no
+/// longer gives the stored weights: train both networks again, and measure them.
 #[test]
-fn training_learns_and_is_the_same_every_time() {
-    let train = || {
-        let mut trainer = Trainer::new(Company::Duel);
-        ([0; 4].map(|_| trainer.train(1024, 1.0)), trainer.weights())
-    };
-    let (scores, weights) = train();
+fn training_learns_and_is_what_it_was_for_the_stored_weights() {
+    let mut trainer = Trainer::new(Company::Duel);
+    let scores = [0; 4].map(|_| trainer.train(1024, 1.0));
     assert!(scores[3] > scores[0] + 0.1, "{scores:?}");
-    assert!(weights == train().1);
+    assert_eq!(hex::encode(&Sha256::digest(trainer.weights())[..8]), "90a3bd4f06e759cb");
 }
