@@ -1,4 +1,4 @@
-//! `parlor life run`, and `parlor life` without a terminal.
+//! `parlor life run`, and `parlor life` with and without a terminal.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -8,7 +8,7 @@ use std::process::{Child, Output, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::support::parlor;
+use crate::support::{Terminal, parlor};
 
 const GLIDER: &str = " #\n  #\n###\n\n\n";
 const ACORN: &str = "x = 7, y = 3\nbo$3bo$2o2b3o!";
@@ -146,4 +146,22 @@ fn frames_stop_quietly_when_the_reader_goes_away() {
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn in_a_terminal_a_file_runs_at_once_and_can_be_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("glider.txt"), GLIDER).unwrap();
+    let mut command = parlor();
+    command.arg("life").arg(folder.path().join("glider.txt"));
+    let mut terminal = Terminal::run(command);
+    terminal.shows("repeats with period 4, moving (1, 1)");
+    terminal.press("g4000\r");
+    terminal.shows("gen 4,000");
+    let saved = folder.path().join("later.rle");
+    terminal.press(&format!("s\x15{}\r", saved.display()));
+    terminal.shows("saved");
+    terminal.press("q");
+    assert!(terminal.ends().success());
+    assert!(fs::read_to_string(saved).unwrap().starts_with("#CXRLE Pos=1000,1000\n"));
 }

@@ -303,3 +303,15 @@ fn a_silent_connection_counts_against_its_address_until_it_is_dropped() {
     assert!(knock().1.starts_with("Sorry"));
     assert_eq!(silent.read(&mut [0]).unwrap(), 0);
 }
+
+#[test]
+fn life_runs_for_a_visitor_but_cannot_save() {
+    let (server, device) = (Server::start(), Device::with_key("ed25519"));
+    let mut ann = device.open(&server, "ann");
+    ann.shows("Conway's Life");
+    ann.press("l\x1b[B\r");
+    ann.shows("repeats with period 4");
+    // Were there a question for a file's name, the rest would be its answer.
+    ann.press("sg4000\r");
+    ann.shows("gen 4,000");
+}

@@ -41,7 +41,8 @@ impl Draft {
                 Anchor::Origin => {}
                 Anchor::Frame => {
                     let frame = self.extent()?;
-                    corner = [corner[0] + frame.width() / 2, corner[1] + frame.height() / 2];
+                    corner[0] += if world.width > 0 { frame.width() / 2 } else { 0 };
+                    corner[1] += if world.height > 0 { frame.height() / 2 } else { 0 };
                 }
                 Anchor::RowAbove => {
                     self.extent()?;

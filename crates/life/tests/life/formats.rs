@@ -119,6 +119,12 @@ fn a_grid_keeps_its_corner_at_the_origin_and_its_place_in_a_bounded_world() {
 }
 
 #[test]
+fn a_grid_in_a_tube_is_not_moved_along_it_by_saving() {
+    let tube = read(".O\n..O\nOOO", |options| options.rule = "B3/S23:T40,0".parse().ok()).unwrap();
+    assert_eq!(corner(&parse(&written(&tube, Format::Rle))).1, corner(&tube).1);
+}
+
+#[test]
 fn options_replace_the_rule_and_the_edges() {
     let rule = |of_file: &str, rule: Option<&str>, edges| {
         let set =
