@@ -49,12 +49,13 @@ impl fmt::Debug for DatabaseFlags {
     }
 }
 
-/// What an editor puts around the password is no part of it.
+/// Empty lines are no part of the password. Spaces beside it may be, and stay.
 fn password_in(file: &Path) -> Result<String, OpenError> {
     let failed = |why: String| OpenError::Failed { place: file.display().to_string(), why };
     let text = fs::read_to_string(file).map_err(|error| failed(error.to_string()))?;
-    match text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']) {
-        password if !password.is_empty() && !password.contains(['\n', '\r', '\0']) => Ok(password.into()),
+    let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+    match lines.collect::<Vec<_>>()[..] {
+        [password] if !password.contains('\0') => Ok(password.into()),
         _ => Err(failed("it must hold the password alone, on one line, in UTF-8".into())),
     }
 }

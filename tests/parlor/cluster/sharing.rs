@@ -70,7 +70,7 @@ fn the_lobby_and_the_seats_show_who_is_connected_to_any_server() {
 }
 
 #[test]
-fn chat_names_and_mutes_cross_over() {
+fn chat_names_link_codes_and_mutes_cross_over() {
     let ([east, _west], mut players) = east_and_west(&fresh_database());
     assert_eq!(Client::connect(&east).code(json!({"type": "hello", "protocol": 1, "name": "BOB"})), "name_taken");
     let table = seat(&mut players, json!({"game": "ttt"}));
@@ -83,7 +83,7 @@ fn chat_names_and_mutes_cross_over() {
     }
     assert_eq!(chats(&bob), lines);
 
-    twin.ok(json!({"type": "hello", "protocol": 1, "token": bob.token}));
+    assert_eq!(twin.ok(json!({"type": "redeem", "code": bob.ok(json!({"type": "link"}))["code"]}))["name"], "bob");
     twin.ok(json!({"type": "mute", "name": "ann", "on": true}));
     twin.ok(json!({"type": "rename", "name": "rob"}));
     ann.state(&table, |state| state.players[1].name == "rob");

@@ -113,7 +113,7 @@ impl Attempts {
         if self.first_failure.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
             return Err(failure);
         }
-        if earlier.is_some() {
+        if earlier.is_some() && !matches!(failure, Failure::Raced(_)) {
             tokio::time::sleep(PAUSE).await;
         }
         Ok(())
