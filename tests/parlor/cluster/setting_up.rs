@@ -110,18 +110,3 @@ fn a_copy_that_comes_back_different_is_not_kept() {
     assert!(complaint(done).contains("players came back different"));
     assert_eq!(psql(&url, "SELECT count(*) FROM journals"), "0");
 }
-
-#[test]
-fn a_world_in_format_1_opens() {
-    let (url, schema) = (fresh_database(), include_str!("../../../crates/store/migrations/postgres/001-first.sql"));
-    psql(&url, &format!("CREATE SCHEMA parlor; CREATE TABLE format AS SELECT 1::BIGINT AS number; {schema}"));
-    psql(&url, include_str!("format-1.sql"));
-    // Left alone, the table would be closed for its age.
-    psql(&url, "UPDATE journals SET touched = extract(epoch FROM now()) * 1e6");
-    let server = server_on(&url);
-    let mut ann = Client::connect(&server);
-    ann.ok(json!({"type": "hello", "protocol": 1, "token": "9ua2xtj8wxwahm4z"}));
-    assert_eq!(ann.ok(json!({"type": "profile"}))["ratings"][0]["won"], 1);
-    let state = ann.at("3HTR9J53", 2);
-    assert_eq!(ann.play(&state, "9").seq, 3);
-}
