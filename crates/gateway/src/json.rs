@@ -6,6 +6,7 @@
 use std::io;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use protocol::{ErrorCode, Request, limits, write_answer};
 use server::Session;
 
@@ -41,7 +42,7 @@ pub(crate) async fn converse(session: &Session, wire: &mut impl Wire, mut first:
                     wire.queue(|out| push.write(out));
                     send_waiting(session, wire).await?;
                     // Whoever is sent a steady stream must still be heard.
-                    match futures_util::FutureExt::now_or_never(wire.receive()) {
+                    match session.has_push().then(|| wire.receive().now_or_never()).flatten() {
                         Some(received) => received,
                         None => continue,
                     }

@@ -69,6 +69,10 @@ impl Outbox {
         self.0.lock().overflowed
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().queue.is_empty()
+    }
+
     pub fn try_next(&self) -> Option<Push> {
         self.0.lock().pop()
     }

@@ -16,6 +16,8 @@ const CROWD: usize = 4;
 /// The least time from the start of one commit to the next on a busy server. A sync costs as much CPU as dozens of
 /// moves, so a moment's wait for more passengers pays. A quiet server never waits.
 const PACE: Duration = Duration::from_millis(2);
+/// Writers that are let go at a time. Their moves then reach the sockets while all that they touch is still in the cache.
+const HANDFUL: usize = 16;
 
 type Ticket = oneshot::Sender<Result<Written>>;
 
@@ -59,6 +61,9 @@ async fn run(backend: Arc<dyn Backend>, mut waiting: mpsc::Receiver<(Commit, Tic
         for (index, ticket) in tickets.into_iter().enumerate() {
             // The writer may have stopped waiting.
             _ = ticket.send(outcome.as_ref().map(|written| written[index]).map_err(Error::clone));
+            if index % HANDFUL == HANDFUL - 1 {
+                tokio::task::yield_now().await;
+            }
         }
         if busy {
             tokio::time::sleep_until(began + PACE).await;

@@ -8,6 +8,7 @@ mod tables;
 mod watching;
 
 use std::collections::VecDeque;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ use parking_lot::Mutex;
 use protocol::{Answer, Code, ErrorCode, GameInfo, Push, Refusal, Reply, Request, ServerInfo, limits};
 use store::Credential;
 use tokio::task::AbortHandle;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, Sleep, sleep_until};
 
 use crate::addresses::{Admission, New, limiter};
 use crate::outbox::Outbox;
@@ -54,6 +55,8 @@ pub struct Session {
     /// A client may send one behind each request, so they have an allowance of their own.
     pings: Option<DefaultDirectRateLimiter>,
     chat: Option<DefaultDirectRateLimiter>,
+    /// Kept between requests, since putting a timer off costs far less than setting one and taking it down.
+    timer: Mutex<Option<Pin<Box<Sleep>>>>,
     standing: Mutex<Standing>,
 }
 
@@ -86,6 +89,7 @@ impl Session {
             requests: allowance(),
             pings: allowance(),
             chat: limiter(CHAT.0, CHAT.1).filter(|_| rate > 0),
+            timer: Mutex::default(),
             standing: Mutex::new(Standing { greeting_deadline, ..Standing::default() }),
             world,
             outbox,
@@ -103,13 +107,26 @@ impl Session {
         let answer = match request {
             // Nearly every request is a move. The others wait in a box, so that this future stays small.
             Request::Move { table, seq, name } => {
-                let answer = timeout_at(began + PATIENCE, self.act(&table, Action::Move { seq, name })).await;
+                let answer = self.by(began + PATIENCE, self.act(&table, Action::Move { seq, name })).await;
                 self.world.metrics.move_seconds.observe(began.elapsed().as_secs_f64());
                 answer
             }
-            other => Box::pin(timeout_at(began + PATIENCE, self.dispatch(other))).await,
+            other => Box::pin(self.by(began + PATIENCE, self.dispatch(other))).await,
         };
-        answer.unwrap_or_else(|_| Err(too_slow())).inspect_err(|refusal| self.world.metrics.refused(refusal.code))
+        answer.inspect_err(|refusal| self.world.metrics.refused(refusal.code))
+    }
+
+    /// Gives up on `request` at the deadline.
+    async fn by<T>(&self, deadline: Instant, request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
+        let mut timer = self.timer.lock().take().unwrap_or_else(|| Box::pin(sleep_until(deadline)));
+        timer.as_mut().reset(deadline);
+        let answer = tokio::select! {
+            biased;
+            answer = request => answer,
+            () = &mut timer => Err(too_slow()),
+        };
+        *self.timer.lock() = Some(timer);
+        answer
     }
 
     /// Answers someone who has not greeted, as over HTTP. Knowing a code is what entitles to what it names.
@@ -140,8 +157,9 @@ impl Session {
     }
 
     async fn in_time<T>(&self, request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
-        let answer = timeout_at(Instant::now() + PATIENCE, request).await;
-        answer.unwrap_or_else(|_| Err(too_slow())).inspect_err(|refusal| self.world.metrics.refused(refusal.code))
+        self.by(Instant::now() + PATIENCE, request)
+            .await
+            .inspect_err(|refusal| self.world.metrics.refused(refusal.code))
     }
 
     /// For a line that is no request. It counts against the rate like one.
@@ -154,6 +172,10 @@ impl Session {
     /// The next message, or None when the session has ended. Cancelling the wait loses nothing.
     pub async fn push(&self) -> Option<Push> {
         self.outbox.next().await
+    }
+
+    pub fn has_push(&self) -> bool {
+        !self.outbox.is_empty()
     }
 
     pub fn try_push(&self) -> Option<Push> {
