@@ -134,8 +134,10 @@ impl Exchange<'_> {
     /// Finds the tables that players have been seated at without this server's hearing of it. Each is reported once,
     /// so that one that cannot be opened is not tried for ever.
     async fn look_for_tables(&mut self, players: &[PlayerId]) -> Done {
-        let text = "SELECT player, code, length FROM members JOIN journals USING (code)
-                    WHERE player = ANY ($1) AND kind = 'table'";
+        // As a plain join, a young database would look for every player again in each of its journals.
+        let text = "SELECT player, code, length FROM members, LATERAL
+                    (SELECT length FROM journals WHERE code = members.code AND kind = 'table' LIMIT 1) AS journal
+                    WHERE player = ANY ($1)";
         let ids: Vec<_> = players.iter().map(|player| player.0).collect();
         let mut found: HashMap<i64, Vec<(Code, usize)>> = HashMap::new();
         for row in self.connection.run(text, &[&ids]).await? {
