@@ -20,7 +20,7 @@ use parking_lot::Mutex;
 use protocol::{Answer, Code, ErrorCode, GameInfo, Push, Refusal, Reply, Request, ServerInfo, limits};
 use store::Credential;
 use tokio::task::AbortHandle;
-use tokio::time::{Instant, Sleep, sleep_until};
+use tokio::time::{Instant, Sleep, sleep_until, timeout};
 
 use crate::addresses::{Admission, New, limiter};
 use crate::outbox::Outbox;
@@ -55,7 +55,7 @@ pub struct Session {
     /// A client may send one behind each request, so they have an allowance of their own.
     pings: Option<DefaultDirectRateLimiter>,
     chat: Option<DefaultDirectRateLimiter>,
-    /// Kept between requests, since putting a timer off costs far less than setting one and taking it down.
+    /// Kept between moves, since putting a timer off costs far less than setting one and taking it down.
     timer: Mutex<Option<Pin<Box<Sleep>>>>,
     standing: Mutex<Standing>,
 }
@@ -107,17 +107,17 @@ impl Session {
         let answer = match request {
             // Nearly every request is a move. The others wait in a box, so that this future stays small.
             Request::Move { table, seq, name } => {
-                let answer = self.by(began + PATIENCE, self.act(&table, Action::Move { seq, name })).await;
+                let answer = self.on_kept_timer(began + PATIENCE, self.act(&table, Action::Move { seq, name })).await;
                 self.world.metrics.move_seconds.observe(began.elapsed().as_secs_f64());
                 answer
             }
-            other => Box::pin(self.by(began + PATIENCE, self.dispatch(other))).await,
+            other => Box::pin(in_time(self.dispatch(other))).await,
         };
         answer.inspect_err(|refusal| self.world.metrics.refused(refusal.code))
     }
 
-    /// Gives up on `request` at the deadline.
-    async fn by<T>(&self, deadline: Instant, request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
+    /// Like [`in_time`], for moves alone: a kept timer goes off once for nothing, which idle crowds should not pay for.
+    async fn on_kept_timer(&self, deadline: Instant, request: impl Future<Output = Answer>) -> Answer {
         let mut timer = self.timer.lock().take().unwrap_or_else(|| Box::pin(sleep_until(deadline)));
         timer.as_mut().reset(deadline);
         let answer = tokio::select! {
@@ -157,9 +157,7 @@ impl Session {
     }
 
     async fn in_time<T>(&self, request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
-        self.by(Instant::now() + PATIENCE, request)
-            .await
-            .inspect_err(|refusal| self.world.metrics.refused(refusal.code))
+        in_time(request).await.inspect_err(|refusal| self.world.metrics.refused(refusal.code))
     }
 
     /// For a line that is no request. It counts against the rate like one.
@@ -289,6 +287,10 @@ impl Session {
 
 fn games() -> Reply {
     Reply::Games { games: GAMES.iter().map(GameInfo::from).collect() }
+}
+
+async fn in_time<T>(request: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
+    timeout(PATIENCE, request).await.unwrap_or_else(|_| Err(too_slow()))
 }
 
 fn too_slow() -> Refusal {
