@@ -55,5 +55,13 @@ fn table(args: &PlayArgs) -> anyhow::Result<Create> {
     bots.iter().try_for_each(|bot| kind.check_bot(bot))?;
     kind.check_seats(bots.len() + 1)?;
     let options = args.house_rules.options(kind)?;
-    Ok(Create { game: game.game, seats: Some(bots.len() + 1), bots, bots_first: args.second, options, private: true })
+    Ok(Create {
+        game: game.game,
+        seats: Some(bots.len() + 1),
+        bots,
+        bots_first: args.second,
+        options,
+        private: true,
+        rated: true,
+    })
 }

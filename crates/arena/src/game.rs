@@ -49,7 +49,7 @@ impl LocalGame {
 
     pub fn make_move(&mut self, seat: Seat, name: &str) -> Result<(), MoveError> {
         let played = self.play.play(seat, name)?;
-        self.moves.push(Move { seat, name: played.name, timeout: false });
+        self.moves.push(Move::new(seat, played.name));
         Ok(())
     }
 
@@ -61,7 +61,7 @@ impl LocalGame {
 
     pub fn resign(&mut self, seat: Seat) {
         if self.play.resign(seat).is_ok() {
-            self.moves.push(Move { seat, name: RESIGN.into(), timeout: false });
+            self.moves.push(Move::new(seat, RESIGN));
         }
     }
 
@@ -82,6 +82,7 @@ impl LocalGame {
             connected: true,
             resigned: !playing.contains(seat),
             awaited: false,
+            stand_in: None,
         });
         State {
             table: self.code,
@@ -103,6 +104,11 @@ impl LocalGame {
             private: false,
             score: None,
             season: None,
+            rated: None,
+            origin: None,
+            offer: None,
+            declined: Vec::new(),
+            absent: Vec::new(),
         }
     }
 

@@ -19,14 +19,14 @@ mod wire;
 pub use catalog::{GameInfo, OptionInfo, OptionType, PresetInfo};
 pub use code::{Code, random_letters};
 pub use games::{Options, Seat, Value, View};
-pub use rating::{Leaderboard, PastGame, Profile, Rating, Verdict};
+pub use rating::{Leaderboard, PastGame, Profile, Rating, RatingPoint, Verdict};
 pub use record::{Frame, RECORD_FORMAT, Record, RecordError};
 pub use refusal::{ErrorCode, Refusal};
-pub use reply::{Chat, Door, Doors, Lobby, Push, Reply, ServerInfo, Welcome};
-pub use request::{Create, CreateSeason, Hello, Request, RoundChoice, SheetFormat};
+pub use reply::{Chat, ChatLine, Door, Doors, History, Lobby, Online, OnlinePlayer, Push, Reply, ServerInfo, Welcome};
+pub use request::{Challenge, Create, CreateSeason, Hello, Request, RoundChoice, SheetFormat};
 pub use season::{Entrant, Fixture, FixtureOutcome, Round, Season, SeasonListing, SeasonTag, Standing};
 pub use smol_str::SmolStr;
-pub use table::{GameResult, Listing, MatchScore, Move, Player, State, Status, reason};
+pub use table::{Absence, GameResult, Listing, MatchScore, Move, Offer, Player, State, Status, reason};
 pub use wire::{Incoming, RequestId, schema, write_answer};
 
 /// The version that `hello` names.

@@ -6,6 +6,8 @@ pub const LINE: usize = 8 * 1024;
 pub const NAME: usize = 24;
 /// Characters in a chat message.
 pub const CHAT: usize = 500;
+/// Lines of chat that are kept for a table and those that follow it.
+pub const CHAT_HISTORY: usize = 100;
 /// Unfinished tables of one player.
 pub const TABLES: usize = 64;
 /// Tables and seasons that one connection watches. One more displaces the oldest.
@@ -16,7 +18,7 @@ pub const CONNECTIONS: usize = 256;
 pub const UNREAD_BYTES: usize = 512 * 1024;
 /// Messages that parlor's own clients hold until they are shown.
 pub const UNREAD: usize = 1024;
-/// Rows in a page of the lobby, the seasons, a leaderboard or past games.
+/// Rows in a page of the lobby, those online, the seasons, a leaderboard or past games.
 pub const PAGE: usize = 50;
 /// Players whom one player has muted.
 pub const MUTED: usize = 200;

@@ -39,7 +39,7 @@ pub struct Profile {
     pub joined: String,
     /// One for each game that the player has finished.
     pub ratings: Vec<Rating>,
-    /// The newest first. Their ratings are the rating over time.
+    /// The newest first.
     pub past: Vec<PastGame>,
     /// The `before` that asks for the next page; null on the last.
     pub older: Option<i64>,
@@ -56,6 +56,13 @@ pub struct PastGame {
     pub reason: SmolStr,
     /// After this game, if it was rated.
     pub rating: Option<i32>,
+}
+
+/// A rating after a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RatingPoint {
+    pub ended: String,
+    pub rating: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

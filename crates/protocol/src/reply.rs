@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::{Code, Frame, GameInfo, Leaderboard, Listing, PastGame, Profile, Record, Season, SeasonListing, State};
+use crate::{
+    Code, Frame, GameInfo, Leaderboard, Listing, Move, PastGame, Profile, RatingPoint, Record, Season, SeasonListing,
+    State,
+};
 
 /// The fields of an `ok`. They carry no tag, so a reader tries the variants in this order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +21,12 @@ pub enum Reply {
     Profile(Box<Profile>),
     Leaderboard(Box<Leaderboard>),
     Tables(Lobby),
+    Online(Online),
+    History(History),
+    RatingHistory {
+        /// The oldest first. A long history is thinned evenly, and keeps its first and its last game.
+        points: Vec<RatingPoint>,
+    },
     Games {
         games: Vec<GameInfo>,
     },
@@ -107,8 +116,45 @@ pub struct Lobby {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Online {
+    pub players: Vec<OnlinePlayer>,
+    /// On all pages.
+    pub total: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct OnlinePlayer {
+    pub name: SmolStr,
+    pub bot: bool,
+    /// Whether they are in a game that is running.
+    pub playing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Chat {
     pub table: Code,
+    /// As in the table's state.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Code>,
+    /// As in [`ChatLine`]. The first release sends none.
+    #[serde(default)]
+    pub id: i64,
+    pub from: SmolStr,
+    pub text: String,
+}
+
+/// What has happened at a table so far.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct History {
+    pub moves: Vec<Move>,
+    /// The latest lines at all tables with this one's origin, the oldest first.
+    pub chat: Vec<ChatLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ChatLine {
+    /// Higher for a later line.
+    pub id: i64,
     pub from: SmolStr,
     pub text: String,
 }

@@ -45,8 +45,20 @@ pub enum Request {
         #[serde(default = "yes")]
         on: bool,
     },
+    /// Answered with `Online`: people before programs, each by name.
+    Online {
+        #[serde(default)]
+        offset: usize,
+    },
     /// Answered with `Table`.
     Create(Create),
+    /// Answered with `Table`: a private one with a place kept for that player, who accepts with `join` or declines
+    /// with `leave`. It takes the place of an earlier challenge to the same player.
+    Challenge(Challenge),
+    /// Answered with `Table`: a seat opposite someone else who asked for this, or a table at which to wait for one.
+    Quick {
+        game: SmolStr,
+    },
     Join {
         table: SmolStr,
     },
@@ -83,9 +95,23 @@ pub enum Request {
         #[serde(default = "yes")]
         resign: bool,
     },
+    /// A bot plays for an absent player until they are back, and the game is no longer rated.
+    StandIn {
+        table: SmolStr,
+        seat: usize,
+    },
+    /// An absent player resigns.
+    Claim {
+        table: SmolStr,
+        seat: usize,
+    },
     Chat {
         table: SmolStr,
         text: String,
+    },
+    /// For those who sit or watch. Answered with `History`.
+    History {
+        table: SmolStr,
     },
     /// Answered with `Record`.
     Record {
@@ -110,6 +136,13 @@ pub enum Request {
         /// The `older` of the page before.
         #[serde(default)]
         before: Option<i64>,
+    },
+    /// Answered with `RatingHistory`.
+    RatingHistory {
+        /// One's own if left out.
+        #[serde(default)]
+        name: Option<SmolStr>,
+        game: SmolStr,
     },
 
     /// Answered with `Seasons`: one's own, then the newest public ones.
@@ -176,7 +209,7 @@ impl Hello {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Create {
     pub game: SmolStr,
     /// 2 if left out.
@@ -191,6 +224,27 @@ pub struct Create {
     pub options: Options,
     #[serde(default, skip_serializing_if = "is_false")]
     pub private: bool,
+    /// False for a casual game.
+    #[serde(default = "yes")]
+    pub rated: bool,
+}
+
+impl Default for Create {
+    fn default() -> Create {
+        let (game, seats, bots, options) = Default::default();
+        Create { game, seats, bots, bots_first: false, options, private: false, rated: true }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Challenge {
+    pub name: SmolStr,
+    pub game: SmolStr,
+    #[serde(default)]
+    pub options: Options,
+    /// False for a casual game.
+    #[serde(default = "yes")]
+    pub rated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -51,6 +51,43 @@ pub struct State {
     pub score: Option<Arc<MatchScore>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub season: Option<Arc<SeasonTag>>,
+    /// Whether the game would count if it were played out; once it is over, whether it did. The first release does
+    /// not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rated: Option<bool>,
+    /// The first table of those that led to this one by rematches and deals. They have one chat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Code>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offer: Option<Offer>,
+    /// Those who turned the challenge or the rematch down.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub declined: Vec<SmolStr>,
+    /// The players of a running game who are not connected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent: Vec<Absence>,
+}
+
+/// The request that opened a table, where that was not `create`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Offer {
+    Challenge,
+    Rematch,
+    Quick,
+    /// One of a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Both times are as of the state's sending.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Absence {
+    pub seat: Seat,
+    /// For how long the player has been gone.
+    pub ms: u64,
+    /// Until `stand_in` and `claim` are allowed.
+    pub wait_ms: u64,
 }
 
 impl Serialize for State {
@@ -85,9 +122,12 @@ pub struct Player {
     pub built_in: Option<SmolStr>,
     pub connected: bool,
     pub resigned: bool,
-    /// The place is kept, for a rematch or a fixture, and the player has yet to take it with `join`.
+    /// The place is kept, for a challenge, a rematch or a fixture, and the player has yet to take it with `join`.
     #[serde(default, skip_serializing_if = "is_false")]
     pub awaited: bool,
+    /// The built-in bot that plays for them until they are back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stand_in: Option<SmolStr>,
 }
 
 impl Player {
@@ -112,6 +152,16 @@ pub struct Move {
     /// Whether the clock made it.
     #[serde(default, skip_serializing_if = "is_false")]
     pub timeout: bool,
+    /// Whether it is the resignation of an absent player, whose game another claimed.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub claimed: bool,
+}
+
+impl Move {
+    /// One that the seat made itself.
+    pub fn new(seat: Seat, name: impl Into<SmolStr>) -> Move {
+        Move { seat, name: name.into(), timeout: false, claimed: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -125,7 +175,7 @@ pub struct GameResult {
 
 /// The reasons that do not come from a game's rules.
 pub mod reason {
-    /// Nobody came, nobody moved for 30 days, or an operator closed it. There are no winners.
+    /// Nobody came, it was declined, nobody moved for 30 days, or an operator closed it. There are no winners.
     pub const CLOSED: &str = "closed";
 }
 

@@ -82,7 +82,10 @@ fn dispatch(app: &App, event: ClusterEvent) {
 fn dispatch_to_journal(app: &App, code: Code, message: PeerMessage) {
     match message {
         PeerMessage::Chat { sender, from, text } => {
-            app.tables.notify(code, TableMessage::Chat(sender, Arc::new(Chat { table: code, from, text })));
+            app.tables.notify(
+                code,
+                TableMessage::Chat(sender, Arc::new(Chat { table: code, origin: None, id: 0, from, text })),
+            );
         }
         PeerMessage::Clock { turn, left } => app.tables.notify(code, TableMessage::PeerClock { turn, left }),
         PeerMessage::SeasonChanged(_) => app.seasons.notify(code, SeasonMessage::PeerChanged),

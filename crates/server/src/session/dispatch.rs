@@ -51,6 +51,16 @@ impl Connection {
                 self.act_in_season(&season, SeasonAction::SetDeadline(deadline)).await
             }
 
+            Request::Online { .. }
+            | Request::Challenge(_)
+            | Request::Quick { .. }
+            | Request::StandIn { .. }
+            | Request::Claim { .. }
+            | Request::History { .. }
+            | Request::RatingHistory { .. } => {
+                Err(protocol::ErrorCode::BadRequest.because("this server does not take that request"))
+            }
+
             Request::Record { table } => return object("record", self.record(&table).await?),
             Request::Replay { table } => return self.replay(&table).await.map(Response::Encoded),
             Request::Season { season, follow, round } => {

@@ -107,7 +107,10 @@ impl Table {
         }
         let message = || PeerMessage::Chat { sender, from: from.clone(), text: text.clone() };
         self.tables.services.send_to_peers(Topic::Journal(self.code), message);
-        self.on_message(table, TableMessage::Chat(sender, Arc::new(Chat { table: self.code, from, text })));
+        self.on_message(
+            table,
+            TableMessage::Chat(sender, Arc::new(Chat { table: self.code, origin: None, id: 0, from, text })),
+        );
         Ok(())
     }
 

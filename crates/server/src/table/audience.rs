@@ -77,6 +77,7 @@ impl Audience {
             connected: self.seated.iter().all(|seated| seated.seat != seat || seated.is_online),
             resigned: table.has_resigned(seat),
             awaited: occupant.awaited,
+            stand_in: None,
         };
         self.players = table.seated().map(player).collect();
         self.header = encode::header(table, &self.players);

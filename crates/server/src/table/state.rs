@@ -121,7 +121,7 @@ impl TableState {
             let timeouts = &mut self.timeouts[seat.index()];
             *timeouts = if timeout { timeouts.saturating_add(1) } else { 0 };
         }
-        self.moves.push(Move { seat, name: played.name, timeout });
+        self.moves.push(Move { timeout, ..Move::new(seat, played.name) });
         if self.status() == Status::Over {
             self.score = self.score_after_deal();
         }

@@ -130,6 +130,7 @@ impl NewTableForm {
             bots_first: self.bots_first && self.is_alone(),
             options: self.options.clone(),
             private: self.private,
+            rated: true,
         }
     }
 }

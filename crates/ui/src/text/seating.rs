@@ -20,7 +20,7 @@ impl TextSession<'_> {
             bots.resize(bots.len().max(seats.saturating_sub(1)), bot);
         }
         let options = options.unwrap_or_else(|| self.last_rules(&game));
-        let create = Create { game: game.game, seats: Some(seats), bots, bots_first, options, private };
+        let create = Create { game: game.game, seats: Some(seats), bots, bots_first, options, private, rated: true };
         self.open_table(create).await?;
         self.drain_events().await;
         match self.current_state() {

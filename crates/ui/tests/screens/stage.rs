@@ -245,7 +245,7 @@ impl Game {
     pub fn make(&mut self, name: &str) -> State {
         let seat = self.play.turn().unwrap();
         let name = self.play.play(seat, name).unwrap().name;
-        self.record.moves.push(Move { seat, name, timeout: false });
+        self.record.moves.push(Move::new(seat, name));
         if let Some(outcome) = self.play.outcome() {
             self.record.result = GameResult::new(outcome, self.record.result.secret.take());
         }

@@ -68,8 +68,8 @@ pub fn read_journals(url: &str) -> Journals {
             "opened" => journal.bots = body["occupants"].as_array().unwrap().iter().map(is_bot).collect(),
             "sat" => journal.bots.insert(body[0].as_u64().unwrap() as usize, is_bot(&body[1])),
             "move" | "timeout" => {
-                let (seat, name) = serde_json::from_value(body.clone()).unwrap();
-                journal.moves.push(Move { seat, name, timeout: kind == "timeout" });
+                let (seat, name): (_, String) = serde_json::from_value(body.clone()).unwrap();
+                journal.moves.push(Move { timeout: kind == "timeout", ..Move::new(seat, name) });
             }
             "ended" => journal.ended = true,
             _ => {}
@@ -108,7 +108,7 @@ pub fn check(logs: &[ClientLog], journals: &Journals) -> BTreeSet<(Violation, Co
             offered.insert((*table, *seq, seat.index(), name));
         }
         if answer.as_deref() == Some("ok") {
-            let made = Move { seat: *seat, name: name.clone(), timeout: false };
+            let made = Move::new(*seat, name.clone());
             found.extend((stored(*table, *seq) != Some(&made)).then_some((Violation::Lost, *table, *seq)));
             found.extend((!acknowledged.insert((*table, *seq))).then_some((Violation::Doubled, *table, *seq)));
         }

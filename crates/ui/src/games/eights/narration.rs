@@ -102,7 +102,7 @@ mod tests {
                 house: Default::default(),
             })
         };
-        let last = Move { seat: Seat::FIRST, name: made.into(), timeout: made == "pass" };
+        let last = Move { timeout: made == "pass", ..Move::new(Seat::FIRST, made) };
         Frame { last: Some(last), turn: Seat::new(1), views: vec![view("AS"), view(bobs_hand)] }
     }
 
