@@ -242,13 +242,17 @@ fn write_season(
 /// A calendar that differs from the one before it must have a higher `SEQUENCE`, which counts seconds.
 fn write_calendar(output: &Output, season: &Season, settings: &Settings, input: &Input) -> anyhow::Result<()> {
     const SECOND: Duration = Duration::from_secs(1);
-    let (now, old) = (Timestamp::now(), output.existing().unwrap_or_default());
+    let stated =
+        std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|text| Timestamp::from_second(text.parse().ok()?).ok());
+    let (now, old) = (stated.unwrap_or_else(Timestamp::now), output.existing().unwrap_or_default());
     let mut calendar = settings.calendar(now);
     input.warn(&calendar.warnings(season).map_err(|error| input.error(error))?);
     let Some(revised) = write::Calendar::revision_of(&old) else {
         output.write(|out| write::calendar(out, season, &calendar))?;
         // With no file to go by, only the clock can put the next calendar above this one.
-        std::thread::sleep(SECOND - Duration::from_nanos(now.subsec_nanosecond().unsigned_abs().into()));
+        if stated.is_none() {
+            std::thread::sleep(SECOND - Duration::from_nanos(now.subsec_nanosecond().unsigned_abs().into()));
+        }
         return Ok(());
     };
     let mut with_old_sequence = Vec::new();

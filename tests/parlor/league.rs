@@ -121,6 +121,13 @@ fn a_calendar_file_changes_only_with_its_matches_and_then_has_a_higher_sequence(
 }
 
 #[test]
+fn a_stated_time_makes_a_calendar_the_same_on_every_run() {
+    let folder = Folder::with(&[("season.csv", "date,home,away\n2027-04-03,Otters,Voles\n")]);
+    let output = folder.command("fixtures|season.csv|--format|ics").env("SOURCE_DATE_EPOCH", "1800000000").output();
+    assert_eq!(values(&texts(output.unwrap(), 0).0, "SEQUENCE:"), ["222163200"]);
+}
+
+#[test]
 fn a_schedule_states_its_quality_beside_the_best() {
     let folder = Folder::with(&[("teams.txt", EIGHT_TEAMS)]);
     let quality = &folder.json("schedule|teams.txt|--mirrored")["quality"];

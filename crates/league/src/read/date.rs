@@ -68,23 +68,24 @@ pub(super) struct DateCells {
     pub time: String,
 }
 
-/// A kickoff for each, or `None` where there is only a word such as "TBC".
-pub(super) fn read_all(all: &[DateCells], order: Option<DateOrder>) -> Result<Vec<Option<Kickoff>>, Diagnostic> {
+pub(super) struct ReadDates {
+    /// `None` where there is only a word such as "TBC".
+    pub kickoffs: Vec<Option<Kickoff>>,
+    /// The order of day and month, if it was given or the dates settle it.
+    pub order: Option<DateOrder>,
+}
+
+pub(super) fn read_all(all: &[DateCells], order: Option<DateOrder>) -> Result<ReadDates, Diagnostic> {
     let all_parsed = all.iter().map(ParsedDate::of).collect::<Result<Vec<_>, _>>()?;
     let dated = || all.iter().zip(&all_parsed).filter_map(|(written, parsed)| Some((written, parsed.as_ref()?)));
     let needing = |order| dated().find(|(_, parsed)| parsed.day(order).is_some() && parsed.days.contains(&None));
-    let order = match (order, needing(DateOrder::DayFirst), needing(DateOrder::MonthFirst)) {
-        (Some(order), ..) => order,
-        (None, Some(_), _) => DateOrder::DayFirst,
-        (None, None, Some(_)) => DateOrder::MonthFirst,
-        (None, None, None) => match dated().find(|(_, parsed)| parsed.days[0] != parsed.days[1]) {
-            None => DateOrder::DayFirst,
-            Some((written, _)) => {
-                let advice = "pass --date-order day-first or month-first, or write the dates as 2027-04-03";
-                return Err(written.refused(&format!("could have the day or the month first: {advice}")));
-            }
-        },
-    };
+    let settled = order
+        .or_else(|| [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().find(|&order| needing(order).is_some()));
+    if let Some((written, _)) = dated().find(|(_, parsed)| settled.is_none() && parsed.days[0] != parsed.days[1]) {
+        let advice = "pass --date-order day-first or month-first, or write the dates as 2027-04-03";
+        return Err(written.refused(&format!("could have the day or the month first: {advice}")));
+    }
+    let order = settled.unwrap_or(DateOrder::DayFirst);
     if let Some((written, _)) = dated().find(|(_, parsed)| parsed.day(order).is_none()) {
         return Err(written.refused("has the day and the month in another order than the rest: write it as 2027-04-03"));
     }
@@ -107,7 +108,7 @@ pub(super) fn read_all(all: &[DateCells], order: Option<DateOrder>) -> Result<Ve
             .and_then(|(zone, time)| Some(zone.to_offset(zone.to_timestamp(date.to_datetime(time)).ok()?)));
         Some(Kickoff { date, time, offset })
     };
-    Ok(all_parsed.into_iter().map(|parsed| parsed.and_then(kickoff)).collect())
+    Ok(ReadDates { kickoffs: all_parsed.into_iter().map(|parsed| parsed.and_then(kickoff)).collect(), order: settled })
 }
 
 impl DateCells {

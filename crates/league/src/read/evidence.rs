@@ -21,6 +21,21 @@ pub(super) struct MatchResult {
     pub outcome: Outcome,
     pub overtime_winner: Option<Side>,
     pub called_off: Option<CallOff>,
+    /// By the score, a revised target, a shoot-out or a walkover.
+    pub winner: Option<Side>,
+}
+
+impl MatchResult {
+    /// Whether a cell that names this winner, or a draw, agrees with the result.
+    pub fn allows(self, named: Option<Side>) -> bool {
+        match self.outcome {
+            Outcome::Unplayed => false,
+            // After overtime a sheet may give the draw that led to it.
+            Outcome::Played(_) => named == self.winner || named.is_none() && self.overtime_winner.is_some(),
+            Outcome::DoubleForfeit => true,
+            Outcome::Walkover { .. } | Outcome::NoResult => named == self.winner,
+        }
+    }
 }
 
 /// What a row says, before it is reconciled.
@@ -40,7 +55,7 @@ impl RowEvidence<'_> {
     pub fn settle(&self, warn: &mut WarnFn) -> Result<MatchResult, String> {
         if self.statements.is_empty() {
             let outcome = self.score.map_or(Outcome::Unplayed, Outcome::Played);
-            return Ok(MatchResult { outcome, ..MatchResult::default() });
+            return Ok(MatchResult { outcome, winner: self.leader(), ..MatchResult::default() });
         }
         let mut overriding = self.statements.iter().filter(|each| each.status.overrides_score());
         if let Some(first) = overriding.next() {
@@ -90,7 +105,18 @@ impl RowEvidence<'_> {
             return Self { score, deciding_score, statements: statements.collect(), ..*self }.settle(warn);
         }
         let overtime_winner = self.overtime_winner(score, warn)?;
-        Ok(MatchResult { outcome: Outcome::Played(score), overtime_winner, called_off: None })
+        let winner = self.leader().or(overtime_winner);
+        let result = MatchResult { outcome: Outcome::Played(score), overtime_winner, called_off: None, winner };
+        for said in &self.statements {
+            if matches!(said.status, Status::Won(named) if !result.allows(named)) {
+                said.object(said.contradicts(score), "The score counts", warn)?;
+            }
+        }
+        Ok(result)
+    }
+
+    fn leader(&self) -> Option<Side> {
+        self.deciding_score.and_then(Side::leading)
     }
 
     /// What a level score became in extra time. A column for that counts only where overtime has points of its own.
@@ -103,7 +129,11 @@ impl RowEvidence<'_> {
     fn overridden(&self, said: &StatusCell, warn: &mut WarnFn) -> Result<MatchResult, String> {
         let outcome = match said.status {
             Status::CalledOff(reason) => {
-                return Ok(MatchResult { outcome: reason.outcome(), overtime_winner: None, called_off: Some(reason) });
+                return Ok(MatchResult {
+                    outcome: reason.outcome(),
+                    called_off: Some(reason),
+                    ..MatchResult::default()
+                });
             }
             Status::DoubleForfeit => Outcome::DoubleForfeit,
             Status::Walkover(_) => {
@@ -137,7 +167,8 @@ impl RowEvidence<'_> {
                 Outcome::NoResult
             }
         };
-        Ok(MatchResult { outcome, ..MatchResult::default() })
+        let winner = if let Outcome::Walkover { winner, .. } = outcome { Some(winner) } else { None };
+        Ok(MatchResult { outcome, winner, ..MatchResult::default() })
     }
 
     fn named_winners(&self) -> impl Iterator<Item = (Side, &StatusCell)> {
@@ -147,11 +178,10 @@ impl RowEvidence<'_> {
         })
     }
 
-    /// Checks every word on the winner against the score.
-    fn overtime_winner(&self, [home, away]: [Number; 2], warn: &mut WarnFn) -> Result<Option<Side>, String> {
+    fn overtime_winner(&self, score: [Number; 2], warn: &mut WarnFn) -> Result<Option<Side>, String> {
         let overtime = self.statements.iter().find(|each| matches!(each.status, Status::Overtime { .. }));
         let points = self.rules.points;
-        let Some(leader) = self.deciding_score.and_then(Side::leading) else {
+        let Some(leader) = self.leader() else {
             let is_shootout = |each: &&StatusCell| matches!(each.status, Status::Overtime { is_shootout: true, .. });
             let Some((winner, said)) = self.named_winners().next() else {
                 if let Some(said) = self.statements.iter().find(is_shootout) {
@@ -185,24 +215,12 @@ impl RowEvidence<'_> {
             }
             return Ok(Some(winner));
         };
-        for said in &self.statements {
-            let problem = || {
-                format!(
-                    "the score is {home}-{away}, yet there is {}: correct one of them, or write a forfeit under \
-                     \"outcome\"",
-                    said.source
-                )
-            };
-            match said.status {
-                Status::Won(None) if overtime.is_some() => {}
-                Status::Won(winner) if winner != Some(leader) => said.object(problem(), "The score counts", warn)?,
-                // The second leg of a cup tie can be won, and its shoot-out lost.
-                Status::Overtime { winner: Some(winner), .. } if winner != leader => {
-                    warn("", format!("{}. The score counts", problem()));
-                    return Ok(None);
-                }
-                _ => {}
-            }
+        // The second leg of a cup tie can be won, and its shoot-out lost.
+        let is_lost =
+            |each: &&StatusCell| matches!(each.status, Status::Overtime { winner: Some(side), .. } if side != leader);
+        if let Some(said) = self.statements.iter().find(is_lost) {
+            warn("", format!("{}. The score counts", said.contradicts(score)));
+            return Ok(None);
         }
         if let Some(said) = overtime.filter(|_| self.rules.overtime.is_none()) {
             warn(
@@ -221,6 +239,13 @@ impl RowEvidence<'_> {
 impl StatusCell {
     pub fn new(status: Status, source: String, is_binding: bool) -> Self {
         Self { status, source, is_binding, extra_time: None }
+    }
+
+    fn contradicts(&self, [home, away]: [Number; 2]) -> String {
+        format!(
+            "the score is {home}-{away}, yet there is {}: correct one of them, or write a forfeit under \"outcome\"",
+            self.source
+        )
     }
 
     /// Refuses the row, or warns and says what `instead` happens.

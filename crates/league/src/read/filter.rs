@@ -56,8 +56,8 @@ impl FilterCondition<'_> {
         if let Some(days) = self.days {
             let cells = [DateCells { line, date: cell.to_owned(), time: String::new() }];
             let is_within = |order| {
-                let kickoffs = date::read_all(&cells, order).map_err(|diagnostic| diagnostic.message)?;
-                Ok(kickoffs[0].is_some_and(|kickoff| days.contains(kickoff.date)))
+                let dates = date::read_all(&cells, order).map_err(|diagnostic| diagnostic.message)?;
+                Ok(dates.kickoffs[0].is_some_and(|kickoff| days.contains(kickoff.date)))
             };
             // 03/04/2027 is in 2027 whichever way it is read.
             return match [DateOrder::DayFirst, DateOrder::MonthFirst].map(|order| is_within(Some(order))) {

@@ -16,6 +16,7 @@
 
 pub(crate) mod cell;
 mod choice;
+mod claim;
 mod columns;
 mod date;
 pub(crate) mod decode;
@@ -34,7 +35,6 @@ mod options;
 mod outcome;
 mod position;
 mod repeats;
-mod result_codes;
 mod results;
 mod row;
 mod score;
@@ -45,6 +45,7 @@ mod statements;
 mod status;
 mod team_list;
 mod unused;
+mod winner_column;
 #[cfg(feature = "workbooks")]
 mod workbook;
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::cell::{self, in_list, normalized, quoted};
 use super::columns::Columns;
-use super::date::{self, DateCells};
+use super::date::{self, DateCells, DateOrder, ReadDates};
 use super::diagnostic::{Diagnostic, Warnings};
 use super::extra::{ExtraColumns, SCORE_NOTE};
 use super::filter::RowSelector;
@@ -58,7 +58,7 @@ pub(super) struct SheetReader<'a> {
     positions: Vec<RowPosition>,
     scored_bye_dates: Vec<Option<u32>>,
     /// Each with its bye's round and place in that round, if the sheet is to be written again.
-    bye_dates: Vec<(u32, usize, DateCells)>,
+    bye_dates: Vec<((u32, usize), DateCells)>,
     venues: HashMap<String, Arc<str>>,
     /// Rows with one name and nothing else: byes if the name turns out to be a team's.
     lone_names: Vec<(u32, String, Option<u32>)>,
@@ -326,23 +326,18 @@ impl<'a> SheetReader<'a> {
         if let Some(round) = self.position.round_number() {
             let place = self.season.add_bye(round, team as usize);
             if self.extra.is_some() && self.position.states_date {
-                self.bye_dates.push((round, place, self.position.date_cells().clone()));
+                self.bye_dates.push(((round, place), self.position.date_cells().clone()));
             }
         }
         Ok(team)
     }
 
-    /// The matches' dates settle the order of day and month. A bye's date that cannot be read is no reason to refuse.
-    fn date_byes(&mut self) {
-        if self.bye_dates.is_empty() {
-            return;
-        }
-        let dates: Vec<_> =
-            self.position.dates.iter().chain(self.bye_dates.iter().map(|(.., cells)| cells)).cloned().collect();
-        match date::read_all(&dates, self.options.date_order) {
-            Ok(kickoffs) => {
-                for (&(round, place, _), &kickoff) in self.bye_dates.iter().zip(&kickoffs[self.position.dates.len()..])
-                {
+    /// `order` is what the matches' dates settled. A bye's date that cannot be read is no reason to refuse.
+    fn date_byes(&mut self, order: Option<DateOrder>) {
+        let (places, dates): (Vec<_>, Vec<_>) = std::mem::take(&mut self.bye_dates).into_iter().unzip();
+        match date::read_all(&dates, order) {
+            Ok(dates) => {
+                for ((round, place), kickoff) in places.into_iter().zip(dates.kickoffs) {
                     self.season.byes.entry(round).and_modify(|byes| byes[place].kickoff = kickoff);
                 }
             }
@@ -373,13 +368,13 @@ impl<'a> SheetReader<'a> {
         self.season.teams = std::mem::take(&mut self.names.teams);
 
         let kickoffs = date::read_all(&self.position.dates, self.options.date_order);
-        if let Ok(kickoffs) = &kickoffs {
+        if let Ok(ReadDates { kickoffs, order }) = &kickoffs {
             let dates =
                 self.positions.iter().map(|position| position.date).chain(self.scored_bye_dates.iter().copied());
             for (entry, date) in self.season.entries.iter_mut().chain(&mut self.season.scored_byes).zip(dates) {
                 entry.kickoff = date.and_then(|id| kickoffs[id as usize]);
             }
-            self.date_byes();
+            self.date_byes(*order);
         }
         let mut mixtures = self.mixture.by_labels(&self.season);
         let repeats =

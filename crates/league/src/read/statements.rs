@@ -1,6 +1,7 @@
 //! Collecting what the cells of one row say in words about its match.
 
 use super::cell::{self, is_placeholder, normalized, quoted};
+use super::claim::Claim;
 use super::columns::{Columns, StatusColumn};
 use super::evidence::{StatusCell, WarnFn};
 use super::row::Row;
@@ -76,7 +77,11 @@ impl StatusReader<'_> {
                         format!("{source} is not understood, and changes nothing: under \"outcome\", write {CHOICES}"),
                     );
                 }
-                None if *kind == StatusColumn::Result && !(has_score && is_remark(cell)) => {}
+                // W and L are checked with the rest of their column.
+                None if !is_flag && !cell.contains(char::is_numeric) && Claim::of_code(&normalized(cell)).is_some() => {
+                }
+                // "Ash by 5 runs" only retells the score.
+                None if *kind == StatusColumn::Result && (!has_score || cell.contains(char::is_numeric)) => {}
                 None if *kind == StatusColumn::Status && !has_score => {}
                 None => warn(
                     &format!("unknown {column}"),
@@ -159,11 +164,6 @@ impl StatusReader<'_> {
         let status = Status::Overtime { winner: Some(Side::leading([home, away])?), is_shootout: true };
         Some(StatusCell::new(status, format!("{home}-{away} from {} on", self.columns.title(pair[0])), false))
     }
-}
-
-/// Under "Result", whether a cell does more than retell the score, as "Ash by 5 runs" or one side's "Won" does.
-fn is_remark(cell: &str) -> bool {
-    !cell.contains(char::is_numeric) && !cell::in_list("w l t won win drew lost loss lose", &normalized(cell))
 }
 
 fn is_extra_time(heading: &str) -> bool {

@@ -1,21 +1,19 @@
 //! What a sheet says in words about a match.
 
 use super::cell::{in_list, words};
+use super::claim::Claim;
 use crate::{CallOff, Side};
 
 pub(super) const CHOICES: &str =
     "\"home forfeit\", \"away forfeit\", \"double forfeit\", \"no result\", \"cancelled\" or \"postponed\"";
 
 /// Whole cells, without their spaces.
-const PHRASES: [(&str, Status); 12] = [
+const PHRASES: [(&str, Status); 9] = [
     (
         "played ft f final finished complete completed fulltime done ok normal reg regular regulation regulartime \
          confirmed approved official verified ended result",
         Status::Played,
     ),
-    ("h hw 1 home", Status::Won(Some(Side::Home))),
-    ("a aw 2 away", Status::Won(Some(Side::Away))),
-    ("d draw drawn tie tied", Status::Won(None)),
     ("scheduled unplayed notplayed notstarted upcoming incomplete pending bye fixture", Status::Scheduled),
     ("rearranged rescheduled moved replay replayed", Status::Rescheduled),
     ("p pp ppd pstp postp", Status::CalledOff(CallOff::Postponed)),
@@ -92,7 +90,10 @@ impl Status {
 
     fn from_phrase(words: &[String]) -> Option<Self> {
         let phrase = without(words, "match game").concat();
-        PHRASES.iter().find(|(list, _)| in_list(list, &phrase)).map(|&(_, status)| status)
+        match Claim::of_code(&phrase) {
+            Some(Claim::Winner(winner)) => Some(Self::Won(winner)),
+            _ => PHRASES.iter().find(|(list, _)| in_list(list, &phrase)).map(|&(_, status)| status),
+        }
     }
 
     fn from_words(words: &[String]) -> Option<Self> {

@@ -16,6 +16,9 @@ const HEADINGS: &str = "team teams teamname teamnames nameofteam teamlist mannsc
                         equipo equipos squadra squadre ploeg club clubs clubname verein vereine entrant entrants \
                         participant participants competitor competitors teilnehmer player players playername school \
                         name names fullname nom nombre nome naam";
+/// These head what a list may say about its teams.
+const OTHER_HEADINGS: &str = "captain captains coach manager contact contactname secretary email emailaddress phone \
+                              telephone mobile address ground homeground venue division group agegroup colours colors";
 const TITLE_WORDS: &str = "league liga ligue division season saison teams list entries entrants tournament \
                            championship cup report export";
 
@@ -162,6 +165,10 @@ fn header(rows: &[Row], options: &Options) -> Option<(usize, usize)> {
     Some(below.filter(|_| rows[place].filled().count() == 1).unwrap_or((place, column)))
 }
 
+fn heads_other_columns(row: &Row) -> bool {
+    row.filled().any(|(_, cell)| in_list(OTHER_HEADINGS, &normalized(cell)))
+}
+
 fn looks_like_title(row: &Row) -> bool {
     let Some((_, first)) = row.filled().next() else { return false };
     let is_year = |word: &str| word.len() == 4 && word.starts_with("20") && word.parse::<u16>().is_ok();
@@ -187,6 +194,10 @@ fn column<'a>(
             return Err(Diagnostic::overall(format!("no column has the heading {}", quoted(name))));
         }
         (None, _) => {
+            if let Some(first) = rows.first().filter(|first| by_number.is_none() && heads_other_columns(first)) {
+                let problem = format!("the header {} has no column of teams", first.quoted());
+                return Err(Diagnostic::at(first.line, problem + ": head that one \"Team\", or pass --column"));
+            }
             let body = below_title(rows, warnings);
             (body, if by_number.is_some() { 0 } else { only_column_of_names(body)? })
         }

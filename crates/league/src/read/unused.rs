@@ -3,13 +3,14 @@
 use foldhash::HashMap;
 
 use super::cell::{self, in_list, is_placeholder, normalized, quoted, words};
+use super::claim::Claim;
 use super::columns::{Columns, StatusColumn};
 use super::diagnostic::Warnings;
 use super::evidence::MatchResult;
 use super::mixture;
-use super::result_codes::ResultCodes;
 use super::row::Row;
 use super::status::{self, Status};
+use super::winner_column::WinnerColumn;
 use crate::{Number, Outcome, Side};
 
 /// A heading with one of these in it is about something that changes a table or a date.
@@ -28,15 +29,15 @@ const SIGNED: &str = "odds spread line moneyline ml ah ahh ahch bbahh gbah lbah 
                       rating nrr temp temperature lat latitude lon lng longitude utc offset";
 /// A "no" under one of these says that a score does not count.
 const COUNTS: &str = "played counts count counted valid official confirmed complete completed finished include league";
-/// A team's name under one of these says nothing of who won.
-const NOT_THE_WINNER: &str = "toss bat batted batting batfirst referee ref umpire duty venue ground host ht htr half";
 /// Whatever stands under one of these is no remark on the result.
 const DESCRIPTIVE: &str = "referee referees ref umpire umpires official officials scorer scorers goalscorers motm mvp \
                            player players cards attendance crowd weather tv broadcast link url report day weekday \
                            month city country neutral toss ht htr half";
 /// Whatever stands under one of these may be.
 const NOTES: &str = "note notes comment comments remark remarks bemerkung bemerkungen anmerkung remarque remarques \
-                     observaciones observacoes notas opmerking opmerkingen uwagi";
+                     observaciones observacoes notas opmerking opmerkingen uwagi periods innings";
+/// A number up to this, beside a few of the scores, may count periods or stand for a remark.
+const MAX_MARK: i32 = 9;
 /// How many of a column's remarks a warning quotes.
 const MAX_QUOTED: usize = 5;
 /// How many of a column's different cells are remembered, with what they mean.
@@ -78,12 +79,11 @@ struct UnusedColumn {
     is_signed: bool,
     /// A number that may be points given or taken.
     adjustment: Option<(u32, String)>,
-    may_name_winners: bool,
+    winners: Option<WinnerColumn>,
     meanings: HashMap<String, CellMeaning>,
     has_numbers: bool,
-    names_the_winner: usize,
-    names_the_loser: usize,
-    names_another_winner: Option<(u32, String)>,
+    /// A column with zeros counts something in every match, such as red cards.
+    has_zeros: bool,
     filled_when_level: Option<(u32, String)>,
     is_filled_otherwise: bool,
     is_descriptive: bool,
@@ -95,8 +95,8 @@ struct UnusedColumn {
 pub(super) struct UnusedColumns<'a> {
     columns: &'a Columns,
     unused: Vec<UnusedColumn>,
-    /// For each unused column, and for each "Result", of which only the words are read.
-    codes: Vec<ResultCodes>,
+    /// The columns of words, of which the codes are not read.
+    statuses: Vec<WinnerColumn>,
     has_wins: bool,
     scores: usize,
     /// How many scores there are, while all are what a league would give as points: 3-0, 2-0 or 1-1.
@@ -105,16 +105,16 @@ pub(super) struct UnusedColumns<'a> {
 
 impl<'a> UnusedColumns<'a> {
     pub fn new(columns: &'a Columns) -> Self {
-        let results = columns.statuses.iter().filter(|(_, kind)| *kind == StatusColumn::Result);
-        let codes = results.map(|&(column, _)| ResultCodes::new(columns, column)).collect();
-        Self { columns, unused: Vec::new(), codes, has_wins: false, scores: 0, like_league_points: Some(0) }
+        let words =
+            columns.statuses.iter().filter(|(_, kind)| !matches!(kind, StatusColumn::Flag(_) | StatusColumn::Loser));
+        let statuses = words.filter_map(|&(column, _)| WinnerColumn::new(columns, column)).collect();
+        Self { columns, unused: Vec::new(), statuses, has_wins: false, scores: 0, like_league_points: Some(0) }
     }
 
     pub fn watch(&mut self, column: usize) {
         let heading = self.columns.headings.get(column).map_or("", String::as_str);
         let (name, words) = (normalized(heading), words(heading));
         let has_word = |list: &str| words.iter().any(|word| in_list(list, word));
-        self.codes.push(ResultCodes::new(self.columns, column));
         self.unused.push(UnusedColumn {
             column,
             // "Shots on target" is not a cricket target.
@@ -125,7 +125,7 @@ impl<'a> UnusedColumns<'a> {
             is_signed: has_word(SIGNED) || name.ends_with("diff") || name.ends_with("odds"),
             is_descriptive: has_word(DESCRIPTIVE) || mixture::heads_competitions(heading),
             is_for_notes: has_word(NOTES),
-            may_name_winners: !has_word(NOT_THE_WINNER),
+            winners: WinnerColumn::new(self.columns, column),
             ..UnusedColumn::default()
         });
     }
@@ -133,11 +133,10 @@ impl<'a> UnusedColumns<'a> {
     pub fn read(&mut self, row: &Row, teams: [u32; 2], result: MatchResult, warnings: &mut Warnings) {
         let columns = self.columns;
         let score = if let Outcome::Played(score) = result.outcome { Some(score) } else { None };
-        let winner = score.map(|score| Side::leading(score).or(result.overtime_winner));
-        self.has_wins |= winner.flatten().is_some();
+        self.has_wins |= score.is_some() && result.winner.is_some();
+        self.statuses.iter_mut().for_each(|winners| winners.read(columns, row, None, teams, result));
         if let Some([home, away]) = score {
             self.scores += 1;
-            self.codes.iter_mut().for_each(|codes| codes.read(row, teams, [home, away], result.overtime_winner));
             let high_and_low = [home.max(away), home.min(away)].map(Number::whole);
             let is_like_points = matches!(high_and_low, [Some(2 | 3), Some(0)] | [Some(1), Some(1)]);
             self.like_league_points = self.like_league_points.filter(|_| is_like_points).map(|count| count + 1);
@@ -155,7 +154,10 @@ impl<'a> UnusedColumns<'a> {
                 None if is_number => CellMeaning::Nothing,
                 None => unused.meaning(cell),
             };
+            let named = if let CellMeaning::Winner(named) = meaning { Some(Claim::Winner(named)) } else { None };
+            unused.winners.iter_mut().for_each(|winners| winners.read(columns, row, named, teams, result));
             unused.has_numbers |= is_number;
+            unused.has_zeros |= number == Some(Number::ZERO);
             if !unused.is_decisive && number.is_some_and(|number| unused.may_be_adjustment(number)) {
                 unused.adjustment.get_or_insert_with(|| (row.line, quoted(cell)));
             }
@@ -179,11 +181,15 @@ impl<'a> UnusedColumns<'a> {
                 });
             } else if unused.is_decisive && !says_no || unused.says_what_counts && says_no && score.is_some() {
                 warnings.add_as(&format!("heading {column}"), row.line, || unread(columns, column, &quoted(cell)));
-            } else if let Some(winner) = winner.filter(|_| !says_no) {
-                unused.compare(row.line, cell, meaning, winner);
+            } else if score.is_some() && !says_no {
+                unused.is_filled_otherwise |= result.winner.is_some();
+                if result.winner.is_none() && cell.starts_with(char::is_numeric) {
+                    unused.filled_when_level.get_or_insert_with(|| (row.line, quoted(cell)));
+                }
+                let is_mark = || cell.parse().is_ok_and(|number| (1..=MAX_MARK).contains(&number));
                 let is_odd = match meaning {
-                    CellMeaning::Winner(named) => named != winner && unused.may_name_winners,
-                    meaning => meaning == CellMeaning::Unknown && result.overtime_winner.is_none(),
+                    CellMeaning::Winner(named) => !result.allows(named) && unused.winners.is_some(),
+                    _ => (meaning == CellMeaning::Unknown || is_mark()) && result.overtime_winner.is_none(),
                 };
                 if is_odd && !unused.is_descriptive && unused.remarks.len() < MAX_CACHED {
                     unused.remarks.entry(cell.to_owned()).or_insert((row.line, 0)).1 += 1;
@@ -195,21 +201,11 @@ impl<'a> UnusedColumns<'a> {
     /// Warns of columns that behave like a winner's, a shoot-out's or the score's.
     pub fn finish(&self, warnings: &mut Warnings) {
         let columns = self.columns;
-        self.codes.iter().for_each(|codes| codes.finish(columns, warnings));
-        let is_checked = |column| self.codes.iter().any(|codes| codes.column == column && codes.holds_only_results());
-        for unused in self.unused.iter().filter(|unused| !is_checked(unused.column)) {
+        let winners = self.statuses.iter().chain(self.unused.iter().flat_map(|unused| &unused.winners));
+        winners.for_each(|winners| winners.finish(columns, warnings));
+        for unused in self.unused.iter().filter(|unused| !unused.winners.iter().any(WinnerColumn::is_explained)) {
             let (title, name) = (columns.title(unused.column), columns.reference(unused.column));
-            if let Some((line, cell)) = &unused.names_another_winner
-                && unused.names_the_winner >= 2 * unused.names_the_loser
-            {
-                warnings.add(
-                    *line,
-                    format!(
-                        "{cell} under {title} may name a winner that the score does not, and changes nothing: pass \
-                     --columns \"winner={name}\" or \"ignore={name}\""
-                    ),
-                );
-            } else if let Some((line, cell)) = &unused.filled_when_level
+            if let Some((line, cell)) = &unused.filled_when_level
                 && self.has_wins
                 && !unused.is_filled_otherwise
             {
@@ -269,28 +265,10 @@ impl UnusedColumn {
         let others = || self.remarks.iter().filter(|&(_, &(_, count))| !is_usual(count));
         let are_few = 2 * others().map(|(_, (_, count))| count).sum::<usize>() <= scores;
         let mut found: Vec<_> = others().map(|(cell, &(line, _))| (line, cell.as_str())).collect();
+        found.retain(|(_, cell)| !self.has_zeros || cell::number(cell).is_none());
         found.retain(|_| self.is_for_notes || are_few && self.remarks.len() < MAX_CACHED);
         found.sort_unstable();
         found
-    }
-
-    /// `winner` is `None` after a draw.
-    fn compare(&mut self, line: u32, cell: &str, meaning: CellMeaning, winner: Option<Side>) {
-        // A letter alone may be a group or a half-time result, so a draw counts against it too.
-        if let CellMeaning::Winner(named) = meaning
-            && self.may_name_winners
-        {
-            self.names_the_winner += usize::from(named == winner && named.is_some());
-            self.names_the_loser += usize::from(named != winner && (winner.is_some() || cell.len() == 1));
-            if named != winner {
-                self.names_another_winner.get_or_insert_with(|| (line, quoted(cell)));
-            }
-        }
-        if winner.is_some() {
-            self.is_filled_otherwise = true;
-        } else if cell.starts_with(char::is_numeric) {
-            self.filled_when_level.get_or_insert_with(|| (line, quoted(cell)));
-        }
     }
 }
 

@@ -122,6 +122,10 @@ impl Formula {
         })
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.variables().is_empty()
+    }
+
     pub fn uses_overs(&self) -> bool {
         self.variables().into_iter().any(|variable| matches!(variable, Variable::Overs | Variable::RunRate))
     }

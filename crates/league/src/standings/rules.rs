@@ -145,7 +145,8 @@ impl FromStr for OvertimePoints {
 }
 
 /// A rule that gives a side further points in a match that was played. The winner of a walkover gets them too, by the
-/// awarded score, unless the rule needs overs or a figure that the match does not have.
+/// awarded score, unless the rule needs overs or a figure that the match does not have. The side that forfeits
+/// gets only points that are themselves a formula, such as a point a leg.
 ///
 /// Its formulas have numbers, `+ - * /`, brackets, `< <= = != >= >`, `and`, `or`, and these names:
 ///

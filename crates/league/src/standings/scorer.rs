@@ -183,8 +183,11 @@ impl<'a> Scorer<'a> {
             let bonus = match outcome {
                 _ if is_contested => bonus(rule, &scored, side, &figure)
                     .map_err(|problem| format!("for the rule \"{}\", {problem}", rule.name()))?,
-                // Walkovers and byes have few figures, and a rule that cannot be worked out gives nothing.
-                Outcome::Played(_) | Outcome::Walkover { .. } if results[side as usize].0 != Lost => {
+                // Walkovers and byes have few figures, and a rule that cannot be worked out gives nothing. A side that
+                // forfeits keeps what its legs or sets earn, and gets no fixed bonus for losing narrowly.
+                Outcome::Played(_) | Outcome::Walkover { .. }
+                    if results[side as usize].0 != Lost || !rule.points.is_constant() =>
+                {
                     bonus(rule, &scored, side, &figure).unwrap_or_default()
                 }
                 _ => continue,

@@ -1,5 +1,6 @@
 //! One page that needs no other file, no script and no network.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::escape::escape_html;
@@ -39,7 +40,7 @@ impl<'a> Page<'a> {
         writeln!(out, "<section class=\"chart\">\n<h2>Positions by round</h2>")?;
         chart::write(&mut out, history, season.teams.names())?;
         writeln!(out, "</section>")?;
-        fixtures(&mut out, season)?;
+        fixtures(&mut out, season, table)?;
         if let Some(quality) = quality {
             fairness(&mut out, quality)?;
         }
@@ -72,7 +73,8 @@ fn standings(out: &mut impl Write, table: &Table) -> io::Result<()> {
     writeln!(out, "</section>")
 }
 
-fn fixtures(out: &mut impl Write, season: &Season) -> io::Result<()> {
+fn fixtures(out: &mut impl Write, season: &Season, table: &Table) -> io::Result<()> {
+    let ranked: HashSet<_> = table.rows.iter().map(|row| row.team.as_str()).collect();
     writeln!(out, "<section>\n<h2>Fixtures and results</h2>\n<div class=\"rounds\">")?;
     for round in season.rounds() {
         let (name, date) = columns::heading(&round);
@@ -86,9 +88,10 @@ fn fixtures(out: &mut impl Write, season: &Season) -> io::Result<()> {
                 writeln!(out, "<tr class=\"aside date\"><td colspan=\"3\">{date}</td></tr>")?;
             }
             let (home, score, away) = (escape_html(each.home), columns::score(each), escape_html(each.away));
-            let class = if each.called_off.is_some() { " class=\"called-off\"" } else { "" };
+            let is_struck = each.called_off.is_none() && !(ranked.contains(each.home) && ranked.contains(each.away));
+            let class = if each.called_off.is_some() || is_struck { " class=\"called-off\"" } else { "" };
             writeln!(out, "<tr{class}><td>{home}</td><td>{score}</td><td>{away}</td></tr>")?;
-            let annotation = columns::annotation(each, true);
+            let annotation = if is_struck { "struck".into() } else { columns::annotation(each, true) };
             if !annotation.is_empty() {
                 writeln!(out, "<tr class=\"aside\"><td colspan=\"3\">{}</td></tr>", escape_html(&annotation))?;
             }

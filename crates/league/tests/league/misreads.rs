@@ -513,3 +513,32 @@ fn goals_and_behinds_are_not_taken_for_decimals_in_silence() {
         points(&sheet(scores), "");
     }
 }
+
+#[test]
+fn every_code_is_checked_whatever_else_its_column_holds() {
+    for (heading, rows, words) in [
+        ("Winner", "Oak,Fir,0-1,X\nElm,Fir,1-1,X", "line 3: \"X\" under \"Winner\" disagrees"),
+        ("W/L", "Oak,Fir,0-1,L\nAsh,Oak,,W", "line 4: \"W\" under \"W/L\" has no score"),
+        ("Result", "Oak,Fir,0-1,L\nAsh,Oak,,W", "line 4: \"W\" under \"Result\" has no score"),
+        ("W/L", "Oak,Fir,0-1,W\nElm,Fir,1-0,3", "line 3: \"W\" under \"W/L\" disagrees"),
+        ("Outcome", "Oak,Fir,0-1,W", "line 3: \"W\" under \"Outcome\" disagrees"),
+    ] {
+        let first = if heading == "Winner" { "Ash" } else { "W" };
+        assert_warned(&format!("Home,Away,Score,{heading}\nAsh,Elm,2-1,{first}\n{rows}"), "", words);
+    }
+    points("Home,Away,Score,Outcome\nAsh,Elm,2-1,W\nOak,Fir,0-1,L\nElm,Fir,1-1,D", "");
+    points("Home,Away,Score,Winner\nAsh,Elm,1-1,X\nOak,Fir,,X", "");
+    let chased = "home,away,score,home_overs,away_overs,away_target,away_quota,W/L\nA,B,250-180,50,28,178,30,L";
+    assert!(points(chased, "rules = 'cricket'").starts_with("B "));
+}
+
+#[test]
+fn a_small_number_beside_a_few_scores_is_pointed_out() {
+    let sheet = |heading: &str, usual: &str| {
+        format!("Home,Away,Score,{heading}\nA,B,2-1,{usual}\nC,D,1-0,4\nA,C,2-0,{usual}\nB,D,3-1,{usual}")
+    };
+    for (heading, usual) in [("Periods", "3"), ("Periods", ""), ("Drittel", "3")] {
+        assert_warned(&sheet(heading, usual), "", "\"4\" on line 3");
+    }
+    points(&sheet("HR", "0"), "");
+}

@@ -130,3 +130,11 @@ fn long_calendar_lines_are_folded_between_characters() {
     assert!(text.split("\r\n").all(|line| line.len() <= 75 && !line.contains('\n')));
     assert!(text.replace("\r\n ", "").contains(&format!("SUMMARY:{name} v B\r\n")));
 }
+
+#[test]
+fn the_page_marks_the_results_that_are_struck() {
+    let (season, mut rules) = (season("A 1-0 B, A 2-0 C"), Rules::default());
+    rules.withdrawals.push(("C".into(), league::Withdrawal::Strike));
+    let page = written(|out| write::Page::new("League", &season, &rules).unwrap().write(out, None));
+    assert_eq!(page.matches(">struck<").count(), 1);
+}

@@ -71,6 +71,7 @@ fn a_walkover_earns_what_its_score_would() {
         assert_eq!(points(&format!("home,away,hg,ag,outcome\nA,B,{cells}"), &a_leg("score")), "A 5, B 0");
         assert_eq!(points(&format!("home,away,home_legs,away_legs,outcome\nA,B,{cells}"), &a_leg("legs")), "A 5, B 0");
     }
+    assert_eq!(points("home,away,hg,ag,outcome\nA,B,5,2,away forfeit", &a_leg("score")), "A 5, B 2");
     let apart = "home,away,score,home_legs,away_legs,outcome\nA,B,,15,0,away forfeit\nA,C,,,,away forfeit";
     assert_eq!(points(apart, &a_leg("legs")), "A 15, B 0, C 0");
     let notes = read(apart, &a_leg("legs")).unwrap().season.standings(&settings(&a_leg("legs")).rules()).unwrap().notes;

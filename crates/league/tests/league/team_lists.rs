@@ -88,3 +88,11 @@ fn a_bye_in_the_list_is_no_team() {
     let list = read::teams(b"Otters\nVoles\nNewts\nBYE", &Options::default()).unwrap();
     assert_eq!((list.teams.names().len(), list.warnings.len()), (3, 1));
 }
+
+#[test]
+fn a_list_without_its_column_of_teams_is_refused() {
+    for list in ["Captain\nAnn\nBob", "Division\nNorth\nSouth", "Coach,Email\nAnn,a@example.org\nBob,b@example.org"] {
+        let refusal = league::read::teams(list.as_bytes(), &Default::default()).unwrap_err();
+        assert!(refusal.message.contains("no column of teams"), "{refusal}");
+    }
+}
