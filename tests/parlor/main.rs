@@ -5,6 +5,7 @@ mod bot;
 mod cluster;
 mod connections;
 mod durability;
+mod example_client;
 mod http;
 mod league;
 mod life;
