@@ -4,6 +4,7 @@ use std::io::Read;
 use std::str::FromStr;
 
 use flate2::read::MultiGzDecoder;
+use num_bigint::BigUint;
 
 use crate::Error;
 use crate::geometry::MAX_COORDINATE;
@@ -138,6 +139,14 @@ impl<'a> Span<'a> {
             number.ok_or_else(|| word.error("expected a whole number within the limit of 2^59 either way"))
         };
         Ok([coordinate(x)?, coordinate(y)?])
+    }
+
+    /// A generation's number, up to the next white space.
+    pub fn generation(self) -> Result<BigUint, Error> {
+        let text = self.trim();
+        let number = text.split_once(|byte| byte.is_ascii_whitespace()).map_or(text, |(number, _)| number);
+        let number = number.take(number.as_str().trim_end_matches(',').len());
+        number.parse().ok_or_else(|| number.error("expected a generation, in at most 400 digits and nothing else"))
     }
 
     /// Fails if what has been drawn so far is over the limit.

@@ -102,6 +102,15 @@ fn a_saved_pattern_keeps_its_name_author_comments_and_generation() {
 }
 
 #[test]
+fn a_generation_that_cannot_be_read_is_refused() {
+    for value in ["abc", "-3", "1,000", "1e6", "", &"9".repeat(401)] {
+        assert!(refusal(&format!("#CXRLE Gen={value}\n{GLIDER}")).contains("line 1, column 12: expected a generation"));
+        assert!(refusal(&format!("[M2]\n#G {value}\n*$")).contains("expected a generation"), "{value}");
+    }
+    assert_eq!(parse(&format!("#CXRLE Gen = 12, Pos=1,1\n{GLIDER}")).generation(), &12u8.into());
+}
+
+#[test]
 fn a_map_rule_in_a_header_may_have_its_padding() {
     assert_eq!(parse("x = 1, y = 1, rule = MAPeHh4eA==:T5,4, skip = 1\no!").rule().to_string(), "MAPeHh4eA:T5,4");
 }

@@ -76,8 +76,8 @@ impl RleHeader {
                 self.position =
                     Some(position(value).ok_or_else(|| value.error("expected a position, as in Pos=-3,12"))?);
             }
-            if let Some(generation) = value("Gen").and_then(|value| value.words().next()?.parse()) {
-                self.common.metadata.generation = generation;
+            if let Some(value) = value("Gen") {
+                self.common.metadata.generation = value.generation()?;
             }
             return Ok(());
         }
