@@ -163,6 +163,5 @@ fn fingerprint(pattern: &Pattern) -> Option<(u64, [BigInt; 2])> {
         let margin = (start + (BigInt::one() << (root.level - 1))) % (PRIME - 1);
         sum = multiply(sum, power(base, PRIME - 1 - margin.to_u64()?));
     }
-    // Under a rule that strobes, the same cells have another future in an odd generation.
-    Some((sum ^ u64::from(pattern.rule().strobes() && pattern.generation().bit(0)), corner))
+    Some((sum ^ u64::from(pattern.is_in_odd_phase()), corner))
 }

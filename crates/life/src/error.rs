@@ -39,6 +39,12 @@ pub enum Error {
     /// A live cell lies beyond the edge of a bounded world.
     #[error("a live cell lies outside the world of {0}: move the pattern or enlarge the world")]
     OutsideWorld(crate::Rule),
+    /// A text grid would lose whether the generation is odd, on which the future depends under some rules with B0.
+    #[error(
+        "a text grid cannot say that this generation is odd, which matters under {0}: use .rle, .mc or .cells, or an \
+        even generation"
+    )]
+    OddGeneration(crate::Rule),
     /// A fixed limit on size was passed; the text states it.
     #[error("{0}")]
     TooLarge(String),

@@ -141,6 +141,11 @@ impl Pattern {
         Ok(Self { metadata: self.metadata.clone(), ..edited })
     }
 
+    /// Whether the rule strobes and the generation is odd. The same cells then have another future.
+    pub(crate) fn is_in_odd_phase(&self) -> bool {
+        self.rule.strobes() && self.generation().bit(0)
+    }
+
     pub(crate) fn bounded_world(&self) -> Option<BoundedWorld> {
         let span = |start: i64, side: Option<u32>| side.map_or(Rect::UNBOUNDED, |side| start..start + i64::from(side));
         let area = Rect { x: span(self.corner[0], self.rule.width()), y: span(self.corner[1], self.rule.height()) };

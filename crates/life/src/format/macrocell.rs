@@ -59,7 +59,9 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<ParsedFile, Erro
     for line in filled {
         if let Some(written) = line.strip_prefix("#R") {
             reader.header.read_rule(written, options)?;
-        } else if let Some(value) = line.strip_prefix("#G").filter(|rest| !rest.as_str().starts_with(char::is_alphabetic)) {
+        } else if let Some(value) =
+            line.strip_prefix("#G").filter(|rest| !rest.as_str().starts_with(char::is_alphabetic))
+        {
             reader.header.metadata.generation = value.generation()?;
         } else if line.starts_with("#") {
             HASH_TAGS.read(line, &mut reader.header.metadata);

@@ -158,6 +158,9 @@ fn area_to_write(pattern: &Pattern) -> Option<Bounds> {
 }
 
 pub(super) fn write_grid(pattern: &Pattern, output: &mut impl Write) -> Result<(), Error> {
+    if pattern.is_in_odd_phase() {
+        return Err(Error::OddGeneration(pattern.rule()));
+    }
     // A pattern that is still inside its grid keeps its place there.
     let live = pattern.bounds().map(|bounds| bounds.to_rect());
     let holds_all = |frame: &Bounds| {

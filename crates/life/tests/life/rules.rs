@@ -1,4 +1,4 @@
-use life::{Edges, Rule};
+use life::{Edges, Error, Format, Rule};
 
 use crate::naive::Naive;
 use crate::{after, corner, parse};
@@ -118,4 +118,7 @@ fn a_map_rule_has_its_inputs_in_the_order_of_golly() {
 fn a_strobing_pattern_goes_on_from_the_generation_in_its_file() {
     let glider = |generation| parse(&format!("#CXRLE Gen={generation}\nx = 3, y = 3, rule = B03/S23\nbo$2bo$3o!"));
     assert_eq!([0, 1].map(|generation| after(&glider(generation), 2u8).population()), [6u8.into(), 9u8.into()]);
+
+    let [even, odd] = [2, 3].map(|generation| glider(generation).write(Format::Grid, Vec::new()));
+    assert!(even.is_ok() && matches!(odd, Err(Error::OddGeneration(_))), "a grid has no place for the generation");
 }
