@@ -1,4 +1,4 @@
-//! Any bytes from a terminal make the same keys however they are split into reads, and never a control character.
+//! Any bytes from a terminal make the same keys however they are split into reads, and no stray control character.
 
 #![no_main]
 
@@ -8,8 +8,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let parsed = parse(input, usize::MAX);
     assert_eq!(parsed, parse(input, 1));
     for parsed in parsed {
-        if let ParsedInput::Input(Input::Key(Key::Char(typed)) | Input::Pasted(typed)) = parsed {
-            assert!(!typed.is_control(), "{typed:?}");
+        if let ParsedInput::Input(input @ (Input::Key(Key::Char(typed)) | Input::Pasted(typed))) = parsed {
+            assert!(!typed.is_control() || matches!(input, Input::Pasted('\n' | '\t')), "{typed:?}");
         }
     }
 });

@@ -7,12 +7,14 @@ use async_trait::async_trait;
 use russh::server::Msg;
 use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
 use tokio::time::{Instant, sleep_until, timeout};
-use ui::shell::{Size, TerminalDevice, TerminalEvent};
+use ui::shell::{MAX_PASTE_BYTES, Size, TerminalDevice, TerminalEvent};
 
 /// How long a frame may wait for a client that does not read.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
-/// Bytes that may be typed ahead of the screen. More are dropped.
-const MAX_PENDING_INPUT: usize = 4096;
+/// The bytes of one reading. While so many wait, the client is held up.
+const MAX_READ: usize = 4096;
+/// While a frame is being sent the client cannot be held up, and so many bytes may wait. More are dropped.
+const MAX_PENDING_INPUT: usize = MAX_PASTE_BYTES + 4 * MAX_READ;
 /// Between two readings of the input, each of which may cost a frame.
 const READ_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -48,6 +50,18 @@ impl PendingInput {
             Some(_) => {}
         }
     }
+
+    fn wants_more(&self) -> bool {
+        !self.closed && self.typed.len() < MAX_READ
+    }
+
+    fn take_event(&mut self) -> TerminalEvent {
+        if let Some(size) = self.size.take() {
+            return TerminalEvent::Resized(size);
+        }
+        let rest = self.typed.split_off(self.typed.len().min(MAX_READ));
+        TerminalEvent::Bytes(std::mem::replace(&mut self.typed, rest))
+    }
 }
 
 impl<'a> SshTerminal<'a> {
@@ -68,16 +82,11 @@ impl TerminalDevice for SshTerminal<'_> {
         while Instant::now() < self.next_read {
             tokio::select! {
                 () = sleep_until(self.next_read) => {}
-                message = self.incoming.wait(), if !self.pending.closed => self.pending.push(message),
+                message = self.incoming.wait(), if self.pending.wants_more() => self.pending.push(message),
             }
         }
         self.next_read = Instant::now() + READ_INTERVAL;
-        Some(
-            self.pending
-                .size
-                .take()
-                .map_or_else(|| TerminalEvent::Bytes(std::mem::take(&mut self.pending.typed)), TerminalEvent::Resized),
-        )
+        Some(self.pending.take_event())
     }
 
     /// Input is read meanwhile, since the client's window adjustment may be queued behind it.

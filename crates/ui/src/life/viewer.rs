@@ -120,7 +120,7 @@ impl Viewer {
                 self.draw_with(key).unwrap_or_else(|| self.key(key, &state))
             }
             Input::Mouse(mouse, at) => self.mouse(mouse, at, &state),
-            Input::Pasted(_) => InputOutcome::Ignored,
+            Input::Pasted(_) | Input::PasteEnd => InputOutcome::Ignored,
         };
         if self.camera.follows.is_none() && self.camera.view() != view {
             self.fitted_to = None;

@@ -21,11 +21,21 @@ pub struct Canvas {
     pub bell: bool,
     /// False leaves the mouse to the terminal, so that text can be selected and links opened.
     pub mouse: bool,
+    /// Text for the clipboard. A terminal may ignore it, and does not say so.
+    pub clipboard: Option<String>,
 }
 
 impl Canvas {
     pub(super) fn new(window: Rect, theme: Theme) -> Canvas {
-        Canvas { buffer: Buffer::empty(window), area: window, theme, cursor: None, bell: false, mouse: true }
+        Canvas {
+            buffer: Buffer::empty(window),
+            area: window,
+            theme,
+            cursor: None,
+            bell: false,
+            mouse: true,
+            clipboard: None,
+        }
     }
 
     /// Writes in the first row of `area`, as the line is aligned, and returns the cells that it took. A line that is too

@@ -2,12 +2,18 @@
 
 use ratatui::layout::Position;
 
+/// The bytes of the longest paste that any screen takes. A device must not lose a part of a shorter one.
+pub const MAX_PASTE_BYTES: usize = 1 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Key(Key),
     Mouse(Mouse, Position),
-    /// A character of pasted text. It may be typed into a field, and never acts as a command.
+    /// A character of pasted text. It may be typed into a field, and never acts as a command. The only control
+    /// characters are `\n`, for any kind of line end, and `\t`.
     Pasted(char),
+    /// Follows the last character of a paste.
+    PasteEnd,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,7 +15,7 @@ mod window;
 
 pub use canvas::{Canvas, RectExt, fit, width, wrap};
 pub use component::{Component, HelpPage, InputOutcome, KeyHint};
-pub use input::{Input, Key, Mouse};
+pub use input::{Input, Key, MAX_PASTE_BYTES, Mouse};
 pub use parser::{InputParser, ParsedInput};
 pub use ratatui::layout::Size;
 pub use renderer::{ENTER, LEAVE};

@@ -11,6 +11,7 @@ use super::{Background, Input, Key, Mouse};
 const LONGEST: usize = 48;
 const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
+const CTRL_C: u8 = 0x03;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParsedInput {
@@ -35,11 +36,18 @@ enum ParserState {
     OldMouse,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Paste {
+    Arriving,
+    /// The rest may be late or lost. It is still no keys if it comes, but Escape and Ctrl-C now give it up.
+    Overdue,
+}
+
 #[derive(Debug, Default)]
 pub struct InputParser {
     state: ParserState,
     held: Vec<u8>,
-    pasting: bool,
+    paste: Option<Paste>,
     after_return: bool,
 }
 
@@ -52,17 +60,20 @@ impl InputParser {
 
     /// Whether [`InputParser::give_up`] is due if nothing more arrives soon.
     pub fn is_waiting(&self) -> bool {
-        self.state != ParserState::Ground || self.pasting
+        self.state != ParserState::Ground || self.paste == Some(Paste::Arriving)
     }
 
     /// Whether what is held would be the Escape key, which only time tells from the start of a sequence.
     pub fn holds_escape(&self) -> bool {
-        self.state == ParserState::Escape && !self.pasting
+        self.state == ParserState::Escape && self.paste != Some(Paste::Arriving)
     }
 
     pub fn give_up(&mut self) -> Option<ParsedInput> {
         let escape = self.holds_escape();
-        *self = InputParser::default();
+        match &mut self.paste {
+            Some(paste) if !escape => *paste = Paste::Overdue,
+            _ => *self = InputParser::default(),
+        }
         escape.then_some(ParsedInput::Input(Key::Esc.into()))
     }
 
@@ -115,7 +126,12 @@ impl InputParser {
         match byte {
             ESC => self.enter(ParserState::Escape),
             b'\n' | 0 if after_return => {}
-            b'\r' | b'\n' | b'\t' if self.pasting => out.extend(self.character(' ')),
+            CTRL_C if self.paste == Some(Paste::Overdue) => {
+                self.paste = None;
+                out.extend(self.key(Key::Ctrl('c')));
+            }
+            b'\r' | b'\n' if self.paste.is_some() => out.extend([ParsedInput::Input(Input::Pasted('\n'))]),
+            b'\t' if self.paste.is_some() => out.extend([ParsedInput::Input(Input::Pasted('\t'))]),
             b'\r' | b'\n' => out.extend(self.key(Key::Enter)),
             b'\t' => out.extend(self.key(Key::Tab)),
             0x08 | 0x7f => out.extend(self.key(Key::Backspace)),
@@ -141,11 +157,11 @@ impl InputParser {
     }
 
     fn key(&self, key: Key) -> Option<ParsedInput> {
-        (!self.pasting).then_some(ParsedInput::Input(key.into()))
+        self.paste.is_none().then_some(ParsedInput::Input(key.into()))
     }
 
     fn character(&self, typed: char) -> Option<ParsedInput> {
-        let input = if self.pasting { Input::Pasted(typed) } else { Key::Char(typed).into() };
+        let input = if self.paste.is_some() { Input::Pasted(typed) } else { Key::Char(typed).into() };
         (!typed.is_control()).then_some(ParsedInput::Input(input))
     }
 
@@ -155,13 +171,14 @@ impl InputParser {
         if let Some(fields) = held.strip_prefix('<') {
             let mut fields = fields.split(';').map(|field| field.parse::<u16>().ok());
             let clicked = mouse(fields.next()??, fields.next()??, fields.next()??, last == b'm');
-            return clicked.filter(|_| matches!(last, b'M' | b'm') && !self.pasting);
+            return clicked.filter(|_| matches!(last, b'M' | b'm') && self.paste.is_none());
         }
         let key = match (last, held.split(';').next()?) {
-            (b'~', number @ ("200" | "201")) => {
-                self.pasting = number == "200";
+            (b'~', "200") => {
+                self.paste = Some(Paste::Arriving);
                 return None;
             }
+            (b'~', "201") => return self.paste.take().map(|_| ParsedInput::Input(Input::PasteEnd)),
             (b'A', "[") | (b'P', "" | "1") | (b'~', "11") => Key::F1,
             (b'A', "" | "1") => Key::Up,
             (b'B', "" | "1") => Key::Down,
@@ -248,8 +265,18 @@ mod tests {
 
     #[test]
     fn pasted_text_presses_no_key() {
-        let pasted = ['q', ' ', 'y'].map(|typed| ParsedInput::Input(Input::Pasted(typed)));
-        assert_eq!(parse(&[b"\x1b[200~q\r\n\x03y\x1b[201~d"]), [&pasted[..], &keys([Key::Char('d')])].concat());
+        let inputs =
+            [Input::Pasted('q'), Input::Pasted('\n'), Input::Pasted('y'), Input::PasteEnd, Key::Char('d').into()];
+        assert_eq!(parse(&[b"\x1b[200~q\r\n\x03y\x1b[201~d"]), inputs.map(ParsedInput::Input));
+    }
+
+    #[test]
+    fn the_late_rest_of_a_paste_is_no_keys_but_ctrl_c_gives_it_up() {
+        let (mut parser, mut out) = (InputParser::default(), Vec::new());
+        parser.feed(b"\x1b[200~", &mut out);
+        assert_eq!(parser.give_up(), None);
+        parser.feed(b"q\x03q", &mut out);
+        assert_eq!(out, [Input::Pasted('q'), Key::Ctrl('c').into(), Key::Char('q').into()].map(ParsedInput::Input));
     }
 
     #[test]

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ratatui::buffer::{Cell, CellWidth};
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
@@ -56,6 +57,9 @@ impl TerminalRenderer {
         }
         if std::mem::replace(&mut self.mouse, canvas.mouse) != canvas.mouse {
             out.push_str(if canvas.mouse { "\x1b[?1002h\x1b[?1006h" } else { "\x1b[?1002l\x1b[?1006l" });
+        }
+        if let Some(text) = &canvas.clipboard {
+            let _ = write!(out, "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text));
         }
         if canvas.bell {
             out.push('\x07');

@@ -13,7 +13,7 @@ use super::{ColorDepth, Component, Input, InputOutcome, InputParser, Key, Parsed
 
 /// Inputs that may wait while the component is busy. Beyond them the device is not read.
 const MAX_QUEUED_INPUTS: usize = 4096;
-/// How long the rest of a sequence or of a paste may take.
+/// How long the rest of a sequence may take, and after how long the rest of a paste is overdue.
 const SEQUENCE_TIMEOUT: Duration = Duration::from_secs(1);
 /// How long a component may be busy before Ctrl-C cuts in.
 const INTERRUPT_DELAY: Duration = Duration::from_millis(200);

@@ -29,6 +29,7 @@ impl TextField {
         let next = after.graphemes(true).next().map_or(0, str::len);
         match input {
             Input::Key(Key::Char(typed)) | Input::Pasted(typed) => {
+                let typed = if typed.is_control() { ' ' } else { typed };
                 before.extend((before.chars().count() + after.chars().count() < *limit).then_some(typed));
             }
             Input::Key(Key::Backspace) => before.truncate(previous),
