@@ -33,8 +33,16 @@ impl Name {
         if !(1..=limits::NAME).contains(&shown.chars().count()) {
             return refuse(format!("a name has 1 to {} characters", limits::NAME));
         }
+        if shown.contains(char::is_whitespace) {
+            let joined = Name::new(&shown.split_whitespace().collect::<Vec<_>>().join("_"));
+            let advice = joined.map(|joined| format!(": try {}", joined.shown)).unwrap_or_default();
+            return refuse(format!("a name cannot have a space in it{advice}"));
+        }
         if let Some(stray) = shown.chars().find(|&c| !belongs_in_a_name(c)) {
-            return refuse(format!("a name has only letters, digits, '-', '_' and '.', and {stray:?} is none of them"));
+            let stray = if stray.is_ascii_graphic() { stray.to_string() } else { format!("{stray:?}") };
+            return refuse(format!(
+                "a name cannot have {stray} in it: use letters, digits, hyphens, underscores and dots"
+            ));
         }
         if shown.starts_with(|c: char| c.general_category_group() == GeneralCategoryGroup::Mark) {
             return refuse("a name cannot begin with a combining mark".into());
@@ -101,6 +109,12 @@ mod tests {
         for bot in ["greedy", "Greedy", "ｇｒｅｅｄｙ", "random-2"] {
             assert!(Name::new(bot).unwrap_err().message.contains("built-in"), "{bot}");
         }
+    }
+
+    #[test]
+    fn a_name_of_two_words_is_told_how_to_be_one() {
+        assert_eq!(Name::new("Mary Ann").unwrap_err().message, "a name cannot have a space in it: try Mary_Ann");
+        assert!(Name::new("O'Neil").unwrap_err().message.starts_with("a name cannot have ' in it"));
     }
 
     #[test]
