@@ -21,7 +21,7 @@ pub struct JoinArgs {
     #[arg(required = true, value_name = "ADDRESS", value_delimiter = ',')]
     addresses: Vec<Address>,
     /// Go straight to a seat at this table
-    #[arg(long, value_name = "CODE")]
+    #[arg(long, value_name = "CODE", value_parser = Code::find_in)]
     table: Option<Code>,
     #[command(flatten)]
     player: player_session::PlayerFlags,

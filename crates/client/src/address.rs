@@ -15,7 +15,7 @@ pub struct Address {
     pub(crate) endpoint: Endpoint,
     /// The WebSocket's path. None for the TCP door.
     pub(crate) path: Option<String>,
-    /// The table, if this was an invitation's link.
+    /// The table or the season, if this was an invitation's link.
     pub table: Option<Code>,
 }
 
@@ -93,10 +93,17 @@ impl FromStr for Address {
                 _ => Err("an address with a path starts with ws:// or wss://".into()),
             };
         }
-        let invitation = path.rsplit_once("/t/").and_then(|(prefix, code)| Some((prefix, code.parse().ok()?)));
+        let invitation = split_invitation(path);
         let prefix = invitation.map_or_else(|| path.strip_suffix("/ws").unwrap_or(path), |(prefix, _)| prefix);
         Ok(Address { endpoint, path: Some(format!("{prefix}/ws")), table: invitation.map(|(_, table)| table) })
     }
+}
+
+/// What comes before `/t/CODE` or `/s/CODE`, and the code.
+fn split_invitation(path: &str) -> Option<(&str, Code)> {
+    let (page, code) = path.rsplit_once('/')?;
+    let (prefix, kind) = page.rsplit_once('/')?;
+    matches!(kind, "t" | "T" | "s" | "S").then_some((prefix, code.parse().ok()?))
 }
 
 impl fmt::Display for Address {
@@ -126,7 +133,10 @@ mod tests {
         ] {
             assert_eq!(typed.parse::<Address>().unwrap().to_string(), meant);
         }
-        assert_eq!("http://den/t/k3x9q7md".parse::<Address>().unwrap().table, "K3X9Q7MD".parse().ok());
+        for link in ["http://den/t/k3x9q7md", "HTTP://DEN/T/K3X9Q7MD/", "http://den/s/K3X9Q7MD"] {
+            let address: Address = link.parse().unwrap();
+            assert_eq!((address.table, address.to_string()), ("K3X9Q7MD".parse().ok(), "ws://den:80/ws".into()));
+        }
     }
 
     #[test]
