@@ -11,7 +11,10 @@ export type ClientMessage = { id: number } & (
   | { type: "games" }
   | { offset?: number; type: "tables" }
   | { on?: boolean; type: "follow_lobby" }
+  | { offset?: number; type: "online" }
   | ({ type: "create" } & Create)
+  | ({ type: "challenge" } & Challenge)
+  | { game: string; type: "quick" }
   | { table: string; type: "join" }
   | { bot: string; table: string; type: "add_bot" }
   | { seat: number; table: string; type: "remove" }
@@ -21,11 +24,15 @@ export type ClientMessage = { id: number } & (
   | { move: string; seq: number; table: string; type: "move" }
   | { table: string; type: "hint" }
   | { resign?: boolean; table: string; type: "leave" }
+  | { seat: number; table: string; type: "stand_in" }
+  | { seat: number; table: string; type: "claim" }
   | { table: string; text: string; type: "chat" }
+  | { table: string; type: "history" }
   | { table: string; type: "record" }
   | { table: string; type: "replay" }
   | { game: string; offset?: number; type: "leaderboard" }
   | { before?: number | null; name?: string | null; type: "profile" }
+  | { game: string; name?: string | null; type: "rating_history" }
   | { type: "seasons" }
   | ({ type: "create_season" } & CreateSeason)
   | { season: string; type: "join_season" }
@@ -44,6 +51,9 @@ export type Answer =
       | Profile
       | Leaderboard
       | Lobby
+      | Online
+      | History
+      | { points: RatingPoint[] }
       | { games: GameInfo[] }
       | { frames: Frame[]; record: Record }
       | { record: Record }
@@ -77,8 +87,10 @@ export type Create = {
   game: string;
   options?: Options;
   private?: boolean;
+  rated?: boolean;
   seats?: number | null;
 };
+export type Challenge = { game: string; name: string; options?: Options; rated?: boolean };
 export type CreateSeason = {
   bots?: string[];
   deadline?: number;
@@ -121,6 +133,9 @@ export type Profile = {
 };
 export type Leaderboard = { game: string; leaders: Rating[]; more: boolean; offset: number };
 export type Lobby = { tables: Listing[]; total: number };
+export type Online = { players: OnlinePlayer[]; total: number };
+export type History = { chat: ChatLine[]; moves: Move[] };
+export type RatingPoint = { ended: string; rating: number };
 export type GameInfo = {
   bots: string[];
   game: string;
@@ -179,15 +194,20 @@ export type ErrorCode =
   | "unavailable"
   | "unknown";
 export type State = {
+  absent?: Absence[];
   clock_ms: number | null;
+  declined?: string[];
   game: string;
   last: Move | null;
   legal: string[];
   match?: MatchScore | null;
   next?: Code | null;
+  offer?: Offer | null;
   options: Options;
+  origin?: Code | null;
   players: Player[];
   private?: boolean;
+  rated?: boolean | null;
   result: GameResult | null;
   seal: string | null;
   season?: SeasonTag | null;
@@ -199,7 +219,7 @@ export type State = {
   view: View | null;
   you: Seat | null;
 };
-export type Chat = { from: string; table: Code; text: string };
+export type Chat = { from: string; id: number; origin?: Code | null; table: Code; text: string };
 export type Options = { [k: string]: Value };
 export type PastGame = {
   ended: string;
@@ -237,6 +257,9 @@ export type Rating = {
   won: number;
 };
 export type Listing = { game: string; options: Options; players: Player[]; seats: number; status: Status; table: Code };
+export type OnlinePlayer = { bot: boolean; name: string; playing: boolean };
+export type ChatLine = { from: string; id: number; text: string };
+export type Move = { claimed?: boolean; move: string; seat: Seat; timeout?: boolean };
 export type OptionInfo = { default: Value; help: string; label: string; name: string } & (
   | { type: "boolean" }
   | { max: number; min: number; type: "integer" }
@@ -244,11 +267,12 @@ export type OptionInfo = { default: Value; help: string; label: string; name: st
   | { type: "unknown" }
 );
 export type PresetInfo = { help: string; name: string; options: Options };
-export type Move = { move: string; seat: Seat; timeout?: boolean };
 export type Seat = number;
 export type View = unknown;
 export type GameResult = { reason: string; secret: string | null; winners: Seat[] };
+export type Absence = { ms: number; seat: Seat; wait_ms: number };
 export type MatchScore = { deal: number; scores: number[]; to: number; winners: Seat[] };
+export type Offer = ("challenge" | "rematch" | "quick") | "unknown";
 export type Player = {
   awaited?: boolean;
   bot: boolean;
@@ -256,6 +280,7 @@ export type Player = {
   connected: boolean;
   name: string;
   resigned: boolean;
+  stand_in?: string | null;
 };
 export type SeasonTag = { name: string; round: number; season: Code };
 export type Value = boolean | number | string;
