@@ -1,4 +1,4 @@
-//! The HTTP door. What the page does is tested in Chromium, in `web/tests`.
+//! The HTTP door. What the page does is tested in browsers, in `web/tests`.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -170,7 +170,8 @@ fn the_client_is_compressed_cacheable_and_under_a_strict_policy() {
     assert_eq!(get(&server, "/t/K3X9Q7MD", &[("if-none-match", page.header("etag"))]).status, 304);
 
     let assets: Vec<_> = page.text().split('"').filter_map(|quoted| quoted.strip_prefix("..")).collect();
-    assert!(assets.iter().any(|asset| asset.ends_with("/lib/dom.js")), "every module is preloaded");
+    assert!(assets.iter().any(|asset| asset.ends_with("/lib/dom.js")), "the first page's modules are preloaded");
+    assert!(!assets.iter().any(|asset| asset.ends_with("/pages/replay.js")), "the others are not");
     for asset in assets {
         let plain = get(&server, asset, &[("accept-encoding", "br, gzip;q=0")]);
         let packed = get(&server, asset, &[("accept-encoding", "br, gzip;q=0.5")]);
@@ -180,6 +181,24 @@ fn the_client_is_compressed_cacheable_and_under_a_strict_policy() {
         assert!(packed.header("cache-control").contains("immutable"));
         assert_eq!(packed.header("x-content-type-options"), "nosniff");
     }
+}
+
+#[test]
+fn an_address_with_a_final_slash_or_in_capitals_leads_to_its_page() {
+    let server = Server::with(&[("--public-url", "https://example.org/parlor")]);
+    for (asked, page) in [
+        ("/t/K3X9Q7MD/", "./../../t/K3X9Q7MD"),
+        ("/T/K3X9Q7MD?WATCH", "./../t/K3X9Q7MD?watch"),
+        ("/parlor/r/k3x9q7md/?x", "./../../r/K3X9Q7MD?x"),
+        ("/Seasons", "./seasons"),
+    ] {
+        let answer = get(&server, asked, &[]);
+        assert_eq!((answer.status, answer.header("location")), (308, page));
+    }
+    for asked in ["/t/", "/t/K3X9Q7MD/more", "//elsewhere.example/", "//"] {
+        assert_eq!(get(&server, asked, &[]).status, 404, "{asked}");
+    }
+    assert_eq!(get(&server, "/favicon.ico", &[]).header("content-type"), "image/svg+xml");
 }
 
 #[test]

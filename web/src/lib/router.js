@@ -20,9 +20,14 @@ export const paths = {
 /** Where the browser is: `/t/k3x9q7md?watch` is the section `t` with the code `K3X9Q7MD`. */
 export function currentRoute() {
   const [section, code = ""] = location.pathname.slice(ROOT.length).split("/");
-  // A link that ends a sentence in a message is often sent with the punctuation.
-  return { section, code: code.toUpperCase().replace(/[.,;:!)]+$/, ""), query: new URLSearchParams(location.search) };
+  return { section, code: readCode(code), query: new URLSearchParams(location.search) };
 }
+
+/**
+ * A code without the spaces that it was read out with, or the punctuation of the sentence that it ended.
+ * @param {string} typed
+ */
+export const readCode = (typed) => typed.replace(/%[\da-f]{2}|[^a-z\d]/gi, "").toUpperCase();
 
 /**
  * @param {string} path

@@ -4,6 +4,7 @@
 /** @import { GameInfo, Listing, Lobby, State } from "../protocol.js" */
 import { GAMES } from "../games/all.js";
 import { h } from "../lib/dom.js";
+import { distinctNames } from "../lib/names.js";
 import { showError } from "../lib/notify.js";
 import { navigate, paths } from "../lib/router.js";
 import { count, list } from "../lib/text.js";
@@ -69,7 +70,7 @@ export function lobbyPage({ session, signal, redraw }) {
   /** @param {Listing} listing */
   function otherTable(listing) {
     const { table, players, seats } = listing;
-    const names = list(players.map(({ name }) => name));
+    const names = list(distinctNames(players.map(({ name }) => name)));
     if (!isOpen(listing)) return listItem(table, names, about(listing), linkButton("Watch", paths.watch(table)));
     const sit = () => session.ask("join", { table }).then(() => navigate(paths.table(table)), showError);
     const detail = `${about(listing)} · ${count(seats - players.length, "free seat")}`;
@@ -96,7 +97,7 @@ export function lobbyPage({ session, signal, redraw }) {
             others.filter(isOpen).map(otherTable),
             "Nobody is waiting. Open a table, and send a friend its link.",
           ),
-          codeForm("table"),
+          codeForm(session, "table"),
         ),
         panel(
           "Playing now",

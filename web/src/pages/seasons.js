@@ -50,7 +50,7 @@ export function seasonsPage({ session, signal, redraw }) {
       panel(
         "On this server",
         itemList(seasons.filter(({ mine }) => !mine).map(line), "There are no other seasons."),
-        codeForm("season"),
+        codeForm(session, "season"),
       ),
     ];
   }

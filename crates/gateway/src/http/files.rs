@@ -4,7 +4,7 @@ use axum::Router;
 use axum::http::header::{
     ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY,
 };
-use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
@@ -31,13 +31,32 @@ struct EmbeddedFile {
 // Defines TOP_PAGE, NESTED_PAGE and ASSETS.
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
+const TOP_PATHS: [&str; 5] = ["/", "/seasons", "/leaders", "/player", "/settings"];
+/// Each is followed by the code of a table or a season.
+const NESTED_PATHS: [&str; 3] = ["/t", "/r", "/s"];
+
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let top = ["/", "/seasons", "/leaders", "/player", "/settings"].map(|path| (path.into(), &TOP_PAGE, REVALIDATE));
-    let nested = ["/t/{table}", "/r/{table}", "/s/{season}"].map(|path| (path.into(), &NESTED_PAGE, REVALIDATE));
+    let top = TOP_PATHS.map(|path| (path.into(), &TOP_PAGE, REVALIDATE));
+    let nested = NESTED_PATHS.map(|path| (format!("{path}/{{code}}"), &NESTED_PAGE, REVALIDATE));
     let assets = ASSETS.iter().map(|file| (format!("{ASSET_FOLDER}{}", file.path), file, IMMUTABLE));
-    assets.chain(top).chain(nested).fold(Router::new(), |router, (path, file, caching)| {
+    // Browsers ask for this on a page that names no icon, and go by the content's type.
+    let icon = ASSETS.iter().find(|file| file.path == "/icon.svg").map(|it| ("/favicon.ico".into(), it, REVALIDATE));
+    assets.chain(icon).chain(top).chain(nested).fold(Router::new(), |router, (path, file, caching)| {
         router.route(&path, get(move |request: HeaderMap| async move { file.answer(&request, caching) }))
     })
+}
+
+/// The page that is meant by an address with a final slash or in capitals. The result is relative to that address, so
+/// that it holds under any prefix.
+pub fn intended_page(uri: &Uri) -> Option<String> {
+    let path = uri.path().trim_end_matches('/').to_ascii_lowercase();
+    let page = match path.rsplit_once('/')? {
+        (section, code) if NESTED_PATHS.contains(&section) => format!("{section}/{}", code.to_ascii_uppercase()),
+        _ => TOP_PATHS.contains(&path.as_str()).then_some(path)?,
+    };
+    let up = "/..".repeat(uri.path().matches('/').count() - 1);
+    let query = uri.query().map(|query| format!("?{}", query.to_ascii_lowercase())).unwrap_or_default();
+    Some(format!(".{up}{page}{query}"))
 }
 
 /// Whether a path is one of the client's files, with or without a proxy's prefix.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::Request;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderValue, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use hyper::body::Incoming;
@@ -18,8 +18,14 @@ use super::site::SiteConfig;
 use super::{api, files, websocket};
 
 pub fn all(server: Server) -> Router {
-    let missing = async || (StatusCode::NOT_FOUND, "There is no such page. Check that the link is whole.\n");
-    files::routes().merge(api::routes()).route("/ws", get(websocket::upgrade)).fallback(missing).with_state(server)
+    files::routes().merge(api::routes()).route("/ws", get(websocket::upgrade)).fallback(unknown).with_state(server)
+}
+
+async fn unknown(uri: Uri) -> Response {
+    match files::intended_page(&uri) {
+        Some(page) => Redirect::permanent(&page).into_response(),
+        None => (StatusCode::NOT_FOUND, "There is no such page. Check that the link is whole.\n").into_response(),
+    }
 }
 
 pub async fn answer(
@@ -32,11 +38,11 @@ pub async fn answer(
     // Some proxies take the prefix off and some leave it, so both forms are served.
     let prefix = site.prefix();
     if !prefix.is_empty() {
-        let inner = request.uri().path().strip_prefix(prefix);
-        if inner == Some("") {
+        if request.uri().path() == prefix {
             // The page's addresses are relative, and need the slash.
             return Redirect::permanent(&format!("{prefix}/")).into_response();
         }
+        let inner = request.uri().path_and_query().and_then(|whole| whole.as_str().strip_prefix(prefix));
         if let Some(Ok(inner)) = inner.filter(|inner| inner.starts_with('/')).map(str::parse) {
             *request.uri_mut() = inner;
         }
