@@ -22,6 +22,9 @@ export interface Scene<View = unknown> {
   scores?: number[];
 }
 
+/** Who sits where, which is all that it takes to name a seat. */
+export type Seats = Pick<Scene, "players" | "you">;
+
 export interface BoardActions {
   /** Sends a move. If it is not legal, the server says why. */
   move(name: string): void;
@@ -45,8 +48,10 @@ export interface GameUi<View = unknown> {
   board(controls: BoardActions): Board<View>;
   /** The view as a legal move will most likely leave it, to show before the server answers; null if that is unknown. */
   predictView(scene: Scene<View>, move: string): View | null;
-  /** The last move and what it set off, in sentences. `before` is the scene of one move earlier, if it was seen. */
-  describeMove(scene: Scene<View>, before: Scene<View> | null): string;
+  /** A move in a sentence, from the move alone: a table's history has no views. */
+  summarizeMove(seats: Seats, made: Move): string;
+  /** For a game that can say more: the last move and what it set off. `before` is one move earlier, if that was seen. */
+  describeMove?(scene: Scene<View>, before: Scene<View> | null): string;
   /** Whether the last move did something to a seat that cost it its turn. */
   costsTurn?(scene: Scene<View>, seat: number): boolean;
   /** What a player who cannot see the board needs to know before moving. */

@@ -2,6 +2,7 @@
 
 /** @import { Chat, GameInfo, ServerInfo, State, Welcome } from "../protocol.js" */
 /** @import { Fields, Pushes, RequestType } from "./messages.js" */
+import { withDistinctNames } from "../lib/names.js";
 import { ROOT } from "../lib/router.js";
 import { readStored, writeStored, onStoredChange } from "../lib/storage.js";
 import { Socket, offlineError, refusedAs } from "./socket.js";
@@ -48,7 +49,8 @@ export class Session {
       this.reconnecting = this.me !== null || failures > 1;
       this.#emit("change", undefined);
     },
-    pushed: (message) => {
+    pushed: (received) => {
+      const message = received.type === "state" ? withDistinctNames(received) : received;
       if (message.type === "state") this.#trackTable(message);
       if (message.type === "chat") this.#addChat(message);
       this.#emit(message.type, message);
@@ -57,7 +59,13 @@ export class Session {
   });
 
   constructor() {
-    onStoredChange("player", () => storedCredentials()?.token !== this.me?.token && location.reload());
+    // Another tab has taken a new name, or become another player.
+    onStoredChange("player", () => {
+      const stored = storedCredentials();
+      if (stored?.token !== this.me?.token) return location.reload();
+      this.me = stored;
+      this.#emit("change", undefined);
+    });
   }
 
   /**

@@ -3,6 +3,7 @@
 /** @import { PageContext, Page } from "../page.js" */
 /** @import { PastGame, Profile, Rating } from "../protocol.js" */
 import { h } from "../lib/dom.js";
+import { distinctNames } from "../lib/names.js";
 import { showError, errorText } from "../lib/notify.js";
 import { paths } from "../lib/router.js";
 import { formatDate, list, formatDateTime } from "../lib/text.js";
@@ -60,7 +61,7 @@ export function playerPage({ session, query, signal, redraw }) {
   const pastGame = ({ table, game, ended, opponents, verdict, rating }, index) =>
     listItem(
       String(index),
-      h("span", { class: verdict }, `${VERDICTS[verdict]} ${list(opponents) || "nobody"}`),
+      h("span", { class: verdict }, `${VERDICTS[verdict]} ${list(distinctNames(opponents)) || "nobody"}`),
       [session.title(game), formatDateTime(ended), rating && `rating ${rating}`].filter(Boolean).join(" · "),
       table && linkButton("Replay", paths.replay(table)),
     );

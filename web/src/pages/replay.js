@@ -5,6 +5,7 @@
 /** @import { GameInfo } from "../protocol.js" */
 import { GAMES } from "../games/all.js";
 import { find, h } from "../lib/dom.js";
+import { distinctNames } from "../lib/names.js";
 import { errorText } from "../lib/notify.js";
 import { paths } from "../lib/router.js";
 import { list, formatDateTime } from "../lib/text.js";
@@ -67,7 +68,7 @@ function scenesOf({ record, frames }) {
   return frames.map(({ last, turn, views }, step) => ({
     view: views[0],
     seatViews: views,
-    players: record.players.map((name, seat) => ({
+    players: distinctNames(record.players).map((name, seat) => ({
       name,
       bot: record.bots[seat],
       connected: true,
@@ -89,6 +90,7 @@ function scenesOf({ record, frames }) {
  */
 function viewer({ session, signal, redraw }, replay, info) {
   const { record } = replay;
+  const players = list(distinctNames(record.players));
   const game = GAMES[record.game];
   const board = game.board({ move: () => {}, redraw });
   const scenes = scenesOf(replay);
@@ -185,7 +187,7 @@ function viewer({ session, signal, redraw }, replay, info) {
           "section.panel.about",
           null,
           h("h1", null, `${info?.title ?? record.game}: replay`),
-          note(`${list(record.players)} · ${formatDateTime(record.ended)}`),
+          note(`${players} · ${formatDateTime(record.ended)}`),
           rulesInForce(info, record.options),
           shareBox(session, "Link to this replay", paths.replay(record.table)),
           sealNote(record),
@@ -210,5 +212,5 @@ function viewer({ session, signal, redraw }, replay, info) {
     return wanted !== undefined;
   }
 
-  return { title: () => `Replay: ${list(record.players)}`, view, key };
+  return { title: () => `Replay: ${players}`, view, key };
 }

@@ -15,7 +15,7 @@ export const LOW_TIME_SECONDS = 10;
 export function nameplate({ players, turn, result, clock, scores }, seat, detail) {
   const { name, bot, connected, resigned } = players[seat];
   const marks = [
-    resigned ? "resigned" : detail,
+    resigned ? "forfeited" : detail,
     scores && count(scores[seat], "point"),
     !connected && !resigned && "away",
   ];

@@ -1,18 +1,38 @@
 // A game in sentences: the last move, and the result. A game's module adds the words that are its own.
 
-/** @import { GameUi, Scene } from "../games/game.js" */
+/** @import { GameUi, Scene, Seats } from "../games/game.js" */
+/** @import { Move } from "../protocol.js" */
 import { list } from "../lib/text.js";
-import { withSubject } from "./players.js";
+import { conjugate, withSubject } from "./players.js";
 
 /**
  * @param {GameUi} game
  * @param {Scene} scene
  * @param {Scene | null} before one move earlier, if that was seen
  */
-export function describeLastMove(game, scene, before) {
-  if (!scene.last) return "";
-  if (scene.last.move === "resign") return `${withSubject(scene, scene.last.seat, "resign")}.`;
-  return (scene.last.timeout ? "Out of time: " : "") + game.describeMove(scene, before);
+export const describeLastMove = (game, scene, before) =>
+  scene.last
+    ? tellMove(scene, scene.last, (made) => game.describeMove?.(scene, before) ?? game.summarizeMove(scene, made))
+    : "";
+
+/**
+ * A move that was not seen, and is known from the table's history.
+ * @type {(game: GameUi, seats: Seats, made: Move) => string}
+ */
+export const describePastMove = (game, seats, made) => tellMove(seats, made, () => game.summarizeMove(seats, made));
+
+/**
+ * @param {Seats} seats
+ * @param {Move} made
+ * @param {(made: Move) => string} inOwnWords the game's, for anything but a resignation
+ */
+function tellMove(seats, made, inOwnWords) {
+  const { seat, move, timeout, claimed } = made;
+  if (move !== "resign") return (timeout ? "Out of time: " : "") + inOwnWords(made);
+  const forfeits = `and ${conjugate(seats, seat, "forfeit")} the game.`;
+  if (timeout) return `${withSubject(seats, seat, "run")} out of time three times in a row, ${forfeits}`;
+  if (claimed) return `${withSubject(seats, seat, "stay")} away too long, ${forfeits}`;
+  return `${withSubject(seats, seat, "resign")}.`;
 }
 
 /**
@@ -30,11 +50,11 @@ export function describeWin(scene, winners, prize) {
 /**
  * @param {GameUi} game
  * @param {Scene} scene of a finished game
- * @returns {[string, string]} who won, and why
+ * @returns {[string, string]} who won, and why; no reason where the last move is reason enough
  */
 export function describeResult(game, scene) {
   const { winners = [], reason } = scene.result ?? {};
   if (reason === "closed") return ["The table is closed", "There is no result."];
-  const why = reason === "forfeit" ? "Nobody else is left in the game." : game.describeEnding(scene);
+  const why = reason === "forfeit" ? "" : game.describeEnding(scene);
   return [winners.length > 0 ? describeWin(scene, winners) : "A draw", why];
 }

@@ -1,6 +1,6 @@
 // Who is who at a table.
 
-/** @import { Scene } from "../games/game.js" */
+/** @import { Seats } from "../games/game.js" */
 /** @import { State } from "../protocol.js" */
 
 /** @param {State} state */
@@ -17,7 +17,7 @@ export const isAwaited = ({ players, you, status }) => status === "waiting" && y
 
 /**
  * The form of a verb that goes with a seat.
- * @param {Pick<Scene, "you">} scene
+ * @param {Pick<Seats, "you">} scene
  * @param {number} seat
  * @param {string} verb as it follows "you"
  * @param {string} [thirdPerson] as it follows a name
@@ -26,10 +26,10 @@ export const conjugate = ({ you }, seat, verb, thirdPerson = `${verb}s`) => (sea
 
 /**
  * "You draw", or "ann draws".
- * @param {Pick<Scene, "you" | "players">} scene
+ * @param {Seats} seats
  * @param {number} seat
  * @param {string} verb
  * @param {string} [thirdPerson]
  */
-export const withSubject = (scene, seat, verb, thirdPerson) =>
-  `${seat === scene.you ? "You" : scene.players[seat].name} ${conjugate(scene, seat, verb, thirdPerson)}`;
+export const withSubject = (seats, seat, verb, thirdPerson) =>
+  `${seat === seats.you ? "You" : seats.players[seat].name} ${conjugate(seats, seat, verb, thirdPerson)}`;

@@ -21,8 +21,7 @@ export const connect4 = {
     return latest === undefined ? null : { board: [...view.board].with(latest, MARKS[you ?? 0]).join(""), latest };
   },
 
-  describeMove: (scene) =>
-    scene.last ? `${withSubject(scene, scene.last.seat, "drop")} a disc in column ${scene.last.move}.` : "",
+  summarizeMove: (seats, { seat, move }) => `${withSubject(seats, seat, "drop")} a disc in column ${move}.`,
 
   describePosition: ({ legal }) => `Open columns: ${list(legal)}.`,
 

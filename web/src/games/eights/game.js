@@ -1,6 +1,7 @@
 // Crazy Eights: its text, and its entry point.
 
-/** @import { GameUi, Scene } from "../game.js" */
+/** @import { GameUi, Scene, Seats } from "../game.js" */
+/** @import { Move } from "../../protocol.js" */
 import { count, list } from "../../lib/text.js";
 import { withSubject, conjugate } from "../../table/players.js";
 import { eightsBoard } from "./board.js";
@@ -40,6 +41,8 @@ export const eights = {
     return { ...view, top, suit, counts, hand: view.hand && view.hand.filter((card) => card !== top) };
   },
 
+  summarizeMove,
+
   describeMove: (scene, before) => [describeAction(scene, before), ...effects(scene)].filter(Boolean).join(" "),
 
   costsTurn: ({ view: { effects } }, seat) =>
@@ -62,6 +65,15 @@ export const eights = {
   },
 };
 
+/** @type {(seats: Seats, made: Move) => string} */
+function summarizeMove(seats, { seat, move }) {
+  if (move === "pass") return `${withSubject(seats, seat, "pass", "passes")}.`;
+  if (move === "draw") return `${withSubject(seats, seat, "draw")} a card.`;
+  const [card, suit] = move.split(":");
+  const named = suit ? ` and ${conjugate(seats, seat, "name")} ${SUITS[suit].name}` : "";
+  return `${withSubject(seats, seat, "play")} the ${cardName(card)}${named}.`;
+}
+
 /**
  * @param {Scene<EightsView>} scene
  * @param {Scene<EightsView> | null} before
@@ -71,16 +83,11 @@ function describeAction(scene, before) {
   const { seat, move } = scene.last;
   // Paying for a two is told as its effect.
   if (scene.view.effects?.took?.seat === seat) return "";
-  if (move === "pass") return `${withSubject(scene, seat, "pass", "passes")}.`;
-  if (move === "draw") {
-    const hand = (/** @type {Scene<EightsView>} */ { seatViews, view }) => (seatViews?.[seat] ?? view).hand ?? [];
-    const drawn = before && hand(scene).find((card) => !hand(before).includes(card));
-    return `${withSubject(scene, seat, "draw")} ${drawn ? `the ${cardName(drawn)}` : "a card"}.`;
-  }
-  const [card, suit] = move.split(":");
-  const named = suit ? ` and ${conjugate(scene, seat, "name")} ${SUITS[suit].name}` : "";
-  const warning = scene.view.counts[seat] === 1 && seat !== scene.you ? " One card left!" : "";
-  return `${withSubject(scene, seat, "play")} the ${cardName(card)}${named}.${warning}`;
+  const hand = (/** @type {Scene<EightsView>} */ { seatViews, view }) => (seatViews?.[seat] ?? view).hand ?? [];
+  const drawn = move === "draw" && before && hand(scene).find((card) => !hand(before).includes(card));
+  if (drawn) return `${withSubject(scene, seat, "draw")} the ${cardName(drawn)}.`;
+  const warns = move !== "draw" && move !== "pass" && scene.view.counts[seat] === 1 && seat !== scene.you;
+  return summarizeMove(scene, scene.last) + (warns ? " One card left!" : "");
 }
 
 /** @param {Scene<EightsView>} scene */

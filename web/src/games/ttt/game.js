@@ -37,8 +37,7 @@ export const ttt = {
 
   predictView: ({ view, you }, move) => ({ board: [...view.board].with(Number(move) - 1, MARKS[you ?? 0]).join("") }),
 
-  describeMove: (scene) =>
-    scene.last ? `${withSubject(scene, scene.last.seat, "mark")} the ${squareName(scene.last.move)} square.` : "",
+  summarizeMove: (seats, { seat, move }) => `${withSubject(seats, seat, "mark")} the ${squareName(move)} square.`,
 
   describePosition: ({ legal }) => `Free: ${list(legal.map(squareName))}.`,
 
