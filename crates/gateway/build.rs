@@ -1,7 +1,8 @@
 //! Embeds the browser client in `web/src`: each file as it is and compressed, listed in `assets.rs`.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use flate2::Compression;
@@ -20,9 +21,13 @@ fn main() -> Result<()> {
     let version = hex::encode(&Sha256::digest(format!("{template}{assets:?}"))[..6]);
     println!("cargo::rustc-env=WEB_VERSION={version}");
 
-    // With every module named in the page, a browser need not discover them one level of imports at a time.
+    // With these modules named in the page, a browser need not discover them one level of imports at a time.
+    let (root, mut preloaded) = (Path::new(SOURCE).canonicalize()?, BTreeSet::new());
+    add_with_imports(&root.join("main.js"), &mut preloaded)?;
     let links = assets.iter().filter_map(|(name, _)| match name.rsplit_once('.')?.1 {
-        "js" => Some(format!(r#"<link rel="modulepreload" href="{{assets}}{name}" />"#)),
+        "js" if preloaded.contains(&root.join(name.trim_start_matches('/'))) => {
+            Some(format!(r#"<link rel="modulepreload" href="{{assets}}{name}" />"#))
+        }
         "css" if name.starts_with("/games/") => Some(format!(r#"<link rel="stylesheet" href="{{assets}}{name}" />"#)),
         _ => None,
     });
@@ -52,6 +57,19 @@ fn assets_in(folder: &str) -> Result<Vec<(String, String)>> {
         }
     }
     Ok(assets)
+}
+
+/// Adds a module and all that it needs before it can run. What it loads with `import()` is fetched when that is called.
+fn add_with_imports(module: &Path, modules: &mut BTreeSet<PathBuf>) -> Result<()> {
+    let module = module.canonicalize()?;
+    if modules.insert(module.clone()) {
+        for line in fs::read_to_string(&module)?.lines() {
+            if let Some((_, imported)) = line.strip_suffix("\";").and_then(|line| line.split_once(" from \"")) {
+                add_with_imports(&module.with_file_name(imported), modules)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Returns the expression for an `EmbeddedFile`.

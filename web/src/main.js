@@ -2,19 +2,17 @@
 
 /** @import { PageContext, Page } from "./page.js" */
 import { find, render } from "./lib/dom.js";
+import { guardAgainstDoublePresses } from "./lib/double-press.js";
 import { toast } from "./lib/notify.js";
 import { currentRoute, onNavigation } from "./lib/router.js";
 import { sentence } from "./lib/text.js";
+import { applyTheme } from "./lib/theme.js";
 import { Session } from "./net/session.js";
-import { leadersPage } from "./pages/leaders.js";
+import { lazyPage } from "./pages/lazy.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { playerPage } from "./pages/player.js";
-import { replayPage } from "./pages/replay.js";
-import { seasonPage } from "./pages/season.js";
-import { seasonsPage } from "./pages/seasons.js";
-import { applyTheme, settingsPage } from "./pages/settings.js";
 import { tablePage } from "./pages/table.js";
 import { welcomePage } from "./pages/welcome.js";
+import { closeDialogs, closeOutdatedDialogs } from "./ui/dialog.js";
 import { layout, tabTitle, showEndedGames } from "./ui/layout.js";
 import { errorPage } from "./ui/widgets.js";
 import { saveSeal } from "./table/seal.js";
@@ -24,12 +22,12 @@ const PAGES = new Map(
   Object.entries({
     "": lobbyPage,
     t: tablePage,
-    r: replayPage,
-    s: seasonPage,
-    seasons: seasonsPage,
-    leaders: leadersPage,
-    player: playerPage,
-    settings: settingsPage,
+    r: lazyPage(async () => (await import("./pages/replay.js")).replayPage),
+    s: lazyPage(async () => (await import("./pages/season.js")).seasonPage),
+    seasons: lazyPage(async () => (await import("./pages/seasons.js")).seasonsPage),
+    leaders: lazyPage(async () => (await import("./pages/leaders.js")).leadersPage),
+    player: lazyPage(async () => (await import("./pages/player.js")).playerPage),
+    settings: lazyPage(async () => (await import("./pages/settings.js")).settingsPage),
   }),
 );
 
@@ -41,6 +39,7 @@ const session = new Session();
 let current = { number: 0, page: NOT_FOUND_PAGE, player: session.me?.token, leaving: new AbortController() };
 
 function redraw() {
+  closeOutdatedDialogs();
   render(app, layout(session, current.number, current.page.view()));
   const title = tabTitle(session, current.page.title());
   if (document.title !== title) document.title = title;
@@ -48,11 +47,12 @@ function redraw() {
 
 function openPage() {
   current.leaving.abort();
+  closeDialogs();
   const { section, code, query } = currentRoute();
   const leaving = new AbortController();
   const wanted = PAGES.get(section);
   // A replay is for anyone who has its link.
-  const make = wanted && !session.me && wanted !== replayPage ? welcomePage : wanted;
+  const make = wanted && !session.me && section !== "r" ? welcomePage : wanted;
   const page = make?.({ session, code, query, signal: leaving.signal, redraw }) ?? NOT_FOUND_PAGE;
   current = { number: current.number + 1, page, player: session.me?.token, leaving };
   redraw();
@@ -71,6 +71,7 @@ session.on("change", () => (current.player === session.me?.token ? redraw() : op
 session.on("state", saveSeal);
 session.on("notice", ({ text }) => session.me && toast(sentence(text)));
 session.on("ready", ({ ended = [] }) => showEndedGames(session, ended));
+guardAgainstDoublePresses();
 addEventListener("keydown", shortcut);
 onNavigation(openPage);
 // A relative address would be resolved anew, and wrongly, after each navigation.

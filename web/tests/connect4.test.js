@@ -2,7 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, audit, followLink, newPlayerTab, playOut, press, waitForSeq, waitForText } from "./support/browser.js";
+import {
+  PHONE,
+  audit,
+  followLink,
+  newPlayerTab,
+  playOut,
+  press,
+  tap,
+  waitForSeq,
+  waitForText,
+} from "./support/browser.js";
 import { Server } from "./support/server.js";
 
 const column = (page, number) => page.getByRole("button", { name: `Column ${number}:` });
@@ -30,7 +40,7 @@ test("a phone wins by touch against a TCP player, and replays the game", async (
       assert.equal(await column(page, 1).getAttribute("aria-disabled"), "true", "a full column takes no disc");
       await audit(page);
     }
-    await column(page, own).tap();
+    await tap(column(page, own));
   }
   await waitForText(page, "You win");
   await waitForText(page, "Four in a row.");

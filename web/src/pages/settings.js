@@ -6,6 +6,7 @@ import { chime, showError, toast } from "../lib/notify.js";
 import { paths } from "../lib/router.js";
 import { readStored, writeStored } from "../lib/storage.js";
 import { duration } from "../lib/text.js";
+import { applyTheme } from "../lib/theme.js";
 import { confirmThen } from "../ui/dialog.js";
 import { VERBATIM, inlineForm, radioGroup, toggle } from "../ui/forms.js";
 import { button, itemList, listItem, linkButton, note, panel, row } from "../ui/widgets.js";
@@ -16,10 +17,6 @@ const THEMES = [
   ["light", "Light"],
   ["dark", "Dark"],
 ];
-
-export function applyTheme() {
-  document.documentElement.dataset.theme = readStored("theme", "device");
-}
 
 /**
  * @param {PageContext} context
@@ -56,6 +53,21 @@ export function settingsPage({ session, redraw }) {
       () => session.signOut(),
     );
 
+  /** @type {(code: string, form: HTMLFormElement) => void} */
+  function becomeOther(code, form) {
+    const redeem = () =>
+      session.signInWith(code).then(() => {
+        form.reset();
+        toast(`You are now ${session.me?.name}.`);
+      }, showError);
+    confirmThen(
+      `Replace ${session.me?.name}?`,
+      `This browser becomes the player whose code that is. ${session.me?.name} is deleted, and anyone can take the name.`,
+      "Replace",
+      redeem,
+    );
+  }
+
   const namePanel = () =>
     panel(
       "Name",
@@ -82,7 +94,7 @@ export function settingsPage({ session, redraw }) {
       inlineForm(
         "Link",
         { ...VERBATIM, name: "code", placeholder: "Or enter one from elsewhere", "aria-label": "Link code" },
-        (text) => session.signInWith(text).catch(showError),
+        becomeOther,
       ),
     );
 

@@ -8,11 +8,19 @@ import { button } from "./widgets.js";
 
 /** @typedef {{ close(): void, redraw(): void }} Dialog */
 
+/** @type {Map<HTMLDialogElement, () => boolean>} those that are open, and whether what each is about still holds */
+const open = new Map();
+
+export const closeDialogs = () => open.forEach((_, element) => element.close());
+
+export const closeOutdatedDialogs = () => open.forEach((applies, element) => applies() || element.close());
+
 /**
  * @param {string} title
  * @param {(dialog: Dialog) => Child} view
+ * @param {() => boolean} [applies] asked whenever the page is drawn: the dialog closes once it is false
  */
-export function openDialog(title, view) {
+export function openDialog(title, view, applies = () => true) {
   const element = document.createElement("dialog");
   const dialog = {
     close: () => element.close(),
@@ -27,9 +35,9 @@ export function openDialog(title, view) {
   element.setAttribute("closedby", "any");
   element.onclose = () => {
     element.remove();
-    removeEventListener("popstate", dialog.close);
+    open.delete(element);
   };
-  addEventListener("popstate", dialog.close);
+  open.set(element, applies);
   dialog.redraw();
   document.body.append(element);
   element.showModal();
@@ -65,13 +73,16 @@ export function openFormDialog({ title, action, autofocus }, choice, submit, fie
  * @param {string} consequence
  * @param {string} verb on the button that does it
  * @param {() => unknown} action
+ * @param {() => boolean} [applies] whether the question still stands
  */
-export function confirmThen(question, consequence, verb, action) {
-  openDialog(question, ({ close }) => {
+export function confirmThen(question, consequence, verb, action, applies) {
+  /** @param {Dialog} dialog */
+  function view({ close }) {
     const confirm = () => {
       close();
       action();
     };
     return [h("p", null, consequence), h("footer", null, button("Go back", close), button(verb, confirm, "danger"))];
-  });
+  }
+  openDialog(question, view, applies);
 }

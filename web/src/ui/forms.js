@@ -7,7 +7,7 @@ import { h } from "../lib/dom.js";
 export const VERBATIM = { required: true, autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
 
 /**
- * A form that cannot be sent again while `submit` is at work.
+ * A form that cannot be sent again while `submit` is at work. Its error is hidden from the first edit to the next answer.
  * @param {string} selector
  * @param {(value: (field: string) => string, form: HTMLFormElement) => unknown} submit
  * @param {Child[]} content
@@ -23,9 +23,12 @@ export function form(selector, submit, ...content) {
       await submit((field) => String(data.get(field) ?? "").trim(), target);
     } finally {
       target.removeAttribute("aria-busy");
+      target.removeAttribute("data-edited");
     }
   }
-  return h(selector, { key: selector, onsubmit }, content);
+  const oninput = (/** @type {{ currentTarget: Element }} */ event) =>
+    event.currentTarget.setAttribute("data-edited", "");
+  return h(selector, { key: selector, onsubmit, oninput }, content);
 }
 
 /** @type {(action: string, input: Props, submit: (text: string, form: HTMLFormElement) => unknown) => Child} */

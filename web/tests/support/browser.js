@@ -1,29 +1,42 @@
-// Chromium, and what tests do in it again and again.
+// The browser, and what tests do in it again and again. It is Chromium, unless TEST_BROWSER is `firefox`.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: !IN_FIREFOX };
+export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 640, height: 320 } };
 
 /** A name for loopback that browsers do not treat as secure, like an address on a home network. */
 export const HOME_HOST = "parlor.test";
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+function findProgram(variable, ...names) {
   const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? places.find(existsSync);
-  assert(found, "install Chromium, or set CHROMIUM to its path");
+  const found = process.env[variable] ?? places.find(existsSync);
+  assert(found, `install ${names[0]}, or set ${variable} to its path`);
   return found;
 }
 
-const browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: ["--no-proxy-server", `--host-resolver-rules=MAP ${HOME_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`],
-});
+const launchChromium = () =>
+  chromium.launch({
+    executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+    args: ["--no-proxy-server", `--host-resolver-rules=MAP ${HOME_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`],
+  });
+
+/** This channel drives an unpatched Firefox, through WebDriver BiDi. */
+const launchFirefox = () =>
+  firefox.launch({
+    channel: "moz-firefox",
+    executablePath: findProgram("FIREFOX", "firefox-esr", "firefox"),
+    firefoxUserPrefs: { "network.proxy.type": 0, "network.dns.forceResolve": "127.0.0.1" },
+  });
+
+const browser = await (IN_FIREFOX ? launchFirefox() : launchChromium());
 after(() => browser.close());
 
 /** A new visitor's tab. The test fails if its script throws, or if it breaks the content security policy. */
@@ -52,8 +65,19 @@ export async function signUp(page, url, name) {
 
 export const newPlayerTab = async (test, url, name, options) => signUp(await newTab(test, options), url, name);
 
-export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const followLink = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
+/** The pointer comes from elsewhere, or two quick clicks in one place would be a double click. */
+export async function click(locator, options) {
+  await locator.page().mouse.move(0, 0);
+  await locator.click(options);
+}
+
+export async function tap(locator) {
+  await locator.page().mouse.move(0, 0);
+  await locator.tap();
+}
+
+export const press = (page, name) => click(page.getByRole("button", { name, exact: true }));
+export const followLink = (page, name) => click(page.getByRole("link", { name, exact: true }).first());
 export const waitForText = (page, text) => page.locator("#app, #toasts, dialog").getByText(text).first().waitFor();
 export const waitForSeq = (page, seq) => page.locator(`.felt[data-seq="${seq}"]`).waitFor();
 export const codeOf = (page) => new URL(page.url()).pathname.split("/").at(-1);
@@ -63,9 +87,9 @@ export const handOf = (page) =>
 /** Plays the first card or square that the page offers, or else draws or passes. */
 export async function moveByPointer(page) {
   const playable = page.locator(".playable").first();
-  if ((await playable.count()) === 0) return page.locator(".draw").click();
+  if ((await playable.count()) === 0) return click(page.locator(".draw"));
   // In a crowded hand, only the left strip of a card is uncovered.
-  await playable.click({ position: { x: 12, y: 20 } });
+  await click(playable, { position: { x: 12, y: 20 } });
   if (await page.locator(".suit-picker").count()) await press(page, "Hearts");
 }
 
