@@ -1,6 +1,6 @@
 //! What a state means for the one who was sent it.
 
-use crate::{Player, State, Status};
+use crate::{Code, Player, State, Status};
 
 impl State {
     /// None for a watcher.
@@ -31,5 +31,15 @@ impl State {
     pub fn match_goes_on(&self) -> bool {
         let won = self.result.as_ref().is_some_and(|result| !result.winners.is_empty());
         won && self.score.as_ref().is_some_and(|score| score.winners.is_empty())
+    }
+
+    /// Where the match goes on. The `next` of any other table is a rematch.
+    pub fn next_deal(&self) -> Option<Code> {
+        self.next.filter(|_| self.match_goes_on())
+    }
+
+    /// The first of the tables that follow each other by rematches and deals, and share a chat.
+    pub fn series(&self) -> Code {
+        self.origin.unwrap_or(self.table)
     }
 }

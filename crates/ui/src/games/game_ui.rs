@@ -5,7 +5,7 @@ use protocol::{Move, SmolStr};
 
 use super::board::BoardWidget;
 use super::snapshot::GameSnapshot;
-use crate::words::{CardSpelling, list, safe};
+use crate::words::{CardSpelling, SeatNames, list, safe};
 
 /// What is typed or pressed, and what it does.
 pub type HelpEntry = (&'static str, &'static str);
@@ -47,8 +47,13 @@ pub trait GameUi: Sync {
         None
     }
 
-    /// Sentences for the move that led to `now`, which is no resignation. `before` is None unless it came just before.
-    fn narrate(&self, made: &Move, before: Option<&GameSnapshot>, now: &GameSnapshot) -> String;
+    /// A sentence for a move that is no resignation, from the move alone, as a table's history gives it.
+    fn describe(&self, made: &Move, names: &SeatNames) -> String;
+
+    /// The same for the move that led to `now`, with what it set off. `before` is None unless it came just before.
+    fn narrate(&self, made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
+        self.describe(made, &now.names)
+    }
 
     /// Whether a player who is still in turn after this move needs only the prompt again, and not the position.
     fn continues_turn(&self, _name: &str) -> bool {
@@ -96,8 +101,8 @@ impl GameUi for UnknownGameUi {
         format!("type {}", list(snapshot.legal, "or"))
     }
 
-    fn narrate(&self, made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
-        format!("{} {}.", now.names.does(made.seat, "play", "plays"), safe(&made.name))
+    fn describe(&self, made: &Move, names: &SeatNames) -> String {
+        format!("{} {}.", names.does(made.seat, "play", "plays"), safe(&made.name))
     }
 
     fn advice(&self, name: &str) -> String {

@@ -8,7 +8,7 @@ use protocol::{Move, SmolStr, View};
 
 use super::game_ui::{GameUi, GameUiSpec};
 use super::snapshot::GameSnapshot;
-use crate::words::{CardSpelling, safe};
+use crate::words::{CardSpelling, SeatNames, safe};
 
 pub struct Connect4Ui;
 
@@ -37,8 +37,8 @@ impl GameUi for Connect4Ui {
         format!("type the number of a column to drop your {mark} into")
     }
 
-    fn narrate(&self, made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
-        format!("{} column {}.", now.names.does(made.seat, "play", "plays"), safe(&made.name))
+    fn describe(&self, made: &Move, names: &SeatNames) -> String {
+        format!("{} column {}.", names.does(made.seat, "play", "plays"), safe(&made.name))
     }
 
     fn advice(&self, name: &str) -> String {

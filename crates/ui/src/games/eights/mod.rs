@@ -13,7 +13,7 @@ use protocol::SmolStr;
 
 use super::game_ui::{FollowUpQuestion, GameUi, GameUiSpec};
 use super::snapshot::GameSnapshot;
-use crate::words::{CardSpelling, count, list};
+use crate::words::{CardSpelling, SeatNames, count, list};
 use view::{hand_of, playable, view};
 
 pub struct EightsUi;
@@ -84,6 +84,10 @@ impl GameUi for EightsUi {
              Type a card by its rank and its suit's letter: {} is {card}. Type rules to learn more.",
             card.name().to_lowercase()
         ))
+    }
+
+    fn describe(&self, made: &protocol::Move, names: &SeatNames) -> String {
+        made.name.parse().map(|chosen| narration::move_sentence(names, made.seat, chosen, None)).unwrap_or_default()
     }
 
     fn narrate(&self, made: &protocol::Move, before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {

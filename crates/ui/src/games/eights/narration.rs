@@ -14,31 +14,25 @@ pub fn sentences(made: &Move, before: Option<&GameSnapshot>, now: &GameSnapshot)
         let hands = hand_of(now, seat).zip(before.and_then(|before| hand_of(before, seat)));
         hands.map_or(CardSet::NONE, |(now, before)| now - before)
     };
-    let told = move_sentence(&now.names, made.seat, chosen, view, &gained);
+    // The move that pays a debt is told better by its effect.
+    let pays_debt = view.effects.took.is_some() && !matches!(chosen, eights::Move::Play(..));
+    let told = (!pays_debt).then(|| move_sentence(&now.names, made.seat, chosen, gained(made.seat).iter().next()));
     told.into_iter().chain(effects(&now.names, view, now.turn, &gained)).collect()
 }
 
-/// None for the move that pays a debt, which its effect tells better.
-fn move_sentence(
-    names: &SeatNames,
-    seat: Seat,
-    chosen: eights::Move,
-    view: &eights::View,
-    gained: &dyn Fn(Seat) -> CardSet,
-) -> Option<String> {
+pub fn move_sentence(names: &SeatNames, seat: Seat, chosen: eights::Move, drawn: Option<eights::Card>) -> String {
     let plays = names.does(seat, "play", "plays");
-    Some(match chosen {
+    match chosen {
         eights::Move::Play(card, None) => format!("{plays} {card}."),
         eights::Move::Play(card, Some(suit)) => {
             format!("{plays} {card} and {} {}.", if names.is_you(seat) { "name" } else { "names" }, suit.word())
         }
-        _ if view.effects.took.is_some() => return None,
         eights::Move::Draw => {
-            let card = gained(seat).iter().next().map_or_else(|| "a card".into(), |card| card.to_string());
+            let card = drawn.map_or_else(|| "a card".into(), |card| card.to_string());
             format!("{} {card}.", names.does(seat, "draw", "draws"))
         }
         eights::Move::Pass => names.does(seat, "pass.", "passes."),
-    })
+    }
 }
 
 fn effects(

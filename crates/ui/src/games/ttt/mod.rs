@@ -7,7 +7,7 @@ use protocol::{Move, SmolStr, View};
 
 use super::game_ui::{GameUi, GameUiSpec};
 use super::snapshot::GameSnapshot;
-use crate::words::{CardSpelling, safe};
+use crate::words::{CardSpelling, SeatNames, safe};
 
 pub struct TttUi;
 
@@ -40,8 +40,8 @@ impl GameUi for TttUi {
         format!("type the number of a free square for your {mark}")
     }
 
-    fn narrate(&self, made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
-        format!("{} square {}.", now.names.does(made.seat, "mark", "marks"), safe(&made.name))
+    fn describe(&self, made: &Move, names: &SeatNames) -> String {
+        format!("{} square {}.", names.does(made.seat, "mark", "marks"), safe(&made.name))
     }
 
     fn advice(&self, name: &str) -> String {
