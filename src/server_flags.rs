@@ -53,6 +53,10 @@ pub struct ServerFlags {
     #[arg(long, value_name = "MS", env = "PARLOR_BOT_DELAY", default_value_t = 600)]
     pub bot_delay: u32,
 
+    /// How long a player must have been gone before the others may let a bot play for them, or claim the game
+    #[arg(long, value_name = "SECONDS", env = "PARLOR_ABSENCE", default_value_t = 60)]
+    pub absence: u32,
+
     /// Requests a second on one connection; 0 lifts every limit on rates
     #[arg(long, value_name = "N", env = "PARLOR_RATE_LIMIT", default_value_t = 50, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     pub rate_limit: u32,
@@ -70,6 +74,7 @@ impl ServerFlags {
     pub fn settings(&self) -> anyhow::Result<HostSettings> {
         let server = Config {
             bot_delay: Duration::from_millis(self.bot_delay.into()),
+            absence: Duration::from_secs(self.absence.into()),
             rate_limit: self.rate_limit,
             max_per_address: self.max_per_address,
             invitation: self.invitation.clone(),

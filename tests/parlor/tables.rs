@@ -207,10 +207,8 @@ fn chat_reaches_the_table_as_text_but_not_those_who_muted_its_sender() {
     eve.ok(request("watch", &table));
     assert_eq!(eve.code(say(&"é".repeat(501))), "limit");
     eve.ok(say("hi\x1b[2J\r\nall"));
-    assert_eq!(
-        players[0].next_of(&["chat"]),
-        json!({"type": "chat", "table": table, "from": "eve", "text": "hi[2J  all"})
-    );
+    let heard = players[0].next_of(&["chat"]);
+    assert_eq!(heard, json!({"type": "chat", "table": table, "id": heard["id"], "from": "eve", "text": "hi[2J  all"}));
 
     players[0].ok(json!({"type": "mute", "name": "BOB"}));
     server.restart();
@@ -242,6 +240,7 @@ fn games_between_people_under_the_plain_rules_are_rated_once() {
     let mut players = ["ann", "bob"].map(|name| server.player(name));
     for fields in [json!({"game": "eights", "private": true}), json!({"game": "eights", "options": {"hand": 7}})] {
         let table = seat(&mut players, fields);
+        while step(&mut players, &table).last.unwrap().seat.index() == 0 {}
         players[1].ok(request("leave", &table));
     }
     let table = players[0].create(json!({"game": "eights", "bots": ["random"]}));

@@ -87,6 +87,10 @@ impl ClientModel {
                 self.lobby = lobby;
                 return None;
             }
+            Event::Push(Push::Renamed { name }) => {
+                self.name = name;
+                return None;
+            }
             Event::Push(Push::Unknown) => return None,
             Event::Lost { why } => {
                 let live = self.tables.iter_mut().filter(|table| table.subscription == Subscription::Live);

@@ -153,7 +153,8 @@ pub struct History {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ChatLine {
-    /// Higher for a later line.
+    /// Higher for a later line; 0 for one that was said on a server of the first release.
+    #[serde(default)]
     pub id: i64,
     pub from: SmolStr,
     pub text: String,
@@ -168,6 +169,10 @@ pub enum Push {
     /// Something to ask `season` about again. At most twice a second for a season.
     SeasonChanged {
         season: Code,
+    },
+    /// The player's name has changed, whichever connection or operator changed it.
+    Renamed {
+        name: SmolStr,
     },
     /// A sentence for the person: a table had to start again, they were removed, the server is stopping.
     Notice {

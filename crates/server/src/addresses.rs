@@ -20,9 +20,12 @@ const NAME_PERIOD: Duration = Duration::from_secs(30);
 const FIRST_VISIT: u32 = 4;
 /// The browser client has dozens of small files, and this many of them count as one request.
 const ASSETS_PER_REQUEST: NonZeroU32 = NonZeroU32::new(32).unwrap();
-/// New tables and new seasons, as for [`GUESSES`]. These bound what one address can add to the disk.
+/// New tables, new seasons and lines of chat that are kept, as for [`GUESSES`]. These bound what one address can add to the disk.
 const TABLES: (u32, Duration) = (1000, Duration::from_millis(100));
 const SEASONS: (u32, Duration) = (32, Duration::from_secs(10 * 60));
+const KEPT_CHAT: (u32, Duration) = (5000, Duration::from_millis(100));
+/// Challenges, each of which interrupts somebody.
+const CHALLENGES: (u32, Duration) = (200, Duration::from_secs(1));
 /// An address that has had no connection for this long is forgotten.
 const REMEMBERED: Duration = Duration::from_secs(2 * 60 * 60);
 /// Beyond this many addresses, all that have no connection are forgotten at once.
@@ -46,6 +49,8 @@ struct AddressLimits {
     names: Option<DefaultDirectRateLimiter>,
     tables: Option<DefaultDirectRateLimiter>,
     seasons: Option<DefaultDirectRateLimiter>,
+    kept_chat: Option<DefaultDirectRateLimiter>,
+    challenges: Option<DefaultDirectRateLimiter>,
     locked_out_until: Mutex<Instant>,
     last_seen: Mutex<Instant>,
 }
@@ -56,6 +61,8 @@ pub(crate) enum Resource {
     Name,
     Table,
     Season,
+    KeptChat,
+    Challenge,
 }
 
 /// One connection's claim on its address. The claims are counted by the references that they hold.
@@ -83,6 +90,8 @@ impl Addresses {
                 names: limiter(self.max_connections.max(64), NAME_PERIOD).filter(|_| self.rate > 0),
                 tables: limiter(TABLES.0, TABLES.1).filter(|_| self.rate > 0),
                 seasons: limiter(SEASONS.0, SEASONS.1).filter(|_| self.rate > 0),
+                kept_chat: limiter(KEPT_CHAT.0, KEPT_CHAT.1).filter(|_| self.rate > 0),
+                challenges: limiter(CHALLENGES.0, CHALLENGES.1).filter(|_| self.rate > 0),
                 locked_out_until: Mutex::new(Instant::now()),
                 last_seen: Mutex::new(Instant::now()),
             })
@@ -152,6 +161,8 @@ impl Admission {
             Resource::Name => (&address.names, "names"),
             Resource::Table => (&address.tables, "tables"),
             Resource::Season => (&address.seasons, "seasons"),
+            Resource::KeptChat => (&address.kept_chat, "lines of chat"),
+            Resource::Challenge => (&address.challenges, "challenges"),
         };
         if limiter.as_ref().is_some_and(|limiter| limiter.check().is_err()) {
             return Err(ErrorCode::Limit.because(format!("too many new {things} came from your address: wait a while")));

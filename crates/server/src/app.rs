@@ -22,6 +22,8 @@ pub(crate) struct App {
     pub seasons: Arc<Runtime<Season>>,
     /// Has the janitor look for what is due before its time.
     pub janitor: Notify,
+    /// Held while a quick game is looked for, so that two who ask at once do not each open a table.
+    pub quick: tokio::sync::Mutex<()>,
     pub doors: Mutex<Doors>,
 }
 
@@ -40,6 +42,6 @@ impl App {
                 recipients.send(season, SeasonMessage::TableEnded(table, report));
             }
         });
-        App { services, tables, seasons, janitor: Notify::new(), doors: Mutex::default() }
+        App { services, tables, seasons, janitor: Notify::new(), quick: Default::default(), doors: Mutex::default() }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::{Chat, Code, Push};
+use protocol::{Code, Push};
 use store::{ClusterEvent, JournalKind, Membership, PlayerId, Topic};
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -81,12 +81,7 @@ fn dispatch(app: &App, event: ClusterEvent) {
 
 fn dispatch_to_journal(app: &App, code: Code, message: PeerMessage) {
     match message {
-        PeerMessage::Chat { sender, from, text } => {
-            app.tables.notify(
-                code,
-                TableMessage::Chat(sender, Arc::new(Chat { table: code, origin: None, id: 0, from, text })),
-            );
-        }
+        PeerMessage::Chat { sender, line } => app.tables.notify(code, TableMessage::Chat(sender, Box::new(line))),
         PeerMessage::Clock { turn, left } => app.tables.notify(code, TableMessage::PeerClock { turn, left }),
         PeerMessage::SeasonChanged(_) => app.seasons.notify(code, SeasonMessage::PeerChanged),
         PeerMessage::AccountChanged | PeerMessage::Dismissed(_) => {}

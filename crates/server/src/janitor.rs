@@ -1,4 +1,4 @@
-//! The work that nobody asks for: noticing outages, waking what is due, and freeing unused names.
+//! The work that nobody asks for: noticing outages, waking what is due, and deleting unused names and old chat.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +15,8 @@ const PERIOD: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_secs(2);
 /// A name that has never played is kept this long.
 const UNUSED_NAME: Duration = Duration::from_secs(24 * 60 * 60);
+/// Chat is kept this long.
+const CHAT_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 pub(crate) async fn watch_for_outages(app: Arc<App>) {
     let mut epoch = app.services.epoch();
@@ -33,6 +35,7 @@ pub(crate) async fn run(app: Arc<App>) {
         app.services.addresses.forget_idle();
         app.services.documents.clear();
         let done = wake_due(&app).await.and(free_unused_names(&app.services).await);
+        let done = done.and(app.services.store.expire_chat(app.services.now() - CHAT_LIFETIME).await);
         if let Err(error) = &done {
             tracing::warn!(%error, "housekeeping failed");
         }

@@ -16,6 +16,7 @@ mod janitor;
 mod lobby;
 mod metrics;
 mod names;
+mod online;
 mod outages;
 mod outbox;
 mod peer_message;

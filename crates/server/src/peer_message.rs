@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use protocol::{Code, SmolStr};
+use protocol::{ChatLine, Code};
 use serde::{Deserialize, Serialize};
 use store::PlayerId;
 
@@ -12,8 +12,8 @@ use store::PlayerId;
 pub(crate) enum PeerMessage {
     Chat {
         sender: PlayerId,
-        from: SmolStr,
-        text: String,
+        #[serde(flatten)]
+        line: ChatLine,
     },
     Clock {
         turn: u32,

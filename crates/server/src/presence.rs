@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use protocol::{Code, SmolStr};
-use store::{Cluster, PlayerId, Subscription, Time, Topic};
+use protocol::{Code, OnlinePlayer, Push, SmolStr};
+use store::{Account, Cluster, PlayerId, Subscription, Time, Topic};
+use tokio::time::Instant;
 
-use crate::outbox::{Outbox, Priority};
+use crate::outbox::{self, Outbox, Priority};
 
 /// A presence lives as long as a connection or an open table refers to it.
 pub(crate) struct People(Arc<PresenceIndex>);
@@ -30,7 +31,7 @@ impl People {
             let presence = Arc::new(Presence {
                 player,
                 seating: Default::default(),
-                inner: Mutex::default(),
+                inner: Mutex::new(Inner::new()),
                 index: self.0.clone(),
                 subscription: self.0.cluster.as_ref().map(|cluster| Box::new(cluster.subscribe(Topic::Player(player)))),
             });
@@ -79,15 +80,24 @@ pub(crate) struct Presence {
     subscription: Option<Box<Subscription>>,
 }
 
-#[derive(Default)]
 struct Inner {
     connections: Vec<Arc<Outbox>>,
     seats: Vec<ActiveSeat>,
     muted: Vec<PlayerId>,
     /// Known while the player is connected, and the same on all their connections.
     name: SmolStr,
+    bot: bool,
+    /// When a connection last ended, here or elsewhere. Of the time before this presence was made, nothing is known.
+    last_seen: Instant,
     /// Whether the player is connected to another server, once the cluster has said.
     elsewhere: Option<bool>,
+}
+
+impl Inner {
+    fn new() -> Inner {
+        let (connections, seats, muted, name) = Default::default();
+        Inner { connections, seats, muted, name, bot: false, last_seen: Instant::now(), elsewhere: None }
+    }
 }
 
 /// A seat at an unfinished table. While a player is connected, all their tables are open and have said so here.
@@ -97,14 +107,20 @@ pub(crate) struct ActiveSeat {
     pub opened: Time,
     /// False for a place that is only kept.
     pub taken: bool,
+    pub running: bool,
     pub alone_against_bots: bool,
 }
 
 impl Presence {
     /// Whether the player is connected to any server.
     pub fn is_online(&self) -> bool {
+        self.gone_since().is_none()
+    }
+
+    /// None while the player is connected to any server.
+    pub fn gone_since(&self) -> Option<Instant> {
         let inner = self.inner.lock();
-        !inner.connections.is_empty() || inner.elsewhere == Some(true)
+        (inner.connections.is_empty() && inner.elsewhere != Some(true)).then_some(inner.last_seen)
     }
 
     /// Whether the player is connected to this one.
@@ -119,12 +135,18 @@ impl Presence {
 
     /// Returns whether that is a change.
     pub fn set_elsewhere(&self, elsewhere: bool) -> bool {
-        self.inner.lock().elsewhere.replace(elsewhere).unwrap_or(false) != elsewhere
+        let mut inner = self.inner.lock();
+        let has_changed = inner.elsewhere.replace(elsewhere).unwrap_or(false) != elsewhere;
+        if has_changed {
+            inner.last_seen = Instant::now();
+        }
+        has_changed
     }
 
     /// Returns how many connections the player has now.
-    pub fn attach(&self, outbox: Arc<Outbox>) -> usize {
+    pub fn attach(&self, account: Account, outbox: Arc<Outbox>) -> usize {
         let mut inner = self.inner.lock();
+        (inner.name, inner.bot) = (account.name, account.bot);
         inner.connections.push(outbox);
         self.count_connections(&inner)
     }
@@ -134,6 +156,7 @@ impl Presence {
         let mut inner = self.inner.lock();
         // While it redeems its own link code, a connection is attached twice.
         inner.connections.iter().position(|other| Arc::ptr_eq(other, outbox)).map(|at| inner.connections.remove(at));
+        inner.last_seen = Instant::now();
         self.count_connections(&inner)
     }
 
@@ -157,8 +180,18 @@ impl Presence {
         self.inner.lock().name.clone()
     }
 
+    /// Tells the player's connections, if that is a change.
     pub fn set_name(&self, name: SmolStr) {
-        self.inner.lock().name = name;
+        let before = std::mem::replace(&mut self.inner.lock().name, name.clone());
+        if before != name {
+            self.push(&outbox::encode(&Push::Renamed { name }), Priority::Essential);
+        }
+    }
+
+    /// Of a player who is connected here.
+    pub fn describe(&self) -> OnlinePlayer {
+        let inner = self.inner.lock();
+        OnlinePlayer { name: inner.name.clone(), bot: inner.bot, playing: inner.seats.iter().any(|seat| seat.running) }
     }
 
     pub fn set_muted(&self, muted: Vec<PlayerId>) {

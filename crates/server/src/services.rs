@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use protocol::{Online, Refusal};
 use store::{Cluster, Store, Time, Topic};
 use tokio::time::{Instant, timeout};
 
@@ -13,9 +14,10 @@ use crate::config::Config;
 use crate::documents::Documents;
 use crate::lobby::Lobby;
 use crate::metrics::Metrics;
+use crate::online::OnlineList;
 use crate::outages::{Epoch, Outages};
 use crate::peer_message::PeerMessage;
-use crate::presence::People;
+use crate::presence::{People, Presence};
 
 /// How long a verdict on the store's health is reused, so that asking for it cannot make the disk busy.
 const HEALTH_LIFETIME: Duration = Duration::from_millis(500);
@@ -33,6 +35,7 @@ pub(crate) struct Services {
     pub documents: Arc<Documents>,
     pub outages: Outages,
     pub metrics: Metrics,
+    online: OnlineList,
     health: tokio::sync::Mutex<Option<(Instant, bool)>>,
     stopping: AtomicBool,
 }
@@ -45,6 +48,7 @@ impl Services {
             metrics: Metrics::new(&store),
             outages: Outages::new((config.now)()),
             people: People::new(cluster.clone()),
+            online: OnlineList::default(),
             lobby: Lobby::new(cluster.clone()),
             bots: BotPool::default(),
             documents: Arc::new(Documents::new()),
@@ -63,6 +67,17 @@ impl Services {
     /// When a timer has to fire for it to be `time`.
     pub fn instant_of(&self, time: Time) -> Instant {
         Instant::now() + time.since(self.now())
+    }
+
+    pub async fn online(&self, offset: usize) -> Result<Online, Refusal> {
+        self.online.page(&self.people, self.cluster.as_ref(), offset).await
+    }
+
+    /// For how long the player has been gone. The time before a restart or an outage does not count.
+    pub fn absence(&self, presence: &Presence) -> Option<Duration> {
+        let gone_since = presence.gone_since()?;
+        self.outages.check(self.now());
+        Some(gone_since.max(*self.outages.up_since.lock()).elapsed())
     }
 
     pub fn epoch(&self) -> Epoch {

@@ -67,7 +67,7 @@ impl FinishedGame {
         mut before: Vec<PlayerStats>,
     ) -> impl Iterator<Item = (PlayerStats, ResultRow)> {
         if self.rated {
-            rate(&mut before, self.players().map(|(_, participant)| participant.verdict));
+            rate(&mut before, &self.players().map(|(player, it)| (player, it.verdict)).collect::<Vec<_>>());
         }
         self.players().zip(before).map(move |((player, participant), mut stats)| {
             stats.count(participant.verdict);
@@ -90,7 +90,7 @@ impl FinishedGame {
 
     /// Settles with the statements that `run` is given, for a backend that has the stats to itself.
     pub(crate) fn store(&self, code: Code, run: impl Fn(&Statement) -> Result<Vec<Row>>) -> Result<()> {
-        let text = "SELECT mu, sigma, rated, won, drawn, lost FROM tallies WHERE player = $1 AND game = $2";
+        let text = "SELECT mu, sigma, rated, won, drawn, lost, beaten FROM tallies WHERE player = $1 AND game = $2";
         let look_up = |(player, _)| {
             run(&sql!(text, player, self.game.clone()))?.first_mut().map_or(Ok(PlayerStats::newcomer()), read_stats)
         };
@@ -104,11 +104,11 @@ impl FinishedGame {
 
 impl StatsRow {
     fn save(self) -> Statement {
-        let text = "INSERT INTO tallies (player, game, mu, sigma, rated, won, drawn, lost)
-                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (player, game)
-                    DO UPDATE SET mu = $3, sigma = $4, rated = $5, won = $6, drawn = $7, lost = $8";
-        let StatsRow { player, game, stats: PlayerStats { mu, sigma, rated, won, drawn, lost } } = self;
-        sql!(text, player, game, mu, sigma, rated, won, drawn, lost)
+        let text = "INSERT INTO tallies (player, game, mu, sigma, rated, won, drawn, lost, beaten)
+                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (player, game)
+                    DO UPDATE SET mu = $3, sigma = $4, rated = $5, won = $6, drawn = $7, lost = $8, beaten = $9";
+        let StatsRow { player, game, stats: PlayerStats { mu, sigma, rated, won, drawn, lost, beaten } } = self;
+        sql!(text, player, game, mu, sigma, rated, won, drawn, lost, &*beaten.to_string())
     }
 }
 
@@ -123,6 +123,6 @@ impl ResultRow {
 }
 
 pub(crate) fn read_stats(row: &mut Row) -> Result<PlayerStats> {
-    let (mu, sigma) = (row.take()?, row.take()?);
-    Ok(PlayerStats { mu, sigma, rated: row.take()?, won: row.take()?, drawn: row.take()?, lost: row.take()? })
+    let (mu, sigma, rated) = (row.take()?, row.take()?, row.take()?);
+    Ok(PlayerStats { mu, sigma, rated, won: row.take()?, drawn: row.take()?, lost: row.take()?, beaten: row.take()? })
 }

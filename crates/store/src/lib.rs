@@ -5,11 +5,13 @@
 
 mod account;
 mod backend;
+mod chat;
 mod cluster;
 mod committer;
 mod error;
 mod finished_game;
 mod journal;
+mod matchmaking;
 mod pg_client;
 mod players;
 mod postgres;
@@ -19,6 +21,7 @@ mod results;
 mod sql;
 mod sqlite;
 mod store;
+mod streaks;
 mod time;
 
 pub use account::{Account, Credential, PlayerId};

@@ -1,18 +1,22 @@
-//! Ratings and past games. No query here grows with the number of games.
+//! Ratings and past games. No query here grows with the number of games, but that for one player's whole history.
 
 use std::time::Duration;
 
-use protocol::{PastGame, Rating, SmolStr, limits};
+use protocol::{PastGame, Rating, RatingPoint, SmolStr, limits};
 
 use crate::finished_game::read_stats;
 use crate::ratings::PlayerStats;
 use crate::sql::sql;
 use crate::{PlayerId, Result, Row, Store, Time};
 
+/// A rating's history is thinned to about this many points.
+const HISTORY_POINTS: usize = 200;
+
 macro_rules! ratings {
     ($rest:literal) => {
         concat!(
-            "SELECT name, bot, game, mu, sigma, rated, won, drawn, lost FROM tallies JOIN players ON id = player ",
+            "SELECT name, bot, game, mu, sigma, rated, won, drawn, lost, beaten
+             FROM tallies JOIN players ON id = player ",
             $rest
         )
     };
@@ -46,6 +50,19 @@ impl Store {
         let older = (found.len() > limits::PAGE).then(|| found[limits::PAGE - 1].0);
         found.truncate(limits::PAGE);
         Ok((found.into_iter().map(|(_, game)| game).collect(), older))
+    }
+
+    /// The rating after the first rated game, the last, and evenly spaced ones between them.
+    pub async fn rating_history(&self, player: PlayerId, game: &str) -> Result<Vec<RatingPoint>> {
+        let text = "SELECT ended, rating FROM (
+                        SELECT ended, rating, row_number() OVER (ORDER BY ended) AS number, count(*) OVER () AS total
+                        FROM results WHERE player = $1 AND game = $2 AND rating IS NOT NULL
+                    ) AS rated WHERE (number - 1) % ((total - 1) / $3 + 1) = 0 OR number = total ORDER BY ended";
+        let point = |row: &mut Row| {
+            Ok(RatingPoint { ended: row.take::<Time>()?.to_string(), rating: row.take::<i64>()? as i32 })
+        };
+        let _one_at_a_time = self.slow_query.lock().await;
+        self.query(sql!(text, player, game, HISTORY_POINTS), point).await
     }
 
     /// The latest games that ended while the player was away. Each is returned once.

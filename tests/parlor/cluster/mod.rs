@@ -2,6 +2,7 @@
 
 mod fault_run;
 mod faults;
+mod people;
 mod setting_up;
 mod sharing;
 

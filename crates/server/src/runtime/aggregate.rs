@@ -1,5 +1,7 @@
 //! The pure half of a table or a season: the same journal always gives the same state.
 
+use std::time::Duration;
+
 use games::Secret;
 use protocol::{Code, ErrorCode, Refusal, SmolStr, Status};
 use serde::Serialize;
@@ -61,6 +63,8 @@ pub(crate) trait Aggregate: Sized + Send + Sync + 'static {
 pub(crate) trait Env {
     fn now(&self) -> Time;
     fn is_online(&self, player: PlayerId) -> bool;
+    /// How much longer the others have to wait for a player who is gone. None for one who is connected.
+    fn grace_left(&self, player: PlayerId) -> Option<Duration>;
     fn new_code(&self) -> Code;
     fn new_secret(&self) -> Secret;
 }

@@ -374,6 +374,10 @@ impl Env for Services {
         self.people.find(player).is_some_and(|presence| presence.is_online())
     }
 
+    fn grace_left(&self, player: PlayerId) -> Option<Duration> {
+        Some(self.config.absence.saturating_sub(self.absence(&*self.people.find(player)?)?))
+    }
+
     fn new_code(&self) -> Code {
         Code::random()
     }

@@ -22,8 +22,10 @@ use crate::services::Services;
 const GREETING_TIMEOUT: Duration = Duration::from_secs(60);
 /// With this many tables in memory, nobody can open another.
 const MAX_TABLES: i64 = 100_000;
-/// Lines of chat: this many at once, and then one in each period.
-const CHAT_RATE: (u32, Duration) = (20, Duration::from_millis(500));
+/// Lines of chat and challenges: this many at once, and then one in each period.
+const TALK_RATE: (u32, Duration) = (20, Duration::from_millis(500));
+/// The same for histories, of a table or of a rating.
+const HISTORY_RATE: (u32, Duration) = (20, Duration::from_millis(500));
 
 /// The contents of an `ok`.
 pub enum Response {
@@ -40,12 +42,14 @@ pub(super) struct Connection {
     pub requests: Option<DefaultDirectRateLimiter>,
     /// A client may send one behind each request, so they have an allowance of their own.
     pub pings: Option<DefaultDirectRateLimiter>,
-    pub chat: Option<DefaultDirectRateLimiter>,
+    talk: Option<DefaultDirectRateLimiter>,
+    histories: Option<DefaultDirectRateLimiter>,
     pub state: Mutex<SessionState>,
 }
 
 #[derive(Default)]
 pub(super) struct SessionState {
+    /// The id is beside the rest so that a move, which needs no more, follows no pointer for it.
     pub identity: Option<(PlayerId, Arc<Identity>)>,
     /// An SSH key that was verified and has no player yet. A link code gives it one.
     pub key: Option<Credential>,
@@ -72,7 +76,8 @@ impl Connection {
         Connection {
             requests: allowance(),
             pings: allowance(),
-            chat: limiter(CHAT_RATE.0, CHAT_RATE.1).filter(|_| rate > 0),
+            talk: limiter(TALK_RATE.0, TALK_RATE.1).filter(|_| rate > 0),
+            histories: limiter(HISTORY_RATE.0, HISTORY_RATE.1).filter(|_| rate > 0),
             state: Mutex::new(SessionState { greeting_deadline, ..SessionState::default() }),
             app,
             services,
@@ -122,12 +127,24 @@ impl Connection {
         self.note_guess(runtime.with(self.guess_code::<A::State>(code)?, request).await)
     }
 
+    pub fn may_talk(&self) -> Result<(), Refusal> {
+        spend(self.talk.as_ref(), "that is too much talk at once: wait a moment")
+    }
+
+    pub fn may_read_history(&self) -> Result<(), Refusal> {
+        spend(self.histories.as_ref(), "that is too many histories at once: wait a moment")
+    }
+
     pub fn may_make(&self, resource: Resource) -> Result<(), Refusal> {
-        if !matches!(resource, Resource::Name) && self.services.metrics.tables.get() >= MAX_TABLES {
+        if matches!(resource, Resource::Table | Resource::Season) && self.services.metrics.tables.get() >= MAX_TABLES {
             return Err(ErrorCode::Limit.because("the server has as many tables as it can hold: try again later"));
         }
         self.admission.as_ref().map_or(Ok(()), |admission| admission.may_make(resource))
     }
+}
+
+fn spend(allowance: Option<&DefaultDirectRateLimiter>, why_not: &str) -> Result<(), Refusal> {
+    allowance.map_or(Ok(()), |allowance| allowance.check().map_err(|_| ErrorCode::Limit.because(why_not)))
 }
 
 fn hello_first() -> Refusal {

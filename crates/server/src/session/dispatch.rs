@@ -26,7 +26,10 @@ impl Connection {
             Request::Games => Ok(games()),
             Request::Tables { offset } => self.services.lobby.page(offset).await.map(Reply::Tables),
             Request::FollowLobby { on } => self.follow_lobby(on).await.map(done),
+            Request::Online { offset } => self.services.online(offset).await.map(Reply::Online),
             Request::Create(create) => self.create(create).await,
+            Request::Challenge(challenge) => self.challenge(challenge).await,
+            Request::Quick { game } => self.quick(&game).await,
             Request::Join { table } => self.join(&table).await.map(done),
             Request::AddBot { table, bot } => self.act(&table, Action::AddBot(bot)).await.map(done),
             Request::Remove { table, seat } => self.act(&table, Action::Remove(seat)).await.map(done),
@@ -36,10 +39,13 @@ impl Connection {
             Request::Watch { table } => self.watch(&table).await.map(done),
             Request::Hint { table } => self.hint(&table).await,
             Request::Leave { table, resign } => self.leave(&table, resign).await.map(done),
+            Request::StandIn { table, seat } => self.act(&table, Action::StandIn(seat)).await.map(done),
+            Request::Claim { table, seat } => self.act(&table, Action::Claim(seat)).await.map(done),
             Request::Chat { table, text } => self.say(&table, &text).await.map(done),
 
             Request::Leaderboard { game, offset } => self.leaderboard(&game, offset).await,
             Request::Profile { name, before } => self.profile(name.as_deref(), before).await,
+            Request::RatingHistory { name, game } => self.rating_history(name.as_deref(), &game).await,
 
             Request::Seasons => self.seasons().await,
             Request::CreateSeason(create) => self.create_season(create).await,
@@ -51,16 +57,7 @@ impl Connection {
                 self.act_in_season(&season, SeasonAction::SetDeadline(deadline)).await
             }
 
-            Request::Online { .. }
-            | Request::Challenge(_)
-            | Request::Quick { .. }
-            | Request::StandIn { .. }
-            | Request::Claim { .. }
-            | Request::History { .. }
-            | Request::RatingHistory { .. } => {
-                Err(protocol::ErrorCode::BadRequest.because("this server does not take that request"))
-            }
-
+            Request::History { table } => return self.history(&table).await.map(Response::Encoded),
             Request::Record { table } => return object("record", self.record(&table).await?),
             Request::Replay { table } => return self.replay(&table).await.map(Response::Encoded),
             Request::Season { season, follow, round } => {

@@ -207,9 +207,9 @@ impl Connection {
             return Err(ErrorCode::Banned.because("this server's operator has banned you"));
         }
         let viewer = Viewer { presence: self.services.people.of(account.id), outbox: self.outbox.clone() };
-        viewer.presence.set_name(account.name);
-        let connections = viewer.presence.attach(self.outbox.clone());
-        let identity = Identity { bot: account.bot, viewer, login, tables: self.app.tables.clone() };
+        let bot = account.bot;
+        let connections = viewer.presence.attach(account, self.outbox.clone());
+        let identity = Identity { bot, viewer, login, tables: self.app.tables.clone() };
         if connections > limits::CONNECTIONS {
             return Err(ErrorCode::Limit.because(format!("a player can have {} connections", limits::CONNECTIONS)));
         }

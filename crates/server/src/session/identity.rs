@@ -45,7 +45,7 @@ impl Identity {
     }
 
     pub fn occupant(&self) -> Occupant {
-        Occupant { player: Some(self.player()), bot: self.bot, ..Occupant::built_in(self.name()) }
+        Occupant::player(self.player(), self.name(), self.bot)
     }
 
     pub fn welcome(&self) -> Welcome {

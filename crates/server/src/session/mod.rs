@@ -1,11 +1,13 @@
 //! One connection, as the doors see it: requests go in, and answers and messages come out.
 
 mod accounts;
+mod chat;
 mod connection;
 mod dispatch;
 mod documents;
 mod greeting;
 mod identity;
+mod matchmaking;
 mod ratings;
 mod run_to_end;
 mod seasons;

@@ -22,6 +22,15 @@ impl Connection {
         Ok(Reply::Leaderboard(Box::new(Leaderboard { game: game.into(), leaders, offset, more })))
     }
 
+    pub(super) async fn rating_history(&self, name: Option<&str>, game: &str) -> Answer {
+        let game = GameKind::named(game)?.name();
+        self.may_read_history()?;
+        let account = players::find(&self.services, name.unwrap_or(&self.me()?.name())).await?;
+        Ok(Reply::RatingHistory {
+            points: self.services.store.rating_history(account.id, game).await.map_err(unavailable)?,
+        })
+    }
+
     pub(super) async fn profile(&self, name: Option<&str>, before: Option<i64>) -> Answer {
         let (me, store) = (self.me()?, &self.services.store);
         let account = players::find(&self.services, name.unwrap_or(&me.name())).await?;

@@ -6,7 +6,6 @@ use protocol::{Answer, Code, Create, ErrorCode, Refusal, Reply, limits};
 use super::connection::Connection;
 use super::identity::Identity;
 use crate::addresses::Resource;
-use crate::names::harmless_line;
 use crate::presence::Viewer;
 use crate::refusals::fault;
 use crate::runtime::{Change, Replayed};
@@ -41,16 +40,18 @@ impl Connection {
         let bot = |name| Occupant { sits_last: !create.bots_first, ..Occupant::built_in(name) };
         let mut occupants: Vec<_> = create.bots.iter().cloned().map(bot).collect();
         occupants.insert(if create.bots_first { occupants.len() } else { 0 }, me.occupant());
-        let options = &create.options;
-        let opening = || Opening::new(kind, options.clone(), seats, occupants.clone(), &*self.services);
-
-        let _seating = me.viewer.presence.seating.lock().await;
-        self.check_room(&me)?;
-        self.may_make(Resource::Table)?;
-        let events = || (Opening { private: create.private, ..opening() }.into(), Change::default());
-        let table = self.app.tables.create(events).await?;
-        self.make_room(&me, table).await;
+        let opening = Opening::new(kind, create.options, seats, occupants, &*self.services);
+        let table = self.open_table(&me, Opening { private: create.private, casual: !create.rated, ..opening }).await?;
         Ok(Reply::Table { table })
+    }
+
+    pub(super) async fn open_table(&self, me: &Identity, opening: Opening) -> Result<Code, Refusal> {
+        let _seating = me.viewer.presence.seating.lock().await;
+        self.check_room(me)?;
+        self.may_make(Resource::Table)?;
+        let table = self.app.tables.create(|| (opening.clone().into(), Change::default())).await?;
+        self.make_room(me, table).await;
+        Ok(table)
     }
 
     /// Whoever sits there already is only shown the table.
@@ -114,21 +115,6 @@ impl Connection {
         let (code, _) = self.execute(table, Command::Act(self.player()?, Action::Leave { resign })).await?;
         self.state.lock().watched.retain(|other| *other != code);
         self.app.tables.with(code, |live, _| live.unwatch(&self.outbox)).await
-    }
-
-    pub(super) async fn say(&self, table: &str, text: &str) -> Result<(), Refusal> {
-        let me = self.me()?;
-        if text.chars().count() > limits::CHAT {
-            return Err(ErrorCode::Limit.because(format!("a message has {} characters at most", limits::CHAT)));
-        }
-        let text = harmless_line(text);
-        if text.is_empty() {
-            return Err(ErrorCode::BadRequest.because("there is nothing in that message"));
-        }
-        if self.chat.as_ref().is_some_and(|chat| chat.check().is_err()) {
-            return Err(ErrorCode::Limit.because("that is too much talk at once: wait a moment"));
-        }
-        self.look_up(&self.app.tables, table, |live, table| live.say(table, &me.viewer, text)).await?
     }
 
     pub(super) async fn hint(&self, table: &str) -> Answer {

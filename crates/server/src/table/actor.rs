@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use games::{BotDecision, RESIGN, Rng};
-use protocol::{Chat, Code, ErrorCode, Push, Refusal, Seat, SmolStr, Status};
+use protocol::{Chat, ChatLine, Code, ErrorCode, Push, Refusal, Seat, SmolStr, Status};
 use store::{PlayerId, Topic};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use super::audience::Audience;
 use super::clock::Clock;
 use super::decide::Command;
+use super::encode::Times;
 use super::event::Event;
 use super::expiry::{self, Expiry};
 use super::state::{FixtureReport, TableState};
@@ -23,10 +24,14 @@ use crate::runtime::{Actor, Alarm, Replayed, Runtime, Update};
 /// A table that nobody attends stays in memory this long, so that its clock outlasts a broken connection. A finished
 /// one stays this long for its watchers.
 const LINGER: Duration = Duration::from_secs(10 * 60);
+/// A table stays this long for its next deal to open, so that it is not forgotten since when a player has been gone.
+const HANDOVER: Duration = Duration::from_secs(5);
 /// The turns that the clock plays in a row before it resigns.
 const MAX_TIMEOUTS: u8 = 2;
 /// Before its first move in a match's next deal, a bot pauses this many times as long, for the result to be read.
 const BETWEEN_DEALS: u32 = 6;
+/// A bot pauses before this many moves of one turn, and makes the rest at once.
+const PAUSES_PER_TURN: u32 = 2;
 /// The server that stored the last event has this long to move for a bot or a clock before the others try.
 const HEAD_START: Duration = Duration::from_millis(1500);
 /// Two servers' clocks that differ by less than this are left alone.
@@ -36,7 +41,7 @@ pub(crate) enum TableMessage {
     /// A player has connected or gone.
     PresenceChanged,
     Unwatch(Arc<Outbox>),
-    Chat(PlayerId, Arc<Chat>),
+    Chat(PlayerId, Box<ChatLine>),
     PeerClock {
         turn: u32,
         left: Duration,
@@ -46,6 +51,7 @@ pub(crate) enum TableMessage {
 pub(crate) enum Timer {
     Bot(Seat),
     Timeout(Seat),
+    Returned(Seat),
     Close,
 }
 
@@ -64,6 +70,8 @@ pub(crate) struct Table {
     clock: Clock,
     /// The moves that have been shown.
     seq: u64,
+    /// The id of the last line of chat that was begun here.
+    chat_id: i64,
     /// When anything was last shown.
     active_at: Instant,
     /// When a bot that is in turn may move.
@@ -79,15 +87,28 @@ impl Table {
     pub fn new(tables: Arc<Runtime<Table>>, endings: mpsc::Sender<FixtureEnded>, code: Code) -> Table {
         tables.services.metrics.tables.inc();
         let (now, seed) = (Instant::now(), getrandom::u64().expect("the operating system has a random source"));
-        let (audience, clock, seq, bot_move, delay) = Default::default();
+        let (audience, clock, seq, chat_id, bot_move, delay) = Default::default();
         let rng = Rng::with_seed(seed);
-        Table { tables, endings, code, audience, clock, seq, active_at: now, bot_may_move: now, bot_move, delay, rng }
+        Table {
+            tables,
+            endings,
+            code,
+            audience,
+            clock,
+            seq,
+            chat_id,
+            active_at: now,
+            bot_may_move: now,
+            bot_move,
+            delay,
+            rng,
+        }
     }
 
     /// Sees to it that this connection gets a state.
     pub fn show(&mut self, table: &TableState, viewer: &Viewer) {
         if !self.refresh(table, false) {
-            self.audience.show(table, self.clock.left_ms(Instant::now()), viewer);
+            self.audience.show(table, self.times(Instant::now()), viewer);
         }
     }
 
@@ -100,18 +121,26 @@ impl Table {
         self.audience.unwatch(outbox);
     }
 
-    pub fn say(&mut self, table: &TableState, viewer: &Viewer, text: String) -> Result<(), Refusal> {
-        let (sender, from) = (viewer.presence.player, viewer.presence.name());
-        if table.seat_of(sender).is_none() && !self.audience.is_watching(&viewer.outbox) {
-            return Err(ErrorCode::NotSeated.because("join or watch a table to talk at it"));
+    pub fn check_attends(&self, table: &TableState, viewer: &Viewer) -> Result<(), Refusal> {
+        if table.seat_of(viewer.presence.player).is_none() && !self.audience.is_watching(&viewer.outbox) {
+            return Err(ErrorCode::NotSeated.because("join or watch the table first"));
         }
-        let message = || PeerMessage::Chat { sender, from: from.clone(), text: text.clone() };
-        self.tables.services.send_to_peers(Topic::Journal(self.code), message);
-        self.on_message(
-            table,
-            TableMessage::Chat(sender, Arc::new(Chat { table: self.code, origin: None, id: 0, from, text })),
-        );
         Ok(())
+    }
+
+    /// The line that this would be, if the viewer may talk here.
+    pub fn compose(&mut self, table: &TableState, viewer: &Viewer, text: String) -> Result<ChatLine, Refusal> {
+        self.check_attends(table, viewer)?;
+        table.check_not_removed(viewer.presence.player)?;
+        self.chat_id = self.tables.services.now().0.max(self.chat_id + 1);
+        Ok(ChatLine { id: self.chat_id, from: viewer.presence.name(), text })
+    }
+
+    /// Passes a line on to everyone at the table, on every server.
+    pub fn say(&mut self, table: &TableState, sender: PlayerId, line: ChatLine) {
+        let message = || PeerMessage::Chat { sender, line: line.clone() };
+        self.tables.services.send_to_peers(Topic::Journal(self.code), message);
+        self.on_message(table, TableMessage::Chat(sender, Box::new(line)));
     }
 
     /// What the strongest bot would do in the player's place.
@@ -128,13 +157,25 @@ impl Table {
         let (now, was_shown) = (Instant::now(), self.audience.status().is_some());
         let is_news = (self.audience.update(&self.tables.services, table) && was_shown) || forced;
         let person_in_turn = table.turn().is_some_and(|seat| self.audience.is_person(seat));
-        let running = table.season.is_some() || self.audience.has_people();
-        self.clock.set(table.turns, table.clock.filter(|_| person_in_turn), running, now);
+        self.clock.set(table.turns, table.clock.filter(|_| person_in_turn), self.is_running(table), now);
         if is_news {
             self.active_at = now;
-            self.audience.show_everyone(table, self.clock.left_ms(now));
+            self.audience.show_everyone(table, self.times(now));
         }
         is_news
+    }
+
+    /// Outside a season, clocks and stand-ins wait while nobody is there.
+    fn is_running(&self, table: &TableState) -> bool {
+        table.season.is_some() || self.audience.has_people()
+    }
+
+    fn is_bot_to_move(&self, table: &TableState, seat: Seat) -> bool {
+        !self.audience.is_person(seat) && (table.occupants[seat.index()].player.is_none() || self.is_running(table))
+    }
+
+    fn times(&self, now: Instant) -> Times {
+        Times { clock_ms: self.clock.left_ms(now), absent: self.audience.absences(&self.tables.services) }
     }
 
     /// Counts the moves and the ending that this server has stored, and tells the table's season of that.
@@ -157,7 +198,7 @@ impl Table {
 
     /// None while the bot thinks. One that cannot, for want of room or through a fault, makes the game's fallback move.
     fn choose_for_bot(&mut self, table: &TableState, seat: Seat) -> Option<SmolStr> {
-        let (play, bot) = (table.play.as_ref()?, table.occupants[seat.index()].built_in_bot());
+        let (play, bot) = (table.play.as_ref()?, table.occupants[seat.index()].played_by());
         let chosen = match self.bot_move.take() {
             Some(thought) => thought.get().cloned().flatten(),
             None => match bot.and_then(|bot| play.ask_bot(bot, &mut self.rng)) {
@@ -195,11 +236,13 @@ impl Actor for Table {
 
     fn publish(&mut self, table: &TableState, update: Update) {
         let (before, has_grown) = (self.audience.status(), matches!(update, Update::Local | Update::Remote));
-        self.refresh(table, has_grown || (update == Update::Resumed && table.clock.is_some()));
+        let has_times = || table.clock.is_some() || !self.times(Instant::now()).absent.is_empty();
+        self.refresh(table, has_grown || (update == Update::Resumed && has_times()));
         let services = &self.tables.services;
         if has_grown || before.is_none() {
             let between_deals = table.moves.is_empty() && table.score.as_ref().is_some_and(|score| score.deal > 1);
-            let pause = services.config.bot_delay * if between_deals { BETWEEN_DEALS } else { 1 };
+            let pauses = if between_deals { BETWEEN_DEALS } else { (table.moves_in_turn < PAUSES_PER_TURN).into() };
+            let pause = services.config.bot_delay * pauses;
             (self.bot_move, self.bot_may_move) = (None, self.active_at + pause);
             self.delay =
                 if update == Update::Remote && services.cluster.is_some() { HEAD_START } else { Duration::ZERO };
@@ -220,8 +263,10 @@ impl Actor for Table {
         match message {
             TableMessage::PresenceChanged => _ = self.refresh(table, false),
             TableMessage::Unwatch(outbox) => self.unwatch(&outbox),
-            TableMessage::Chat(sender, chat) => {
-                self.audience.say(table, sender, &Push::Chat(chat));
+            TableMessage::Chat(sender, line) => {
+                let ChatLine { id, from, text } = *line;
+                let chat = Chat { table: self.code, origin: table.origin, id, from, text };
+                self.audience.say(table, sender, &Push::Chat(Arc::new(chat)));
                 self.active_at = Instant::now();
             }
             TableMessage::PeerClock { turn, left } => match self.clock.reading(Instant::now()) {
@@ -236,6 +281,9 @@ impl Actor for Table {
     }
 
     fn next_alarm(&self, table: &Replayed<TableState>) -> (Alarm<Timer>, Instant) {
+        if let Some(seat) = self.audience.returned().filter(|_| table.status() == Status::Playing) {
+            return (Alarm::Work(Timer::Returned(seat)), self.active_at);
+        }
         match (table.turn(), self.clock.runs_out(), &self.bot_move) {
             (Some(seat), _, Some(thought)) if thought.get().is_some() => {
                 (Alarm::Work(Timer::Bot(seat)), self.active_at)
@@ -243,11 +291,14 @@ impl Actor for Table {
             // The bot's thread wakes the table long before this.
             (Some(seat), _, Some(_)) => (Alarm::Work(Timer::Bot(seat)), self.bot_may_move + LINGER),
             (Some(seat), Some(runs_out), _) => (Alarm::Deadline(Timer::Timeout(seat)), runs_out + self.delay),
-            (Some(seat), None, _) if !self.audience.is_person(seat) => {
+            (Some(seat), None, _) if self.is_bot_to_move(table, seat) => {
                 (Alarm::Work(Timer::Bot(seat)), self.bot_may_move + self.delay)
             }
+            _ if table.status() == Status::Over && self.audience.has_watchers() => {
+                (Alarm::Unload, self.active_at + LINGER)
+            }
             _ if table.status() == Status::Over => {
-                (Alarm::Unload, self.active_at + if self.audience.has_watchers() { LINGER } else { Duration::ZERO })
+                (Alarm::Unload, self.active_at + HANDOVER * table.next.is_some().into())
             }
             _ => self.idle_alarm(table),
         }
@@ -261,6 +312,7 @@ impl Actor for Table {
                 let name = play.and_then(|play| play.fallback(&mut self.rng)).unwrap_or(RESIGN.into());
                 Some(Command::Append(Event::Timeout(seat, name)))
             }
+            Timer::Returned(seat) => Some(Command::Append(Event::Returned(seat))),
             Timer::Close => Some(Command::Close { running_too: true }),
         })
     }

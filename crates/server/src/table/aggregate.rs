@@ -27,7 +27,7 @@ impl Aggregate for TableState {
 
     fn decide(&self, command: &Command, env: &dyn Env) -> Result<Change<Self>, Refusal> {
         Ok(match *command {
-            Command::Act(player, ref action) => match self.decide_action(player, action, env.now())? {
+            Command::Act(player, ref action) => match self.decide_action(player, action, env)? {
                 Some(started @ Event::Started(_)) => Change::of(self.free_kept_places().chain([started])),
                 event => Change::of(event),
             },
@@ -41,7 +41,9 @@ impl Aggregate for TableState {
     }
 
     fn follow_up(&self, env: &dyn Env) -> Change<Self> {
+        let is_turned_down = || !self.declined.is_empty() && self.people().count() < 2;
         match self.status() {
+            Status::Waiting if is_turned_down() => Change::of([Event::Ended(env.now())]),
             Status::Waiting if self.is_ready() => Change::of([Event::Started(env.now())]),
             Status::Waiting if self.host().is_none() && self.season.is_none() => Change::of([Event::Ended(env.now())]),
             Status::Over if self.ended.is_none() => Change::of([Event::Ended(env.now())]),
@@ -53,7 +55,9 @@ impl Aggregate for TableState {
     /// To the store a game runs until the event that ends it, which follows its last move.
     fn summary(&self, touched: Time) -> Summary {
         let status = if self.ended.is_none() && self.started.is_some() { Status::Playing } else { self.status() };
-        let members = self.people().map(|(_, player)| player).filter(|_| self.ended.is_none()).collect();
+        let members =
+            self.people().filter(|(seat, _)| self.ended.is_none() && !self.occupants[seat.index()].uninformed);
+        let members = members.map(|(_, player)| player).collect();
         Summary { status, members, due: expiry::due(self, touched), listing: None }
     }
 
@@ -76,19 +80,18 @@ impl Aggregate for TableState {
             },
             absent: occupant.player.is_some_and(|player| !env.is_online(player)),
         });
-        let among_players = self.occupants.iter().all(|occupant| occupant.player.is_some());
         Some(FinishedGame {
             game: self.kind.name().into(),
             ended: self.ended?,
             private: self.private,
-            rated: played_out && among_players && self.kind.house_rules(&self.options).next().is_none(),
+            rated: self.is_rated(),
             participants: participants.collect(),
             reason: result.reason,
         })
     }
 
     fn is_move(event: &Event) -> bool {
-        matches!(event, Event::Move(..) | Event::Timeout(..))
+        matches!(event, Event::Move(..) | Event::Timeout(..) | Event::Claimed(_))
     }
 
     fn keeps_summary(event: &Event) -> bool {

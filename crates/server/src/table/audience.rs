@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use protocol::{Listing, Player, Push, Seat, Status};
+use protocol::{Absence, Listing, Player, Push, Seat, Status};
 use store::PlayerId;
 
-use super::encode::{self, StateEncoder};
+use super::encode::{self, StateEncoder, Times};
 use super::event::Occupant;
 use super::state::TableState;
 use crate::lobby::SortKey;
@@ -36,6 +36,9 @@ struct SeatedPlayer {
     is_playing: bool,
     /// False while their place is only kept.
     has_come: bool,
+    has_stand_in: bool,
+    /// False for someone who is not to hear of the place that is kept for them.
+    is_informed: bool,
 }
 
 impl Audience {
@@ -61,13 +64,16 @@ impl Audience {
                 table: table.code,
                 opened: table.opened,
                 taken: !occupant.awaited,
+                running: table.status() == Status::Playing,
                 alone_against_bots: table.is_alone_against_bots(),
             };
-            let is_playing = !table.has_resigned(seat);
+            let (is_playing, is_informed) = (!table.has_resigned(seat), !occupant.uninformed);
             // This comes first: whoever connects or drops after it tells the table.
-            presence.set_seat(table.code, (is_playing && table.status() != Status::Over).then_some(active));
+            presence
+                .set_seat(table.code, (is_playing && is_informed && table.status() != Status::Over).then_some(active));
             let is_online = presence.is_online();
-            SeatedPlayer { seat, presence, is_online, is_playing, has_come: !occupant.awaited }
+            let (has_come, has_stand_in) = (!occupant.awaited, occupant.stand_in.is_some());
+            SeatedPlayer { seat, presence, is_online, is_playing, has_come, has_stand_in, is_informed }
         });
         let earlier = std::mem::replace(&mut self.seated, seated.collect());
         let player = |(seat, occupant): (Seat, &Occupant)| Player {
@@ -77,16 +83,17 @@ impl Audience {
             connected: self.seated.iter().all(|seated| seated.seat != seat || seated.is_online),
             resigned: table.has_resigned(seat),
             awaited: occupant.awaited,
-            stand_in: None,
+            stand_in: occupant.stand_in.clone(),
         };
         self.players = table.seated().map(player).collect();
         self.header = encode::header(table, &self.players);
         self.shown = Some((table.status(), table.revision));
         self.update_lobby(services, table);
 
-        for gone in earlier.iter().map(|seated| &seated.presence).filter(|it| table.seat_of(it.player).is_none()) {
+        let informed = earlier.iter().filter(|seated| seated.is_informed).map(|seated| &seated.presence);
+        for gone in informed.filter(|it| table.seat_of(it.player).is_none()) {
             gone.set_seat(table.code, None);
-            gone.push(StateEncoder::new(&self.header, table, None).line_for(None), Priority::Essential);
+            gone.push(StateEncoder::new(&self.header, table, Times::default()).line_for(None), Priority::Essential);
             self.watchers.retain(|watcher| watcher.presence.player != gone.player);
         }
         true
@@ -128,8 +135,28 @@ impl Audience {
         self.seated.iter().filter(|seated| seated.is_playing && seated.presence.is_here())
     }
 
+    /// Whether the seat is a player's, and no bot stands in for them.
     pub fn is_person(&self, seat: Seat) -> bool {
-        self.seated.iter().any(|seated| seated.seat == seat)
+        self.seated.iter().any(|seated| seated.seat == seat && !seated.has_stand_in)
+    }
+
+    /// The seat of a player who has a stand-in, and is connected again.
+    pub fn returned(&self) -> Option<Seat> {
+        self.seated.iter().find(|seated| seated.has_stand_in && seated.is_online).map(|seated| seated.seat)
+    }
+
+    pub fn absences(&self, services: &Services) -> Vec<Absence> {
+        let is_running = self.status() == Some(Status::Playing);
+        let absence = |seated: &SeatedPlayer| {
+            let gone = services.absence(&seated.presence)?;
+            let wait = services.config.absence.saturating_sub(gone);
+            Some(Absence {
+                seat: seated.seat,
+                ms: gone.as_millis() as u64,
+                wait_ms: wait.as_micros().div_ceil(1000) as u64,
+            })
+        };
+        self.seated.iter().filter(|it| is_running && it.is_playing && !it.is_online).filter_map(absence).collect()
     }
 
     /// None until it has been shown anything.
@@ -154,15 +181,15 @@ impl Audience {
         self.watchers.retain(|watcher| !Arc::ptr_eq(&watcher.outbox, outbox));
     }
 
-    pub fn show_everyone(&self, table: &TableState, clock_ms: Option<u64>) {
-        let mut encoder = StateEncoder::new(&self.header, table, clock_ms);
+    pub fn show_everyone(&self, table: &TableState, times: Times) {
+        let mut encoder = StateEncoder::new(&self.header, table, times);
         for recipient in self.recipients(Some(table)) {
             recipient.push(encoder.line_for(recipient.seat), Priority::Essential);
         }
     }
 
-    pub fn show(&self, table: &TableState, clock_ms: Option<u64>, viewer: &Viewer) {
-        let mut encoder = StateEncoder::new(&self.header, table, clock_ms);
+    pub fn show(&self, table: &TableState, times: Times, viewer: &Viewer) {
+        let mut encoder = StateEncoder::new(&self.header, table, times);
         viewer.outbox.push(encoder.line_for(table.seat_of(viewer.presence.player)), Priority::Essential);
     }
 
@@ -180,7 +207,9 @@ impl Audience {
     /// Covers each connection at the table once, whether it sits there, watches, or both. Without a state it cannot
     /// leave out those who have walked away.
     fn recipients<'a>(&'a self, table: Option<&'a TableState>) -> impl Iterator<Item = Recipient<'a>> {
-        let stays = move |seated: &&SeatedPlayer| seated.is_playing || table.is_none_or(|it| !it.has_gone(seated.seat));
+        let stays = move |seated: &&SeatedPlayer| {
+            seated.is_informed && (seated.is_playing || table.is_none_or(|it| !it.has_gone(seated.seat)))
+        };
         let players = self.seated.iter().filter(stays);
         let watchers = self.watchers.iter().filter_map(move |Viewer { presence, outbox }| {
             let seated = self.seated.iter().find(|seated| Arc::ptr_eq(&seated.presence, presence));

@@ -2,10 +2,11 @@
 
 use games::RESIGN;
 use protocol::{Code, ErrorCode, Refusal, Seat, SmolStr, Status};
-use store::{PlayerId, Time};
+use store::PlayerId;
 
 use super::event::{Event, Occupant};
 use super::state::TableState;
+use crate::runtime::Env;
 
 /// Seats can be taken and freed without end, and each time the journal grows. After so many events, nobody more is seated.
 const MAX_EVENTS_WAITING: usize = 500;
@@ -19,6 +20,8 @@ pub(crate) enum Action {
     Start,
     Move { seq: u64, name: SmolStr },
     Leave { resign: bool },
+    StandIn(usize),
+    Claim(usize),
     Rename(SmolStr),
 }
 
@@ -33,13 +36,18 @@ pub(crate) enum Command {
     Close {
         running_too: bool,
     },
-    /// The move of a bot or of the clock.
+    /// What the table does by itself, such as a bot's move.
     Append(Event),
 }
 
 impl TableState {
     /// None if the action is allowed and there is nothing to do.
-    pub(super) fn decide_action(&self, player: PlayerId, action: &Action, now: Time) -> Result<Option<Event>, Refusal> {
+    pub(super) fn decide_action(
+        &self,
+        player: PlayerId,
+        action: &Action,
+        env: &dyn Env,
+    ) -> Result<Option<Event>, Refusal> {
         let seat = self.seat_of(player);
         match action {
             Action::Move { seq, name } => self.decide_move(self.require_seat(player)?, *seq, name).map(Some),
@@ -48,7 +56,7 @@ impl TableState {
                     Ok(self.occupants[seat.index()].awaited.then_some(Event::Came(seat)))
                 }
                 Some(_) if self.started.is_some() => Ok(None),
-                _ => self.seat_for(newcomer.clone()).map(Some),
+                _ => self.check_not_removed(player).and_then(|()| self.seat_for(newcomer.clone())).map(Some),
             },
             Action::AddBot(bot) => {
                 self.check_host(player)?;
@@ -57,15 +65,20 @@ impl TableState {
             }
             Action::Remove(index) => {
                 self.check_host(player)?;
-                let seat = Seat::new(*index).filter(|_| *index < self.occupants.len());
-                seat.map(|seat| Some(Event::Left(seat)))
-                    .ok_or_else(|| ErrorCode::BadRequest.because(format!("nobody has seat {index}")))
+                let (seat, occupant) = self.occupant_at(*index)?;
+                let is_another = occupant.player.is_some_and(|other| other != player);
+                Ok(Some(if is_another { Event::Removed(seat) } else { Event::Left(seat) }))
             }
             Action::Start => {
                 self.check_host(player)?;
-                self.check_can_start().map(|()| Some(Event::Started(now)))
+                self.check_can_start().map(|()| Some(Event::Started(env.now())))
             }
             Action::Leave { resign } => seat.map_or(Ok(None), |seat| self.decide_leave(seat, *resign)),
+            Action::StandIn(index) => {
+                let (seat, occupant) = self.absentee(player, *index, env)?;
+                Ok(occupant.stand_in.is_none().then(|| Event::StandIn(seat, self.stand_in_bot())))
+            }
+            Action::Claim(index) => self.absentee(player, *index, env).map(|(seat, _)| Some(Event::Claimed(seat))),
             Action::Rename(name) => Ok(seat
                 .filter(|seat| self.occupants[seat.index()].name != *name)
                 .map(|seat| Event::Renamed(seat, name.clone()))),
@@ -74,6 +87,39 @@ impl TableState {
 
     pub(super) fn require_seat(&self, player: PlayerId) -> Result<Seat, Refusal> {
         self.seat_of(player).ok_or_else(|| ErrorCode::NotSeated.because("you have no seat at this table"))
+    }
+
+    pub(super) fn check_not_removed(&self, player: PlayerId) -> Result<(), Refusal> {
+        if self.removed.contains(&player) {
+            return Err(ErrorCode::NotAllowed.because("the host has removed you from this table"));
+        }
+        Ok(())
+    }
+
+    fn occupant_at(&self, index: usize) -> Result<(Seat, &Occupant), Refusal> {
+        self.seated().nth(index).ok_or_else(|| ErrorCode::BadRequest.because(format!("nobody has seat {index}")))
+    }
+
+    /// The player in that seat, if they have been gone for long enough that `asker` need not wait for them.
+    fn absentee(&self, asker: PlayerId, index: usize, env: &dyn Env) -> Result<(Seat, &Occupant), Refusal> {
+        if self.seat_of(asker).is_none_or(|seat| self.has_resigned(seat)) {
+            return Err(ErrorCode::NotAllowed.because("only someone who is still in the game may do that"));
+        }
+        self.check_playing()?;
+        let (seat, occupant) = self.occupant_at(index)?;
+        let why = match occupant.player.and_then(|player| env.grace_left(player)) {
+            _ if self.has_resigned(seat) => "is out of the game".into(),
+            Some(left) if left.is_zero() => return Ok((seat, occupant)),
+            Some(left) => format!("has {} s more to come back", left.as_secs_f64().ceil()),
+            None => "is here".into(),
+        };
+        Err(ErrorCode::NotAllowed.because(format!("{} {why}", occupant.name)))
+    }
+
+    /// One of middling strength, so that going missing neither throws a game away nor wins it.
+    fn stand_in_bot(&self) -> SmolStr {
+        let bots: Vec<_> = self.kind.bots().collect();
+        bots[bots.len() / 2].into()
     }
 
     fn decide_move(&self, seat: Seat, seq: u64, name: &SmolStr) -> Result<Event, Refusal> {
@@ -89,14 +135,21 @@ impl TableState {
         Ok(Event::Move(seat, name.clone()))
     }
 
+    fn check_playing(&self) -> Result<(), Refusal> {
+        match self.status() {
+            Status::Waiting => Err(ErrorCode::NotPlaying.because("the game has not begun")),
+            Status::Playing => Ok(()),
+            Status::Over => Err(ErrorCode::NotPlaying.because("the game is over")),
+        }
+    }
+
     pub(super) fn check_turn(&self, seat: Seat) -> Result<(), Refusal> {
-        match (self.status(), self.turn()) {
-            (Status::Waiting, _) => Err(ErrorCode::NotPlaying.because("the game has not begun")),
-            (_, None) => Err(ErrorCode::NotPlaying.because("the game is over")),
-            (_, Some(turn)) if turn == seat => Ok(()),
-            (_, Some(turn)) => {
+        match self.turn() {
+            Some(turn) if turn == seat => Ok(()),
+            Some(turn) => {
                 Err(ErrorCode::NotYourTurn.because(format!("it is {}'s turn", self.occupants[turn.index()].name)))
             }
+            None => self.check_playing(),
         }
     }
 
@@ -105,6 +158,7 @@ impl TableState {
             Status::Waiting if self.season.is_some() => {
                 Err(ErrorCode::NotAllowed.because("this is a season's fixture: play it, or withdraw from the season"))
             }
+            Status::Waiting if self.is_by_invitation() => Ok(Some(Event::Declined(seat))),
             Status::Waiting => Ok(Some(Event::Left(seat))),
             Status::Playing if self.has_resigned(seat) => Ok(None),
             Status::Playing if resign => Ok(Some(Event::Move(seat, RESIGN.into()))),

@@ -1,7 +1,9 @@
 //! The message `state`, encoded in parts: what seldom changes once, what all viewers share once for each move, and only
 //! the rest for each seat. Together the parts have the fields of [`protocol::State`].
 
-use protocol::{Code, GameResult, MatchScore, Move, Options, Player, SeasonTag, Seat, SmolStr, Status, View};
+use protocol::{
+    Absence, Code, GameResult, MatchScore, Move, Offer, Options, Player, SeasonTag, Seat, SmolStr, Status, View,
+};
 use serde::Serialize;
 
 use super::state::TableState;
@@ -28,6 +30,20 @@ struct HeaderFields<'a> {
     score: Option<&'a MatchScore>,
     #[serde(skip_serializing_if = "Option::is_none")]
     season: Option<&'a SeasonTag>,
+    rated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<Code>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offer: Option<Offer>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    declined: &'a [SmolStr],
+}
+
+/// What changes with time alone.
+#[derive(Default)]
+pub(super) struct Times {
+    pub clock_ms: Option<u64>,
+    pub absent: Vec<Absence>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +52,8 @@ struct TurnFields<'a> {
     turn: Option<Seat>,
     clock_ms: Option<u64>,
     last: Option<&'a Move>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    absent: Vec<Absence>,
 }
 
 #[derive(Serialize)]
@@ -60,6 +78,10 @@ pub(super) fn header(table: &TableState, players: &[Player]) -> Vec<u8> {
         private: table.private,
         score: table.score.as_ref(),
         season: table.season.as_ref(),
+        rated: table.is_rated(),
+        origin: table.origin,
+        offer: table.offer,
+        declined: &table.declined,
     };
     let mut header = serde_json::to_vec(&fields).expect("a state is plain data");
     header.pop();
@@ -76,12 +98,12 @@ pub(super) struct StateEncoder<'a> {
 }
 
 impl<'a> StateEncoder<'a> {
-    pub fn new(header: &[u8], table: &'a TableState, clock_ms: Option<u64>) -> StateEncoder<'a> {
+    pub fn new(header: &[u8], table: &'a TableState, Times { clock_ms, absent }: Times) -> StateEncoder<'a> {
         let mut line = Vec::with_capacity(USUAL_SIZE);
         line.extend_from_slice(header);
         append_fields(
             &mut line,
-            &TurnFields { seq: table.seq(), turn: table.turn(), clock_ms, last: table.moves.last() },
+            &TurnFields { seq: table.seq(), turn: table.turn(), clock_ms, last: table.moves.last(), absent },
         );
         StateEncoder { table, shared: line.len(), line, viewer: None }
     }

@@ -1,7 +1,7 @@
 //! What a table's journal holds, one event a line as JSON. This is a stored format: add to it, and change nothing.
 
 use games::{GameKind, RESIGN};
-use protocol::{Code, MatchScore, Options, Player, SeasonTag, Seat, SmolStr};
+use protocol::{Code, MatchScore, Offer, Options, Player, SeasonTag, Seat, SmolStr};
 use serde::{Deserialize, Serialize};
 use store::{PlayerId, Time};
 
@@ -18,12 +18,22 @@ pub(crate) enum Event {
     Came(Seat),
     /// A seat is freed before the start, and the later ones move up.
     Left(Seat),
+    /// The same, by the host's doing. The player stays out.
+    Removed(Seat),
+    /// Someone leaves a challenge or a rematch, and their seat goes with them.
+    Declined(Seat),
     Renamed(Seat, SmolStr),
     Started(Time),
     /// A move, or a resignation.
     Move(Seat, SmolStr),
     /// The same, made by the clock.
     Timeout(Seat, SmolStr),
+    /// An absent player resigns, on another's claim.
+    Claimed(Seat),
+    /// This built-in bot plays for an absent player.
+    StandIn(Seat, SmolStr),
+    /// A player who had a stand-in is back.
+    Returned(Seat),
     /// Follows the last move, or closes a table whose game is not over.
     Ended(Time),
     /// The rematch, or the next deal of a match.
@@ -48,6 +58,16 @@ pub(crate) struct Opening {
     pub score: Option<MatchScore>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub season: Option<SeasonTag>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub casual: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offer: Option<Offer>,
+    /// The first of the tables that led to this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Code>,
+    /// Those whom a host removed from one of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<PlayerId>,
 }
 
 impl Opening {
@@ -65,6 +85,10 @@ impl Opening {
             private: false,
             score: None,
             season: None,
+            casual: false,
+            offer: None,
+            origin: None,
+            removed: Vec::new(),
         }
     }
 }
@@ -96,11 +120,26 @@ pub(crate) struct Occupant {
     /// A bot that was named at the table's creation, and lets those who come sit before it.
     #[serde(default, skip_serializing_if = "is_false")]
     pub sits_last: bool,
+    /// The player has muted the one who keeps this place for them, and so is not told of it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub uninformed: bool,
+    /// The built-in bot that plays for the player until they are back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stand_in: Option<SmolStr>,
 }
 
 impl Occupant {
     pub fn built_in(name: SmolStr) -> Occupant {
-        Occupant { name, player: None, bot: true, awaited: false, sits_last: false }
+        Occupant { name, player: None, bot: true, awaited: false, sits_last: false, uninformed: false, stand_in: None }
+    }
+
+    pub fn player(player: PlayerId, name: SmolStr, bot: bool) -> Occupant {
+        Occupant { player: Some(player), bot, ..Occupant::built_in(name) }
+    }
+
+    /// The built-in bot that makes this seat's moves now, if one does.
+    pub fn played_by(&self) -> Option<&str> {
+        self.stand_in.as_deref().or_else(|| self.built_in_bot())
     }
 
     /// Which built-in bot this is. The server alone names those, so for them the name can be trusted.

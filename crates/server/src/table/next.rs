@@ -1,7 +1,7 @@
 //! The table that follows another: the next deal of a match, or a rematch. Either way the seats rotate by one. Pure.
 
 use games::GameKind;
-use protocol::{Code, ErrorCode, MatchScore, Refusal, Status};
+use protocol::{Code, ErrorCode, MatchScore, Offer, Refusal, Status};
 use store::PlayerId;
 
 use super::event::{Event, Occupant, Opening};
@@ -16,7 +16,8 @@ impl TableState {
         let staying = rotated(self.seated().filter(|(seat, _)| !self.has_resigned(*seat)).collect());
         let scores = staying.iter().map(|(seat, _)| score.scores.get(seat.index()).copied()).collect::<Option<_>>()?;
         let score = Some(MatchScore { to: score.to, deal: score.deal + 1, scores, winners: Vec::new() });
-        Some(self.follow_with(self.kind, staying.into_iter().map(|(_, it)| it.clone()).collect(), score, env))
+        let opening = self.next_opening(self.kind, staying.into_iter().map(|(_, it)| it.clone()).collect(), env);
+        Some(follow_with(Opening { score, ..opening }, env))
     }
 
     /// Opens a table if there is none yet, or only the one to be replaced. A place is kept for each other person.
@@ -44,27 +45,28 @@ impl TableState {
         let keep = |occupant: &Occupant| Occupant {
             awaited: occupant.player.is_some_and(|player| player != asker),
             sits_last: false,
+            stand_in: None,
             ..occupant.clone()
         };
-        Ok(self.follow_with(
-            GameKind::named(self.kind.name())?,
-            rotated(self.occupants.iter().map(keep).collect()),
-            None,
-            env,
-        ))
+        let occupants = rotated(self.occupants.iter().map(keep).collect());
+        let opening = self.next_opening(GameKind::named(self.kind.name())?, occupants, env);
+        Ok(follow_with(Opening { offer: Some(Offer::Rematch), ..opening }, env))
     }
 
-    fn follow_with(
-        &self,
-        kind: &GameKind,
-        occupants: Vec<Occupant>,
-        score: Option<MatchScore>,
-        env: &dyn Env,
-    ) -> Change<Self> {
-        let opening = Opening::new(kind, (*self.options).clone(), occupants.len(), occupants, env);
-        let (code, first) = (env.new_code(), Opening { private: self.private, score, ..opening }.into());
-        Change { events: vec![Event::Next(code)], opened: vec![(code, first)] }
+    fn next_opening(&self, kind: &GameKind, occupants: Vec<Occupant>, env: &dyn Env) -> Opening {
+        Opening {
+            private: self.private,
+            casual: self.casual,
+            origin: Some(self.first_table()),
+            removed: self.removed.clone(),
+            ..Opening::new(kind, (*self.options).clone(), occupants.len(), occupants, env)
+        }
     }
+}
+
+fn follow_with(opening: Opening, env: &dyn Env) -> Change<TableState> {
+    let code = env.new_code();
+    Change { events: vec![Event::Next(code)], opened: vec![(code, opening.into())] }
 }
 
 fn rotated<T>(mut seats: Vec<T>) -> Vec<T> {

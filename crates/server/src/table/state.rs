@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use games::{CLOCK, DynGame, GameKind, MATCH_TO, MAX_SEATS, RESIGN, Secret};
-use protocol::{Code, GameResult, MatchScore, Move, Options, RECORD_FORMAT, Record, SeasonTag, Seat, Status, reason};
+use protocol::{
+    Code, GameResult, MatchScore, Move, Offer, Options, RECORD_FORMAT, Record, SeasonTag, Seat, SmolStr, Status, reason,
+};
 use store::{PlayerId, Time};
 
 use super::event::{Event, Occupant, Opening};
@@ -17,7 +19,12 @@ pub(crate) struct TableState {
     pub seats: usize,
     pub private: bool,
     pub season: Option<SeasonTag>,
+    pub offer: Option<Offer>,
+    pub origin: Option<Code>,
+    pub casual: bool,
     pub occupants: Vec<Occupant>,
+    pub removed: Vec<PlayerId>,
+    pub declined: Vec<SmolStr>,
     pub opened: Time,
     pub started: Option<Time>,
     pub ended: Option<Time>,
@@ -26,6 +33,8 @@ pub(crate) struct TableState {
     pub moves: Vec<Move>,
     /// The turns that have ended. Each new one restarts the clock.
     pub turns: u32,
+    /// The moves of the turn that is under way.
+    pub moves_in_turn: u32,
     /// For each seat, the turns in a row that the clock has ended.
     pub timeouts: [u8; MAX_SEATS],
     /// Of the match, if this is a deal of one.
@@ -35,6 +44,9 @@ pub(crate) struct TableState {
     pub revision: usize,
     /// The time for a turn, once the game has begun.
     pub clock: Option<Duration>,
+    /// For each seat, whether it has made a move that was neither the clock's nor a resignation.
+    has_moved: [bool; MAX_SEATS],
+    had_stand_in: bool,
     secret: Secret,
 }
 
@@ -60,7 +72,13 @@ impl TableState {
             seats: opening.seats,
             private: opening.private,
             season: opening.season,
+            offer: opening.offer,
+            origin: opening.origin,
+            casual: opening.casual,
+            had_stand_in: opening.occupants.iter().any(|occupant| occupant.stand_in.is_some()),
             occupants: opening.occupants,
+            removed: opening.removed,
+            declined: Vec::new(),
             opened: opening.at,
             started: None,
             ended: None,
@@ -68,6 +86,8 @@ impl TableState {
             seal: None,
             moves: Vec::new(),
             turns: 0,
+            moves_in_turn: 0,
+            has_moved: [false; MAX_SEATS],
             timeouts: [0; MAX_SEATS],
             score: opening.score,
             next: None,
@@ -79,19 +99,38 @@ impl TableState {
 
     pub fn apply_event(&mut self, event: &Event) -> Result<(), ApplyError> {
         let (status, present) = (self.status(), self.occupants.len());
-        let waiting = status == Status::Waiting;
+        let (waiting, playing) = (status == Status::Waiting, status == Status::Playing);
         match *event {
             Event::Sat(seat, ref occupant) if waiting && present < self.seats && seat.index() <= present => {
                 self.occupants.insert(seat.index(), occupant.clone());
             }
-            Event::Came(seat) if waiting && seat.index() < present => self.occupants[seat.index()].awaited = false,
+            Event::Came(seat) if waiting && seat.index() < present => {
+                let occupant = &mut self.occupants[seat.index()];
+                (occupant.awaited, occupant.uninformed) = (false, false);
+            }
             Event::Left(seat) if waiting && seat.index() < present => drop(self.occupants.remove(seat.index())),
+            Event::Removed(seat) if waiting && seat.index() < present => {
+                self.removed.extend(self.occupants.remove(seat.index()).player);
+            }
+            Event::Declined(seat) if waiting && seat.index() < present => {
+                let occupant = self.occupants.remove(seat.index());
+                self.seats -= 1;
+                // The last to leave has only taken their own offer back.
+                self.declined.extend(self.host().map(|_| occupant.name));
+            }
             Event::Renamed(seat, ref name) if seat.index() < present => {
                 self.occupants[seat.index()].name = name.clone()
             }
             Event::Started(at) if waiting => self.start(at)?,
-            Event::Move(seat, ref name) if status == Status::Playing => self.make_move(seat, name, false)?,
-            Event::Timeout(seat, ref name) if status == Status::Playing => self.make_move(seat, name, true)?,
+            Event::Move(seat, ref name) if playing => self.make_move(Move::new(seat, name.clone()))?,
+            Event::Timeout(seat, ref name) if playing => {
+                self.make_move(Move { timeout: true, ..Move::new(seat, name.clone()) })?;
+            }
+            Event::Claimed(seat) if playing => self.make_move(Move { claimed: true, ..Move::new(seat, RESIGN) })?,
+            Event::StandIn(seat, ref bot) if playing && seat.index() < present => {
+                (self.occupants[seat.index()].stand_in, self.had_stand_in) = (Some(bot.clone()), true);
+            }
+            Event::Returned(seat) if playing && seat.index() < present => self.occupants[seat.index()].stand_in = None,
             Event::Ended(at) if self.ended.is_none() => self.ended = Some(at),
             Event::Next(code) if status == Status::Over => self.next = Some(code),
             _ => return Err(format!("the event does not fit a table that is {status:?}").into()),
@@ -114,14 +153,16 @@ impl TableState {
         Ok(())
     }
 
-    fn make_move(&mut self, seat: Seat, name: &str, timeout: bool) -> Result<(), ApplyError> {
-        let played = self.play.as_mut().ok_or("there is no game")?.replay(seat, name)?;
+    fn make_move(&mut self, made: Move) -> Result<(), ApplyError> {
+        let played = self.play.as_mut().ok_or("there is no game")?.replay(made.seat, &made.name)?;
+        let seat = made.seat.index();
+        self.has_moved[seat] |= !made.timeout && made.name != RESIGN;
+        self.moves_in_turn += 1;
         if played.ends_turn {
-            self.turns += 1;
-            let timeouts = &mut self.timeouts[seat.index()];
-            *timeouts = if timeout { timeouts.saturating_add(1) } else { 0 };
+            (self.turns, self.moves_in_turn) = (self.turns + 1, 0);
+            self.timeouts[seat] = if made.timeout { self.timeouts[seat].saturating_add(1) } else { 0 };
         }
-        self.moves.push(Move { timeout, ..Move::new(seat, played.name) });
+        self.moves.push(Move { name: played.name, ..made });
         if self.status() == Status::Over {
             self.score = self.score_after_deal();
         }
@@ -177,7 +218,7 @@ impl TableState {
         let earlier = &self.moves[..self.moves.len().saturating_sub(1)];
         self.has_resigned(seat)
             && self.status() == Status::Playing
-            && earlier.iter().any(|made| made.seat == seat && made.name == RESIGN && !made.timeout)
+            && earlier.iter().any(|made| made.seat == seat && made.name == RESIGN && !made.timeout && !made.claimed)
     }
 
     /// The players who have not resigned. Built-in bots are no players.
@@ -196,6 +237,26 @@ impl TableState {
     pub fn is_alone_against_bots(&self) -> bool {
         let people = self.occupants.iter().filter(|occupant| occupant.player.is_some()).count();
         people == 1 && self.started.is_some() && self.season.is_none()
+    }
+
+    /// Whether it is for those who were asked alone, so that a seat which they give up is not offered to others.
+    pub fn is_by_invitation(&self) -> bool {
+        matches!(self.offer, Some(Offer::Challenge | Offer::Rematch))
+    }
+
+    /// The code under which its chat is kept.
+    pub fn first_table(&self) -> Code {
+        self.origin.unwrap_or(self.code)
+    }
+
+    /// Whether the game counts towards the ratings, or will if it is played out.
+    pub fn is_rated(&self) -> bool {
+        let is_over = self.status() == Status::Over;
+        let takes_part = |seat: Seat| self.has_moved[seat.index()] || !(is_over || self.has_resigned(seat));
+        let is_void = is_over && self.play.as_ref().and_then(|play| play.outcome()).is_none();
+        !(self.casual || self.had_stand_in || is_void)
+            && self.seated().all(|(seat, occupant)| occupant.player.is_some() && takes_part(seat))
+            && self.kind.house_rules(&self.options).next().is_none()
     }
 
     pub fn result(&self) -> Option<GameResult> {

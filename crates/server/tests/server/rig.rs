@@ -53,9 +53,13 @@ impl Disk {
 
     /// Starts a server, for which `downtime` has passed beside what the tests' clock has counted.
     pub fn serve_after(&self, downtime: Duration) -> Server {
+        self.serve_with(downtime, Config { rate_limit: 0, ..Config::default() })
+    }
+
+    pub fn serve_with(&self, downtime: Duration, config: Config) -> Server {
         let (epoch, asleep) = (self.epoch, self.asleep.clone());
         let now = Arc::new(move || Time(1_800_000_000_000_000) + downtime + epoch.elapsed() + *asleep.lock());
-        Server::start(Config { rate_limit: 0, now, ..Config::default() }, Store::new(self.clone()))
+        Server::start(Config { now, ..config }, Store::new(self.clone()))
     }
 
     pub fn serve(&self) -> Server {
@@ -129,10 +133,38 @@ impl Player {
         self.session.answer(serde_json::from_value::<Request>(request).unwrap()).await
     }
 
+    /// The fields of the `ok`.
+    pub async fn ok(&self, request: Value) -> Value {
+        json!(self.ask(request).await.unwrap())
+    }
+
+    pub async fn refused(&self, request: Value) -> ErrorCode {
+        self.ask(request).await.unwrap_err().code
+    }
+
+    /// For a request that names nothing but a table.
+    pub async fn at(&self, table: Code, request: &str) -> Value {
+        self.ok(json!({"type": request, "table": table})).await
+    }
+
+    /// For a request that is answered with a table.
+    pub async fn open(&self, request: Value) -> Code {
+        let Reply::Table { table } = self.ask(request).await.unwrap() else { panic!("no table") };
+        table
+    }
+
     pub async fn create(&self, mut fields: Value) -> Code {
         fields["type"] = "create".into();
-        let Reply::Table { table } = self.ask(fields).await.unwrap() else { panic!("no table") };
-        table
+        self.open(fields).await
+    }
+
+    /// Makes the first legal move until the turn has ended.
+    pub async fn take_turn(&self, table: Code) {
+        loop {
+            let state = self.glance(table).await;
+            let Some(first) = state.legal.first() else { return };
+            self.play(table, state.seq, first).await.unwrap();
+        }
     }
 
     pub async fn play(&self, table: Code, seq: u64, name: &str) -> std::result::Result<(), ErrorCode> {
@@ -185,6 +217,21 @@ pub async fn couple(server: &Server, fields: Value) -> (Player, Player, Code) {
         player.state(|state| state.status == Status::Playing).await;
     }
     (ann, bob, table)
+}
+
+/// Seats the players in their order at a table with the `fields` of `create`.
+pub async fn seat(players: &[&Player], mut fields: Value) -> Code {
+    fields["seats"] = players.len().into();
+    let table = players[0].create(fields).await;
+    for player in &players[1..] {
+        player.at(table, "join").await;
+    }
+    table
+}
+
+pub async fn players<const N: usize>(server: &Server, names: [&str; N]) -> [Player; N] {
+    let players = futures_util::future::join_all(names.map(|name| Player::new(server, name))).await;
+    players.try_into().ok().unwrap()
 }
 
 pub fn metric(server: &Server, name: &str) -> i64 {

@@ -207,3 +207,21 @@ async fn a_deadline_that_passed_during_a_freeze_costs_nobody_a_walkover() {
         assert_eq!(json!(ann.ask(json!({"type": "season", "season": season})).await.unwrap())["round"], round);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_bots_turn_takes_two_pauses_however_many_cards_it_draws() {
+    let ann = Player::new(&Disk::new().serve(), "ann").await;
+    let mut longest = 0;
+    while longest < 5 {
+        let table = ann.create(json!({"game": "eights", "bots": ["greedy"]})).await;
+        let mut state = ann.glance(table).await;
+        while let Some(first) = state.legal.first() {
+            let (seq, began) = (state.seq, Instant::now());
+            ann.play(table, seq, first).await.unwrap();
+            state = ann.state(|next| next.seq > seq && (!next.legal.is_empty() || next.result.is_some())).await;
+            let moves = state.seq - seq - 1;
+            assert_eq!(began.elapsed().as_millis() as u64 / 600, moves.min(2));
+            longest = longest.max(moves);
+        }
+    }
+}

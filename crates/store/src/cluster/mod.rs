@@ -13,7 +13,7 @@ mod sync;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use protocol::{Code, Listing, Lobby, limits};
+use protocol::{Code, Listing, Lobby, OnlinePlayer, limits};
 use tokio::sync::oneshot;
 
 pub use event::{ClusterEvent, Topic};
@@ -117,6 +117,22 @@ impl Cluster {
         let row = self.0.pool.run(text, &[&(limits::PAGE as i64), &offset]).await?.remove(0);
         let listings = row.get::<_, Vec<&str>>(1).into_iter().filter_map(|json| serde_json::from_str(json).ok());
         Ok(Lobby { tables: listings.collect(), total: row.get::<_, i64>(0) as usize })
+    }
+
+    /// The players who are connected to any server, in no order.
+    pub async fn online(&self) -> crate::Result<Vec<OnlinePlayer>> {
+        let text = "SELECT name, bot = 1, EXISTS (
+                        SELECT FROM members, LATERAL (SELECT kind, status FROM journals WHERE code = members.code LIMIT 1)
+                        AS journal WHERE player = players.id AND kind = 'table' AND status = 'playing')
+                    FROM players
+                    WHERE id = ANY (ARRAY(SELECT DISTINCT substr(topic, 2)::BIGINT FROM interests WHERE present))";
+        self.sync().await;
+        let player = |row: &tokio_postgres::Row| OnlinePlayer {
+            name: row.get::<_, &str>(0).into(),
+            bot: row.get(1),
+            playing: row.get(2),
+        };
+        Ok(self.0.pool.run(text, &[]).await?.iter().map(player).collect())
     }
 
     /// Tells those whom it concerns of a commit that has been stored.

@@ -72,7 +72,7 @@ async fn look_up(pool: &Pool, players: &[i64]) -> Result<StatsByPlayer> {
     if players.is_empty() {
         return Ok(StatsByPlayer::new());
     }
-    let text = "SELECT player, game, mu, sigma, rated, won, drawn, lost FROM tallies WHERE player = ANY ($1)";
+    let text = "SELECT player, game, mu, sigma, rated, won, drawn, lost, beaten FROM tallies WHERE player = ANY ($1)";
     let read = |row| {
         let mut row = Row::from(cells(row)?);
         Ok(((row.take()?, row.take()?), read_stats(&mut row)?))
@@ -85,15 +85,15 @@ fn unit<'a>(commit: &'a Commit, tallies: &mut StatsByPlayer) -> CommitEntry<'a> 
     let mut unit = CommitEntry { appends: commit.iter().map(entry).collect(), ..CommitEntry::default() };
     for (code, finish) in commit.iter().filter_map(|append| Some((append.code, finish(append)?))) {
         let key = |player| (player, finish.game.clone());
-        let before = finish.players().map(|(player, _)| tallies.get(&key(player)).copied());
+        let before = finish.players().map(|(player, _)| tallies.get(&key(player)).cloned());
         let before: Vec<_> = before.map(|stats| stats.unwrap_or_else(PlayerStats::newcomer)).collect();
         for (before, (after, result)) in before.iter().zip(finish.settle(code, before.clone())) {
-            tallies.insert(key(result.player), after);
+            tallies.insert(key(result.player), after.clone());
             let row = |stats| StatsRow { player: result.player, game: finish.game.clone(), stats };
             match unit.tallies.iter_mut().find(|it| (it.player, &it.game) == (result.player, &finish.game)) {
                 Some(earlier) => earlier.stats = after,
                 None => {
-                    unit.based_on.push(row(*before));
+                    unit.based_on.push(row(before.clone()));
                     unit.tallies.push(row(after));
                 }
             }

@@ -7,7 +7,12 @@ use crate::pg_client::{Connection, Connector, PostgresError, describe};
 
 /// The n-th takes a database from format n - 1 to format n. One that has been released never changes, and a new one
 /// only adds, because servers of the release before go on running beside it.
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/postgres/001-first.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/postgres/001-first.sql"),
+    include_str!("../../migrations/postgres/002-second.sql"),
+];
+/// Replaced after every migration. It has to serve the release before, too.
+const STORE_BATCH: &str = include_str!("../../migrations/postgres/store_batch.sql");
 const FORMAT: i64 = MIGRATIONS.len() as i64;
 
 /// A connection to a database whose schema is up to date.
@@ -49,6 +54,9 @@ async fn migrate(client: &Client, place: &str) -> Result<(), OpenError> {
     for (number, migration) in (1_i64..).zip(MIGRATIONS).filter(|(number, _)| *number > found) {
         client.batch_execute(migration).await.map_err(refused)?;
         client.execute("UPDATE format SET number = $1", &[&number]).await.map_err(refused)?;
+    }
+    if found < FORMAT {
+        client.batch_execute(STORE_BATCH).await.map_err(refused)?;
     }
     client.batch_execute("COMMIT").await.map_err(refused)
 }

@@ -11,7 +11,7 @@ use crate::{Error, OpenError};
 
 /// The n-th takes a database from format n - 1 to format n. One that has been released never changes.
 const MIGRATIONS: &[&str] =
-    &[include_str!("../../migrations/sqlite/001-first.sql"), include_str!("../../migrations/sqlite/002-checksums.sql")];
+    &[include_str!("../../migrations/sqlite/001-first.sql"), include_str!("../../migrations/sqlite/002-second.sql")];
 const FORMAT: i64 = MIGRATIONS.len() as i64;
 /// "prlr"
 const APPLICATION_ID: i64 = 0x7072_6c72;
