@@ -137,7 +137,7 @@ fn power(base: u64, exponent: u64) -> u64 {
 }
 
 /// With the top left corner of the pattern's bounds; `None` if nothing lives.
-fn fingerprint(pattern: &Pattern) -> Option<(u64, [BigInt; 2])> {
+pub(crate) fn fingerprint(pattern: &Pattern) -> Option<(u64, [BigInt; 2])> {
     let bounds = pattern.bounds()?;
     let columns: [u64; 32] = std::array::from_fn(|x| power(BASES[0], x as u64));
     let rows: [u64; 32] = std::array::from_fn(|y| power(BASES[1], y as u64));

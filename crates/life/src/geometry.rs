@@ -8,6 +8,9 @@ use num_traits::ToPrimitive;
 /// Coordinates within this distance of the origin are handled as machine words, with room to spare for sums.
 pub(crate) const MAX_COORDINATE: i64 = 1 << 59;
 
+/// The x and y of a cell near the origin.
+pub(crate) type Cell = [i64; 2];
+
 /// A rectangle of cells, of any size and anywhere.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bounds {
@@ -22,6 +25,17 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The smallest rectangle that covers both.
+    pub fn union(&self, other: &Self) -> Self {
+        let hull = |[(a, a_length), (b, b_length)]: [(&BigInt, &BigUint); 2]| {
+            let (start, end) = (a.min(b), (a + BigInt::from(a_length.clone())).max(b + BigInt::from(b_length.clone())));
+            (start.clone(), (end - start).into_parts().1)
+        };
+        let (x, width) = hull([self, other].map(|bounds| (&bounds.x, &bounds.width)));
+        let (y, height) = hull([self, other].map(|bounds| (&bounds.y, &bounds.height)));
+        Self { x, y, width, height }
+    }
+
     /// The same rectangle in machine words, if it lies near the origin.
     pub(crate) fn to_rect(&self) -> Option<Rect> {
         let span = |start: &BigInt, length: &BigUint| {
@@ -47,6 +61,15 @@ impl Rect {
 
     pub fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
         Self { x: x..x + width, y: y..y + height }
+    }
+
+    /// The smallest rectangle round the cells, if there are any.
+    pub fn around(cells: &[Cell]) -> Option<Self> {
+        cells.iter().map(|&[x, y]| Self::new(x, y, 1, 1)).reduce(Self::union)
+    }
+
+    pub fn corner(&self) -> Cell {
+        [self.x.start, self.y.start]
     }
 
     pub fn width(&self) -> i64 {

@@ -2,11 +2,13 @@
 #![warn(missing_docs)]
 
 mod cycle;
+mod edit;
 mod engine;
 mod error;
 mod format;
 mod geometry;
 mod huge_vec;
+mod identify;
 mod kernel;
 mod metadata;
 mod notation;
@@ -14,6 +16,7 @@ mod output_file;
 mod pattern;
 mod raster;
 mod rule;
+mod symmetry;
 mod tree;
 mod truth_table;
 mod world;
@@ -21,11 +24,13 @@ mod world;
 pub use cycle::{Cycle, CycleFinder};
 pub use engine::{Limits, Universe};
 pub use error::Error;
-pub use format::{Format, ReadOptions};
+pub use format::{Format, ReadOptions, is_apgcode};
 pub use geometry::Bounds;
+pub use identify::{Identity, Kind, Limit, Tally};
 pub use num_bigint::{BigInt, BigUint};
-pub use output_file::OutputFile;
+pub use output_file::{OutputFile, replace_file};
 pub use pattern::Pattern;
 pub use raster::Window;
 pub use rule::Rule;
+pub use symmetry::Symmetry;
 pub use world::Edges;

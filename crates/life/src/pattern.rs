@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use crate::geometry::Rect;
 use crate::metadata::Metadata;
-use crate::tree::{Canvas, Leaf, MAX_LEVEL, NodeValues, Store, Tree};
+use crate::tree::{MAX_LEVEL, NodeValues, Store, Tree};
 use crate::world::World;
 use crate::{Bounds, Error, Rule};
 
@@ -17,10 +17,10 @@ use crate::{Bounds, Error, Rule};
 /// Parse one from a string, [`read`](Self::read) one, or build one [`from_cells`](Self::from_cells).
 #[derive(Clone)]
 pub struct Pattern {
-    rule: Rule,
+    pub(crate) rule: Rule,
     /// The top left cell of a bounded world.
-    corner: [i64; 2],
-    frame: Option<Rect>,
+    pub(crate) corner: [i64; 2],
+    pub(crate) frame: Option<Rect>,
     pub(crate) metadata: Metadata,
     pub(crate) tree: Arc<Tree>,
     /// The share of live cells in each square, once a picture has needed it.
@@ -56,15 +56,20 @@ impl Pattern {
             tree: Arc::new(tree),
             densities: Arc::default(),
         };
-        if pattern.tree.root.level > MAX_LEVEL {
+        pattern.checked()
+    }
+
+    /// Fails if the pattern is too wide, or a cell lies outside the world.
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        if self.tree.root.level > MAX_LEVEL {
             return Err(Error::TooLarge(format!("the pattern is too wide: the limit is 2^{MAX_LEVEL} cells")));
         }
-        if let Some((world, bounds)) = pattern.bounded_world().and_then(|world| Some((world, pattern.bounds()?)))
+        if let Some((world, bounds)) = self.bounded_world().and_then(|world| Some((world, self.bounds()?)))
             && !world.area.covers(&bounds.to_rect().ok_or_else(BoundedWorld::too_far)?)
         {
-            return Err(Error::OutsideWorld(rule));
+            return Err(Error::OutsideWorld(self.rule));
         }
-        Ok(pattern)
+        Ok(self)
     }
 
     /// Other cells in the same world.
@@ -75,9 +80,7 @@ impl Pattern {
     /// The pattern with these live cells, each as (x, y). A bounded world is centred on the origin, and the cells must
     /// be inside it.
     pub fn from_cells(rule: Rule, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self, Error> {
-        let mut canvas = Canvas::default();
-        cells.into_iter().for_each(|(x, y)| canvas.draw(x, y, 1));
-        Self::new(canvas.into_tree(Default::default()), rule, default_corner(rule), None)
+        Self::new(Tree::from_cells(cells.into_iter().map(Into::into)), rule, default_corner(rule), None)
     }
 
     /// The rule, with the kind and size of the world.
@@ -130,15 +133,15 @@ impl Pattern {
         self.tree.bytes()
     }
 
-    /// The pattern with this cell brought to life, or killed if it lives. Fails outside a bounded world.
-    pub fn toggled(&self, x: &BigInt, y: &BigInt) -> Result<Self, Error> {
-        let ((leaf_x, x), (leaf_y, y)) = (split_coordinate(x), split_coordinate(y));
-        let (mut store, mut canvas) = (Store::new(), Canvas::default());
-        canvas.draw(x, y, 1);
-        let (cells, cell) = (store.import(&self.tree), canvas.into_root(&mut store, [leaf_x, leaf_y]));
-        let root = store.toggle(cells, cell);
-        let edited = Self::new(store.export(root), self.rule, self.corner, self.frame.clone())?;
-        Ok(Self { metadata: self.metadata.clone(), ..edited })
+    /// The occupied blocks of 32x32 cells, equal ones counted each time. Moving the pattern, or writing it in any format
+    /// but macrocell, takes time and memory in proportion.
+    pub fn blocks(&self) -> u64 {
+        self.tree.leaf_count()
+    }
+
+    /// The [`bounds`](Self::bounds), if they are near the origin.
+    pub(crate) fn rect(&self) -> Option<Rect> {
+        self.bounds()?.to_rect()
     }
 
     /// Whether the rule strobes and the generation is odd. The same cells then have another future.
@@ -157,11 +160,6 @@ impl Pattern {
         let default = default_corner(self.rule);
         [default[0] - self.corner[0], default[1] - self.corner[1]]
     }
-}
-
-/// A coordinate as whole leaves and the cells that are left over.
-pub(crate) fn split_coordinate(coordinate: &BigInt) -> (BigInt, i64) {
-    (coordinate >> Leaf::LEVEL, (0..Leaf::LEVEL).map(|bit| i64::from(coordinate.bit(bit.into())) << bit).sum())
 }
 
 /// Equal patterns have the same rule and the same cells in the same places, whatever their names and generations.

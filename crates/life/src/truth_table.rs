@@ -2,11 +2,19 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::Symmetry;
+use crate::geometry::Cell;
+
 /// The live cells of a 3x3 square, as three octal digits for its rows from the top. The high bit of a digit is the west.
 pub(crate) type Cells3x3 = usize;
 
 /// The middle cell of a [`Cells3x3`].
 pub(crate) const CENTRE: Cells3x3 = 0o020;
+
+/// The square round `cell`, each of its cells with its bit in a [`Cells3x3`].
+pub(crate) fn square_round([x, y]: Cell) -> impl Iterator<Item = (Cell, Cells3x3)> {
+    (0..9).map(move |at| ([x + at % 3 - 1, y + at / 3 - 1], 0o400 >> at))
+}
 
 /// A bit for each [`Cells3x3`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +46,15 @@ impl TruthTable {
     /// Whether the two give the same wherever `care` is set.
     pub fn agrees(&self, other: &Self, care: &Self) -> bool {
         (0..8).all(|at| (self.0[at] ^ other.0[at]) & care.0[at] == 0)
+    }
+
+    /// Whether the function gives the same for every square and its image.
+    pub fn has_symmetry(&self, symmetry: Symmetry) -> bool {
+        let centre = symmetry.apply([0, 0]);
+        let bit_of = |image| square_round(centre).find(|&(cell, _)| cell == image).map_or(0, |(_, bit)| bit);
+        let moves: Vec<_> = square_round([0, 0]).map(|(cell, bit)| (bit, bit_of(symmetry.apply(cell)))).collect();
+        let image = |square| moves.iter().filter(|(from, _)| square & from != 0).map(|(_, to)| to).sum();
+        *self == Self::from_fn(|square| self.get(image(square)))
     }
 
     /// The same function of a square whose cells are all inverted.

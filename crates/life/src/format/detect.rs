@@ -3,7 +3,7 @@
 use super::parsed::{ParsedFile, ReadOptions};
 use super::rows::PLAINTEXT;
 use super::text::{Span, lines};
-use super::{lif, macrocell, rle, rows};
+use super::{apgcode, lif, macrocell, rle, rows};
 use crate::Error;
 
 type ReadFn = fn(&str, &ReadOptions) -> Result<ParsedFile, Error>;
@@ -15,6 +15,9 @@ pub(super) fn reader_for(text: &str) -> Result<ReadFn, Error> {
         [("[M2]", macrocell::read), ("#Life 1.05", lif::read_blocks), ("#Life 1.06", lif::read_cells)];
     if let Some((_, read)) = signatures.into_iter().find(|(signature, _)| first.starts_with(signature)) {
         return Ok(read);
+    }
+    if apgcode::is_apgcode(text.trim()) {
+        return Ok(apgcode::read);
     }
     for (signature, name) in [("#MCell", "an MCell file"), ("PK\x03\x04", "a zip archive")] {
         if first.starts_with(signature) {

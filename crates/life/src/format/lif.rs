@@ -39,7 +39,7 @@ fn read(
     options: &ReadOptions,
     mut read_line: impl FnMut(Span<'_>, &mut Canvas) -> Result<(), Error>,
 ) -> Result<ParsedFile, Error> {
-    let (mut canvas, mut header) = (Canvas::default(), Header::default());
+    let (mut canvas, mut header) = (options.canvas(), Header::default());
     for line in lines(text).map(Span::trim).filter(|line| !line.is_empty()) {
         match line.strip_prefix("#R") {
             Some(written) => header.read_rule(written, options)?,

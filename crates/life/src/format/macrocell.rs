@@ -10,9 +10,7 @@ use rustc_hash::FxHashMap;
 use super::comments::HASH_TAGS;
 use super::parsed::{Header, ParsedFile, Placement, ReadOptions};
 use super::text::{Span, lines};
-use crate::tree::{
-    Arena, Canvas, EMPTY, Id, Leaf, MAX_LEAVES, MAX_LEVEL, Root, ShiftDirection, Store, TOO_MANY_LEAVES, is_leaf,
-};
+use crate::tree::{Arena, Canvas, EMPTY, Id, Leaf, LeafLimit, MAX_LEVEL, Root, ShiftDirection, Store, is_leaf};
 use crate::{Error, Pattern};
 
 const SMALLEST: u32 = 3;
@@ -68,9 +66,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<ParsedFile, Erro
         } else {
             let square = if line.bytes()[0].is_ascii_digit() { reader.node(line) } else { eight(line) }?;
             reader.squares.push(square);
-            if reader.store.bytes() > MAX_LEAVES as usize * 2 * size_of::<Leaf>() {
-                return Err(line.error(TOO_MANY_LEAVES));
-            }
+            line.check_leaves((reader.store.bytes() / (2 * size_of::<Leaf>())) as u64, options.leaf_limit())?;
         }
     }
     let root = reader.root();
@@ -78,7 +74,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<ParsedFile, Erro
     let tree = if is_from_first_release && header.rule.is_none_or(|rule| rule.world.is_none()) {
         store.export(root)
     } else {
-        store.export_shifted(root, ShiftDirection::Down)?
+        store.export_shifted(root, ShiftDirection::Down, options.leaf_limit())?
     };
     Ok(ParsedFile { tree, header, frame: None, placement: Placement::Origin })
 }
@@ -191,9 +187,9 @@ pub(super) fn write(pattern: &Pattern, output: &mut impl Write) -> Result<(), Er
         [0, 0] => {
             let mut store = Store::new();
             let root = store.import(&pattern.tree);
-            store.export_shifted(root, ShiftDirection::Up)?
+            store.export_shifted(root, ShiftDirection::Up, LeafLimit::default())?
         }
-        [dx, dy] => pattern.tree.translated([dx, dy - 1])?,
+        [dx, dy] => pattern.tree.translated(&dx.into(), &(dy - 1).into())?,
     };
     writeln!(output, "{SIGNATURE}\n#R {}", pattern.rule())?;
     if !pattern.generation().is_zero() {

@@ -1,5 +1,6 @@
 //! Pattern files. A reader turns text into a [`ParsedFile`], and [`ParsedFile::finish`] gives it its rule and its world.
 
+pub(crate) mod apgcode;
 mod comments;
 mod detect;
 mod lif;
@@ -14,9 +15,10 @@ use std::io::{BufWriter, Read, Write};
 use std::str::FromStr;
 
 use crate::{Error, Pattern};
+pub use apgcode::is_apgcode;
 pub use parsed::ReadOptions;
 
-/// A format that patterns can be written in. All of them can be read too, as can Life 1.05 and 1.06.
+/// A format that patterns can be written in. All of them can be read too, as can Life 1.05, Life 1.06 and apgcodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -49,7 +51,7 @@ impl Format {
 }
 
 impl Pattern {
-    /// Reads a text grid, RLE, plaintext, Life 1.05, Life 1.06 or macrocell, gzipped or not, going by the content.
+    /// Reads a text grid, RLE, plaintext, Life 1.05, Life 1.06, macrocell or an apgcode, gzipped or not, going by the content.
     ///
     /// The input may have at most 256 MiB, before and after unpacking.
     pub fn read(input: impl Read, options: &ReadOptions) -> Result<Self, Error> {

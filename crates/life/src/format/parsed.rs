@@ -6,7 +6,7 @@ use crate::geometry::Rect;
 use crate::metadata::Metadata;
 use crate::notation::parse_rule;
 use crate::pattern::{BoundedWorld, default_corner};
-use crate::tree::Tree;
+use crate::tree::{Canvas, LeafLimit, Tree};
 use crate::world::{MAX_SIDE, World};
 use crate::{Edges, Error, Pattern, Rule};
 
@@ -20,6 +20,19 @@ pub struct ReadOptions {
     pub edges: Option<Edges>,
     /// Lifts the limits of 5x5 and 40x40 on a text grid.
     pub any_size: bool,
+    /// Lowers the limit on [`Pattern::blocks`], which bounds the memory for reading: a few bytes of RLE can ask for a
+    /// great deal. In macrocell, equal blocks count once.
+    pub max_blocks: Option<u64>,
+}
+
+impl ReadOptions {
+    pub(super) fn leaf_limit(&self) -> LeafLimit {
+        LeafLimit(self.max_blocks.unwrap_or(u64::MAX).min(LeafLimit::default().0))
+    }
+
+    pub(super) fn canvas(&self) -> Canvas {
+        Canvas::with_limit(self.leaf_limit())
+    }
 }
 
 pub(super) struct ParsedFile {

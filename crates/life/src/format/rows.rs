@@ -60,8 +60,12 @@ impl CellCharacters {
         Ok(())
     }
 
-    fn read<'a>(&self, rows: impl Iterator<Item = Span<'a>>) -> Result<(Canvas, usize, usize), Error> {
-        let (mut canvas, mut width, mut height) = (Canvas::default(), 0, 0);
+    fn read<'a>(
+        &self,
+        rows: impl Iterator<Item = Span<'a>>,
+        options: &ReadOptions,
+    ) -> Result<(Canvas, usize, usize), Error> {
+        let (mut canvas, mut width, mut height) = (options.canvas(), 0, 0);
         for row in rows {
             self.draw(row, 0, height as i64, &mut canvas)?;
             (width, height) = (width.max(row.bytes().len().div_ceil(self.pitch)), height + 1);
@@ -109,14 +113,14 @@ fn parsed(canvas: Canvas, header: Header, width: usize, height: usize) -> Parsed
 }
 
 pub(super) fn read_grid(text: &str, options: &ReadOptions) -> Result<ParsedFile, Error> {
-    let (canvas, width, height) = GRID.read(lines(text))?;
+    let (canvas, width, height) = GRID.read(lines(text), options)?;
     if !options.any_size && (height < MIN_GRID || width.max(height) > MAX_GRID) {
         return Err(Error::GridSize { width, height });
     }
     Ok(parsed(canvas, Header::default(), if height < MIN_GRID { width } else { width.max(MIN_GRID) }, height))
 }
 
-pub(super) fn read_plaintext(text: &str, _: &ReadOptions) -> Result<ParsedFile, Error> {
+pub(super) fn read_plaintext(text: &str, options: &ReadOptions) -> Result<ParsedFile, Error> {
     let (mut header, is_comment) = (Header::default(), |line: &Span<'_>| line.trim().starts_with("!"));
     for line in lines(text).filter(is_comment).map(Span::trim) {
         match line.strip_prefix(GENERATION_TAG).and_then(Span::parse) {
@@ -127,7 +131,7 @@ pub(super) fn read_plaintext(text: &str, _: &ReadOptions) -> Result<ParsedFile, 
     let rows = lines(text).filter(|line| !is_comment(line)).map(|line| line.trim_end().split_indent());
     check_indents(rows.clone().filter(|(_, row)| !row.is_empty()))?;
     let rows = rows.map(|(_, row)| row);
-    let (canvas, width, height) = if is_spaced(rows.clone()) { SPACED } else { PLAINTEXT }.read(rows)?;
+    let (canvas, width, height) = if is_spaced(rows.clone()) { SPACED } else { PLAINTEXT }.read(rows, options)?;
     Ok(parsed(canvas, header, width, height))
 }
 

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use crate::Error;
 use crate::geometry::MAX_COORDINATE;
-use crate::tree::{Canvas, MAX_LEAVES, TOO_MANY_LEAVES};
+use crate::tree::{Canvas, LeafLimit};
 
 pub(super) const MAX_BYTES: u64 = 256 << 20;
 
@@ -151,7 +151,11 @@ impl<'a> Span<'a> {
 
     /// Fails if what has been drawn so far is over the limit.
     pub fn check_size(self, canvas: &Canvas) -> Result<(), Error> {
-        if canvas.leaf_count() > MAX_LEAVES { Err(self.error(TOO_MANY_LEAVES)) } else { Ok(()) }
+        self.check_leaves(canvas.leaf_count(), canvas.limit)
+    }
+
+    pub fn check_leaves(self, leaves: u64, limit: LeafLimit) -> Result<(), Error> {
+        limit.check(leaves).map_err(|error| self.error(error.to_string()))
     }
 
     /// The error for the first character, which is not what the format `allows`.

@@ -64,21 +64,26 @@ impl Store {
 
     /// The cells that live in just one of `a` and `b`. That adds cells to empty space, and takes live ones away.
     pub fn toggle(&mut self, a: Root, b: Root) -> Root {
+        self.merge(a, b, Leaf::toggled)
+    }
+
+    /// The cells of `a` and `b` together. Where both have a leaf, `merge_leaves` decides.
+    pub fn merge(&mut self, a: Root, b: Root, merge_leaves: fn(&Leaf, &Leaf) -> Leaf) -> Root {
         let (a, b) = (self.grow_to(a, b.level), self.grow_to(b, a.level));
-        let id = self.toggle_from(a.id, b.id);
+        let id = self.merge_from(a.id, b.id, merge_leaves);
         self.shrink(Root { id, ..a })
     }
 
-    fn toggle_from(&mut self, a: Id, b: Id) -> Id {
+    fn merge_from(&mut self, a: Id, b: Id, merge_leaves: fn(&Leaf, &Leaf) -> Leaf) -> Id {
         if a == EMPTY || b == EMPTY {
             return a | b;
         }
         if is_leaf(a) {
-            return self.add_leaf(&self.arena.leaf(a).toggled(self.arena.leaf(b)));
+            return self.add_leaf(&merge_leaves(self.arena.leaf(a), self.arena.leaf(b)));
         }
         let (mut children, others) = (self.arena.children(a), self.arena.children(b));
         for (child, other) in children.iter_mut().zip(others) {
-            *child = self.toggle_from(*child, other);
+            *child = self.merge_from(*child, other, merge_leaves);
         }
         self.join(children)
     }

@@ -1,6 +1,7 @@
 //! The smallest unit of every sparse structure: a square of 32x32 cells.
 
 use super::index::IndexItem;
+use crate::Symmetry;
 use crate::geometry::{Rect, low_bits};
 
 /// Rows are words whose bit 0 is the leftmost cell. They are stored in the order that the kernel wants: row y is
@@ -67,8 +68,22 @@ impl Leaf {
         Self(std::array::from_fn(|group| std::array::from_fn(|at| self.0[group][at] ^ other.0[group][at])))
     }
 
+    pub fn union(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|group| std::array::from_fn(|at| self.0[group][at] | other.0[group][at])))
+    }
+
     pub fn intersection(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|group| std::array::from_fn(|at| self.0[group][at] & other.0[group][at])))
+    }
+
+    /// Turned or mirrored about its middle.
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let mut image = Self::EMPTY;
+        for cell in self.live_cells() {
+            let [x, y] = symmetry.apply(cell).map(|coordinate| coordinate.rem_euclid(Self::SIDE));
+            *image.row_mut(y as usize) |= 1 << x;
+        }
+        image
     }
 
     /// The cells inside `keep`, for a leaf that stands at `place`.

@@ -6,6 +6,7 @@
 mod arena;
 mod canvas;
 mod collect;
+mod crop;
 mod edit;
 mod index;
 mod leaf;
@@ -16,8 +17,9 @@ mod shift;
 mod store;
 
 pub(crate) use arena::*;
-pub(crate) use canvas::{Canvas, MAX_LEAVES, TOO_MANY_LEAVES};
+pub(crate) use canvas::{Canvas, LeafLimit, split_coordinate};
 pub(crate) use collect::Retain;
+pub(crate) use crop::Side;
 pub(crate) use leaf::{Leaf, hash_four};
 pub(crate) use shared::StoreHandle;
 pub(crate) use shift::ShiftDirection;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::arena::{EMPTY, Id, Root, Tree, is_leaf};
-use super::canvas::{MAX_LEAVES, TOO_MANY_LEAVES};
+use super::canvas::LeafLimit;
 use super::{leaf::Leaf, store::Store};
 use crate::Error;
 
@@ -17,15 +17,16 @@ struct Shifter<'a> {
     from: &'a Store,
     to: Store,
     direction: ShiftDirection,
+    limit: LeafLimit,
     done: FxHashMap<[Id; 2], Id>,
 }
 
 impl Store {
     /// The cells of `root`, one row further up or down.
-    pub fn export_shifted(&mut self, root: Root, direction: ShiftDirection) -> Result<Tree, Error> {
+    pub fn export_shifted(&mut self, root: Root, direction: ShiftDirection, limit: LeafLimit) -> Result<Tree, Error> {
         let root = self.grow(root);
-        let mut shifter = Shifter { from: self, to: Store::new(), direction, done: FxHashMap::default() };
-        let id = shifter.square(root.id, EMPTY).ok_or_else(|| Error::TooLarge(TOO_MANY_LEAVES.into()))?;
+        let mut shifter = Shifter { from: self, to: Store::new(), direction, limit, done: FxHashMap::default() };
+        let id = shifter.square(root.id, EMPTY).ok_or_else(|| limit.error())?;
         Ok(shifter.to.export(Root { id, ..root }))
     }
 }
@@ -37,7 +38,7 @@ impl Shifter<'_> {
             return Some(EMPTY);
         } else if let Some(&shifted) = self.done.get(&[id, behind]) {
             return Some(shifted);
-        } else if self.done.len() as u64 > 4 * MAX_LEAVES {
+        } else if self.done.len() as u64 > 4 * self.limit.0 {
             return None;
         }
         let arena = &self.from.arena;

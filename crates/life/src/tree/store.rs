@@ -3,6 +3,7 @@
 use super::arena::{Arena, EMPTY, Id, LEAF_BIT, Node, Root, Tree, is_leaf, slot};
 use super::index::Index;
 use super::leaf::Leaf;
+use crate::Symmetry;
 
 pub(crate) struct Store {
     pub arena: Arena,
@@ -44,11 +45,25 @@ impl Store {
     }
 
     pub fn import(&mut self, tree: &Tree) -> Root {
-        let leaves: Vec<Id> = tree.arena.leaves.iter().map(|leaf| self.add_leaf(leaf)).collect();
+        self.import_with(tree, |leaf| *leaf, [0, 1, 2, 3])
+    }
+
+    /// The tree turned or mirrored about the origin.
+    pub fn import_transformed(&mut self, tree: &Tree, symmetry: Symmetry) -> Root {
+        let mut order = [0; 4];
+        for (child, quarter) in [[-1, -1], [0, -1], [-1, 0], [0, 0]].into_iter().enumerate() {
+            let [x, y] = symmetry.apply(quarter);
+            order[(2 * y + x + 3) as usize] = child;
+        }
+        self.import_with(tree, |leaf| leaf.transformed(symmetry), order)
+    }
+
+    fn import_with(&mut self, tree: &Tree, map_leaf: impl Fn(&Leaf) -> Leaf, order: [usize; 4]) -> Root {
+        let leaves: Vec<Id> = tree.arena.leaves.iter().map(|leaf| self.add_leaf(&map_leaf(leaf))).collect();
         let mut nodes = vec![EMPTY];
         for node in &tree.arena.nodes[1..] {
             let children = node.children.map(|id| if is_leaf(id) { leaves[slot(id)] } else { nodes[slot(id)] });
-            nodes.push(self.join(children));
+            nodes.push(self.join(order.map(|child| children[child])));
         }
         Root { id: nodes[slot(tree.root.id)], ..tree.root }
     }

@@ -9,8 +9,7 @@ use super::comments::HASH_TAGS;
 use super::parsed::{Header, ParsedFile, Placement, ReadOptions};
 use super::text::{Span, lines};
 use crate::geometry::{MAX_COORDINATE, Rect};
-use crate::pattern::split_coordinate;
-use crate::tree::Canvas;
+use crate::tree::{Canvas, split_coordinate};
 use crate::{Bounds, Error};
 pub(super) use write::write;
 
@@ -45,7 +44,8 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<ParsedFile, Erro
     let placement = if position.is_none() && is_bounded { Placement::Frame } else { Placement::Origin };
     let [x, y] = position.unwrap_or_default();
     let ((leaf_x, left), (leaf_y, top)) = (split_coordinate(&x), split_coordinate(&y));
-    let canvas = body.map_or(Ok(Canvas::default()), |body| runs::read(body, [left, top], &mut header.common))?;
+    let canvas =
+        body.map_or(Ok(Canvas::default()), |body| runs::read(body, [left, top], options.canvas(), &mut header.common))?;
     let frame = header.size.filter(|size| size[0] > 0 && size[1] > 0);
     let frame =
         frame.and_then(|[width, height]| Bounds { x, y, ..Bounds::from(&Rect::new(0, 0, width, height)) }.to_rect());

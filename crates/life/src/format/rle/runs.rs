@@ -9,7 +9,7 @@ use crate::format::parsed::Header;
 use crate::format::states::States;
 use crate::format::text::Span;
 use crate::geometry::{MAX_COORDINATE, low_bits};
-use crate::tree::{Canvas, Leaf, MAX_LEAVES, TOO_MANY_LEAVES};
+use crate::tree::{Canvas, Leaf};
 
 struct RunReader {
     canvas: Canvas,
@@ -54,17 +54,13 @@ const ACTIONS: [ByteAction; 256] = {
 };
 
 /// Draws the runs with their top left corner at (`left`, `top`). Comments among them and after them go to `header`.
-pub(super) fn read(body: Span<'_>, [left, top]: [i64; 2], header: &mut Header) -> Result<Canvas, Error> {
-    let mut reader = RunReader {
-        canvas: Canvas::default(),
-        left,
-        x: left,
-        y: top,
-        cells: 0,
-        filled: 0,
-        count: 0,
-        states: header.states,
-    };
+pub(super) fn read(
+    body: Span<'_>,
+    [left, top]: [i64; 2],
+    canvas: Canvas,
+    header: &mut Header,
+) -> Result<Canvas, Error> {
+    let mut reader = RunReader { canvas, left, x: left, y: top, cells: 0, filled: 0, count: 0, states: header.states };
     let (bytes, mut at) = (body.bytes(), 0);
     loop {
         at += reader.short_runs(&bytes[at..]);
@@ -149,9 +145,7 @@ impl RunReader {
 
     fn run(&mut self, is_alive: bool, length: i64, here: Span<'_>) -> Result<(), Error> {
         if is_alive {
-            if length / Leaf::SIDE > MAX_LEAVES as i64 {
-                return Err(here.error(TOO_MANY_LEAVES));
-            }
+            here.check_leaves((length / Leaf::SIDE) as u64, self.canvas.limit)?;
             (0..length).step_by(64).for_each(|done| self.canvas.draw(self.x + done, self.y, low_bits(length - done)));
         }
         self.x += length;

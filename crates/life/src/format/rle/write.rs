@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use num_bigint::BigInt;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 use crate::format::comments::HASH_TAGS;
-use crate::geometry::{MAX_COORDINATE, Rect};
-use crate::tree::{Arena, EMPTY, Id, Leaf, is_leaf};
+use crate::geometry::Rect;
+use crate::tree::Leaf;
 use crate::{Bounds, Error, Pattern};
 
 const LINE_LENGTH: usize = 70;
@@ -17,29 +16,20 @@ pub(in crate::format) fn write(pattern: &Pattern, output: &mut impl Write) -> Re
         write_header(pattern, &Bounds::from(&Rect::new(0, 0, 0, 0)), output)?;
         return Ok(writeln!(output, "!")?);
     };
-    let (arena, root) = (&pattern.tree.arena, pattern.tree.root);
-    if pattern.tree.check_leaf_count().is_err()
-        || bounds.width.clone().max(bounds.height.clone()) > MAX_COORDINATE.unsigned_abs().into()
-    {
-        return Err(Error::TooLarge(
+    let mut leaves = pattern.tree.placed_leaves(&bounds).map_err(|_| {
+        Error::TooLarge(
             "the pattern is too large for RLE (the limits are 2,097,152 occupied blocks of 32x32 cells and a side of 2^59): use macrocell".into(),
-        ));
-    }
-    let half = BigInt::from(1u8) << (root.level - 1);
-    let mut leaves = Vec::new();
-    // Places count from the pattern's corner and fit a word, so the sums on the way down may wrap round.
-    let corner =
-        [&bounds.y, &bounds.x].map(|start| ((-&half - start) & BigInt::from(u64::MAX)).to_u64().unwrap_or(0) as i64);
-    gather(arena, root.id, root.level, corner, &mut leaves);
-    leaves.sort_unstable();
+        )
+    })?;
+    leaves.sort_unstable_by_key(|&([x, y], _)| [y, x]);
 
     let [dx, dy] = pattern.shift_to_default_corner();
     write_header(pattern, &Bounds { x: bounds.x + dx, y: bounds.y + dy, ..bounds }, output)?;
     let mut runs = RunWriter { output, line: Vec::new(), x: 0, y: 0, alive: 0 };
-    for band in leaves.chunk_by(|([a, _], _), ([b, _], _)| a == b) {
+    for band in leaves.chunk_by(|([_, a], _), ([_, b], _)| a == b) {
         for row in 0..Leaf::SIDE {
-            for &([y, x], id) in band {
-                runs.add(x, y + row, arena.leaf(id).row(row as usize))?;
+            for &([x, y], id) in band {
+                runs.add(x, y + row, pattern.tree.arena.leaf(id).row(row as usize))?;
             }
         }
     }
@@ -55,18 +45,6 @@ fn write_header(pattern: &Pattern, bounds: &Bounds, output: &mut impl Write) -> 
     writeln!(output)?;
     HASH_TAGS.write(pattern, output)?;
     writeln!(output, "x = {}, y = {}, rule = {}", bounds.width, bounds.height, pattern.rule())
-}
-
-/// Lists the leaves with their places, as y and x.
-fn gather(arena: &Arena, id: Id, level: u32, [y, x]: [i64; 2], leaves: &mut Vec<([i64; 2], Id)>) {
-    if is_leaf(id) {
-        leaves.push(([y, x], id));
-    } else if id != EMPTY {
-        let half = 1i64.unbounded_shl(level - 1);
-        for (at, child) in (0..).zip(arena.children(id)) {
-            gather(arena, child, level - 1, [y.wrapping_add(at / 2 * half), x.wrapping_add(at % 2 * half)], leaves);
-        }
-    }
 }
 
 struct RunWriter<'a, W> {
