@@ -78,10 +78,10 @@ impl Camera {
     }
 
     /// Centres on `bounds` and zooms out, from `nearest` on, until they are in view.
-    fn frame(&mut self, bounds: &Bounds, nearest: Zoom) {
+    pub fn frame(&mut self, bounds: &Bounds, nearest: Zoom) {
         // No screen has 2^12 pixels a side, which saves trying a thousand zooms on a huge pattern.
         self.zoom = nearest.max(Zoom((bounds.width.bits().max(bounds.height.bits()) as u32).saturating_sub(12)));
-        self.centre = ends(bounds).map(|(first, last)| (first + last + 1) >> 1);
+        self.centre = middle(bounds);
         while !self.shows(bounds) && self.zoom < Zoom::FURTHEST {
             self.zoom.0 += 1;
         }
@@ -139,8 +139,8 @@ impl Camera {
         let (window, pixels) = (self.window(), self.pixels());
         let starts = [window.x, window.y];
         self.shift([0, 1].map(|axis| {
-            let offset = &cell[axis] - &starts[axis];
-            &offset - offset.clone().clamp(BigInt::ZERO, pixels[axis].saturating_sub(1).into())
+            let offset = (&cell[axis] >> window.scale) - &starts[axis];
+            (&offset - offset.clone().clamp(BigInt::ZERO, pixels[axis].saturating_sub(1).into())) << window.scale
         }));
     }
 
@@ -152,6 +152,18 @@ impl Camera {
     fn shift(&mut self, [dx, dy]: Cell) {
         (self.centre, self.follows) = ([&self.centre[0] + dx, &self.centre[1] + dy], None);
     }
+}
+
+/// Of two middle cells, the later one.
+pub fn middle(bounds: &Bounds) -> Cell {
+    ends(bounds).map(|(first, last)| (first + last + 1) >> 1)
+}
+
+/// The rectangle that has these two cells in opposite corners.
+pub fn between(a: &Cell, b: &Cell) -> Bounds {
+    let [x, y] = [0, 1].map(|axis| (&a[axis]).min(&b[axis]).clone());
+    let [width, height] = [0, 1].map(|axis| (&a[axis] - &b[axis]).magnitude() + 1u8);
+    Bounds { x, y, width, height }
 }
 
 /// The first and the last cell, across and down.

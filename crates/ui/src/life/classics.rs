@@ -13,7 +13,7 @@ const fn classic(name: &'static str, about: &'static str, rle: &'static str) -> 
     Classic { name, about, rle: Some(rle) }
 }
 
-pub const CLASSICS: [Classic; 11] = [
+pub const CLASSICS: [Classic; 13] = [
     Classic {
         name: "Random soup",
         about: "Chaos on a torus, which slowly settles into still lifes and blinkers.",
@@ -40,8 +40,22 @@ pub const CLASSICS: [Classic; 11] = [
         "In the rule HighLife, it copies itself every 12 generations.",
         "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!",
     ),
-    classic("Empty plane", "For a pattern of your own: d starts drawing.", "x = 0, y = 0\n!"),
+    classic(
+        "Spaceship",
+        "The lightweight spaceship: two cells straight on every four generations.",
+        "o2bo$4bo$o3bo$b4o!",
+    ),
+    classic("Eater", "A still life that swallows gliders from the north-west, and is whole again.", "2o$obo$2bo$2b2o!"),
+    EMPTY_PLANE,
 ];
+
+pub const EMPTY_PLANE: Classic =
+    classic("Empty plane", "For a pattern of your own: paste one, or draw with d.", "x = 0, y = 0\n!");
+
+/// Those that can be laid on another pattern: all but the soup and the empty plane.
+pub fn stamps() -> &'static [Classic] {
+    &CLASSICS[1..CLASSICS.len() - 1]
+}
 
 impl Classic {
     pub fn pattern(&self) -> Pattern {

@@ -5,7 +5,11 @@
 
 mod camera;
 mod classics;
+mod editor;
+mod floating;
 mod frames;
+mod history;
+pub mod identity;
 mod menu;
 mod numbers;
 mod picture;
@@ -24,7 +28,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use life::{BigUint, Limits, Pattern};
 
-use crate::shell::{Canvas, Component, HelpPage, Input, InputOutcome, KeyHint, Size};
+use crate::shell::{Canvas, Component, HelpPage, Input, InputOutcome, Key, KeyHint, Size};
+use classics::EMPTY_PLANE;
 pub use frames::write_frames;
 use menu::{Menu, MenuAction};
 pub use numbers::{abbreviated, parse_generations};
@@ -64,6 +69,14 @@ impl Life {
         Ok(Life { viewer: Some(self.open(title, pattern, last)?), menu: None, ..self })
     }
 
+    fn open_from_menu(&mut self, title: &str, pattern: &Pattern) {
+        match (self.open(title, pattern, None), &mut self.menu) {
+            (Ok(viewer), _) => self.viewer = Some(viewer),
+            (Err(refusal), Some(menu)) => menu.refusal = Some(refusal),
+            (Err(_), None) => {}
+        }
+    }
+
     fn open(&self, title: &str, pattern: &Pattern, last: Option<BigUint>) -> Result<Viewer, String> {
         let (quota, store) = match &self.access {
             ViewerAccess::Owner(limits, store) => (Quota::owner(*limits), Some(store.clone())),
@@ -86,8 +99,14 @@ impl Component for Life {
     }
 
     async fn input(&mut self, input: Input) -> InputOutcome {
+        // What is pasted into the menu, or opened from it, needs a viewer to go to.
+        let has_been_refused = self.menu.as_ref().is_some_and(|menu| menu.refusal.is_some());
+        let needs_viewer = matches!(input, Input::Pasted(_) if !has_been_refused) || input == Key::Char('O').into();
+        if self.viewer.is_none() && needs_viewer {
+            self.open_from_menu(EMPTY_PLANE.name, &EMPTY_PLANE.pattern());
+        }
         if let Some(viewer) = &mut self.viewer {
-            let flow = viewer.input(input);
+            let flow = viewer.input(input).await;
             if flow != InputOutcome::Quit || self.menu.is_none() {
                 return flow;
             }
@@ -95,14 +114,9 @@ impl Component for Life {
             return InputOutcome::Used;
         }
         let Some(menu) = &mut self.menu else { return InputOutcome::Quit };
-        let (title, pattern) = match menu.input(input) {
-            MenuAction::Open(title, pattern) => (title, *pattern),
+        match menu.input(input) {
+            MenuAction::Open(title, pattern) => self.open_from_menu(title, &pattern),
             MenuAction::None(flow) => return flow,
-        };
-        match (self.open(title, &pattern, None), &mut self.menu) {
-            (Ok(viewer), _) => self.viewer = Some(viewer),
-            (Err(refusal), Some(menu)) => menu.refusal = Some(refusal),
-            (Err(_), None) => {}
         }
         InputOutcome::Used
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use life::{BigInt, Pattern, Window};
+use life::{BigInt, Bounds, Pattern, Window};
 use ratatui::style::{Color, Style};
 
-use super::camera::{Camera, Cell, Zoom, ends};
+use super::camera::{Camera, Cell, Zoom, between, ends};
 use crate::shell::{Canvas, ColorDepth, Theme};
 
 /// For crowding, where dots or colours are not to be had.
@@ -22,40 +22,66 @@ struct Picture {
     theme: Theme,
 }
 
-/// Draws what the camera sees. `pen` is the cell being drawn on; with it, dead cells are marked too.
-pub fn draw(canvas: &mut Canvas, camera: &Camera, pattern: &Pattern, pen: Option<&Cell>) {
+/// What is shown on top of a pattern while it is edited.
+#[derive(Default)]
+pub struct Marks<'a> {
+    /// With it, dead cells are marked too where there is room.
+    pub cursor: Option<&'a Cell>,
+    pub selection: Option<Bounds>,
+    /// With the cell that its origin is at.
+    pub floating: Option<(&'a Pattern, &'a Cell)>,
+}
+
+/// Columns and rows of the window.
+type PixelRect = [Range<usize>; 2];
+
+/// Draws what the camera sees.
+pub fn draw(canvas: &mut Canvas, camera: &Camera, pattern: &Pattern, marks: &Marks) {
     let (window, theme) = (camera.window(), canvas.theme);
-    let pixels = pattern.densities(&window);
-    let peak = pixels.iter().copied().fold(0.0, f32::max);
-    let picture = Picture { pixels, width: window.width, peak, zoom: camera.zoom, theme };
-    let [columns, rows] = world_pixels(pattern, &window);
-    let pen = pen.map(|[x, y]| [x - &window.x, y - &window.y].map(|offset| usize::try_from(offset).ok()));
+    let picture_of = |pixels: Vec<f32>| {
+        let peak = pixels.iter().copied().fold(0.0, f32::max);
+        Picture { pixels, width: window.width, peak, zoom: camera.zoom, theme }
+    };
+    let floating = marks.floating.map(|(cells, [x, y])| {
+        let (x, y) = (&window.x - (x >> window.scale), &window.y - (y >> window.scale));
+        picture_of(cells.densities(&Window { x, y, ..window }))
+    });
+    let mut pixels = pattern.densities(&window);
+    let floating_pixels = floating.iter().flat_map(|floating| &floating.pixels);
+    pixels.iter_mut().zip(floating_pixels).for_each(|(pixel, floating)| *pixel = pixel.max(*floating));
+    let picture = picture_of(pixels);
+    let [world, cursor, selection] = [pattern.world(), marks.cursor.map(|at| between(at, at)), marks.selection.clone()]
+        .map(|bounds| bounds.map(|bounds| pixels_of(&bounds, &window)));
+    let has_dots = cursor.is_some() && camera.zoom <= Zoom::BLOCKS;
 
     for at in camera.area.intersection(canvas.buffer.area).positions() {
         let (column, row) = (at.x - camera.area.x, at.y - camera.area.y);
         let ([x, y], [right, below]) = (camera.zoom.pixel(column, row), camera.zoom.pixel(column + 1, row + 1));
-        let is_outside =
-            x >= columns.end || y >= rows.end || right.max(x + 1) <= columns.start || below.max(y + 1) <= rows.start;
-        let live = picture.character(x, y);
-        let (character, style) = if pen == Some([Some(x), Some(y)]) {
-            (if live.is_some() { '@' } else { '+' }, theme.notable().reversed())
-        } else if let Some(live) = live {
-            live
-        } else if is_outside {
-            ('░', theme.border())
-        } else if pen.is_some() && right > x && below > y {
-            ('.', theme.border())
-        } else {
-            continue;
+        let meets = |[columns, rows]: &PixelRect| {
+            x.max(columns.start) < right.max(x + 1).min(columns.end)
+                && y.max(rows.start) < below.max(y + 1).min(rows.end)
+        };
+        let is_marked = selection.as_ref().is_some_and(meets)
+            || floating.as_ref().is_some_and(|floating| floating.character(x, y).is_some());
+        let (character, style) = match picture.character(x, y) {
+            live if cursor.as_ref().is_some_and(meets) => {
+                (if live.is_some() { '@' } else { '+' }, theme.notable().reversed())
+            }
+            // Without colour, only a shade can set whole blocks apart.
+            Some(('█', _)) if is_marked && theme.colors == ColorDepth::None => ('▓', theme.notable()),
+            Some((character, _)) if is_marked => (character, theme.notable()),
+            Some(live) => live,
+            None if is_marked => ('·', theme.notable()),
+            None if !world.as_ref().is_none_or(meets) => ('░', theme.border()),
+            None if has_dots && right > x && below > y => ('.', theme.border()),
+            None => continue,
         };
         canvas.buffer[at].set_char(character).set_style(style);
     }
 }
 
-/// The columns and rows of the window that are inside the world.
-fn world_pixels(pattern: &Pattern, window: &Window) -> [Range<usize>; 2] {
-    let Some(world) = pattern.world() else { return [0..usize::MAX, 0..usize::MAX] };
-    let [across, down] = ends(&world);
+fn pixels_of(bounds: &Bounds, window: &Window) -> PixelRect {
+    let [across, down] = ends(bounds);
     [(across, &window.x, window.width), (down, &window.y, window.height)].map(|((first, last), start, length)| {
         let clamp = |pixel: BigInt| usize::try_from((pixel - start).min(length.into())).unwrap_or(0);
         clamp(first >> window.scale)..clamp((last >> window.scale) + 1)

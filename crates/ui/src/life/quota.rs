@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use life::Limits;
 
-/// With the memory below, and a second engine while a period is worked out, about 600 MiB at the very most.
+/// Each has an engine, as much again while a pattern is identified or edited, and three histories: about 50 MiB in all.
 pub const MAX_GUESTS: u32 = 16;
 const GUEST_ENGINE_BYTES: usize = 16 << 20;
 const GUEST_HISTORY_BYTES: usize = 2 << 20;
@@ -15,7 +15,7 @@ pub struct GuestCounter(AtomicU32);
 
 pub struct Quota {
     pub limits: Limits,
-    /// For the generations that are kept for stepping back.
+    /// For the generations that are kept for stepping back, for undo, and for the undo of a floating pattern, each.
     pub history_bytes: usize,
     guests: Option<&'static GuestCounter>,
 }
@@ -36,8 +36,14 @@ impl GuestCounter {
 
 impl Quota {
     pub fn owner(limits: Limits) -> Quota {
-        let history_bytes = limits.memory / 8;
-        Quota { limits: limits.with_memory(limits.memory - history_bytes), history_bytes, guests: None }
+        let history_bytes = limits.memory / 16;
+        Quota { limits: limits.with_memory(limits.memory - 2 * history_bytes), history_bytes, guests: None }
+    }
+
+    /// The most blocks of 32x32 cells that may be pasted, moved or filled at once. A block takes 128 bytes, and a move
+    /// can spread it over four, in a few copies.
+    pub fn max_blocks(&self) -> u64 {
+        self.limits.memory as u64 / 4096
     }
 
     /// How long to rest after working for so long. One guest gets a quarter of a core, and all together half of one.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use life::{BigUint, Edges, Rule};
+use life::{BigUint, Bounds, Edges, Rule};
 use num_traits::FromPrimitive;
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
@@ -30,6 +30,10 @@ pub fn world(rule: Rule) -> String {
     }
 }
 
+pub fn size(bounds: &Bounds) -> String {
+    format!("{}×{}", abbreviated(&bounds.width), abbreviated(&bounds.height))
+}
+
 /// The generation, the population and its trend, the rate and the pattern's size, as far as they fit.
 pub fn draw_figures(canvas: &mut Canvas, mut row: Rect, state: &RunState) {
     let (theme, snapshot) = (canvas.theme, &state.snapshot);
@@ -37,10 +41,6 @@ pub fn draw_figures(canvas: &mut Canvas, mut row: Rect, state: &RunState) {
         |name: &'static str, value: String| vec![Span::styled(name, theme.faint()), format!(" {value:5}").bold()];
     let is_moving = state.is_running && !snapshot.is_final();
     let rate = state.rate.filter(|_| is_moving).and_then(|rate| BigUint::from_f64(rate.round()));
-    let size = snapshot
-        .bounds
-        .as_ref()
-        .map(|bounds| format!("{}×{}", abbreviated(&bounds.width), abbreviated(&bounds.height)));
     let mut population = figure("pop", abbreviated(&snapshot.population));
     population.push(Span::styled(
         format!(" {}", sparkline(&snapshot.trend, TREND.min((row.width / 5).into()), theme)),
@@ -50,7 +50,7 @@ pub fn draw_figures(canvas: &mut Canvas, mut row: Rect, state: &RunState) {
         Some(figure("gen", abbreviated(&snapshot.generation))),
         Some(population),
         Some(figure("rate", format!("{}/s", abbreviated(&rate.unwrap_or_default())))),
-        size.map(|size| figure("size", size)),
+        snapshot.bounds.as_ref().map(|bounds| figure("size", size(bounds))),
     ];
     for (at, line) in parts.into_iter().flatten().map(Line::from).enumerate() {
         let width = line.width() as u16;
@@ -72,8 +72,8 @@ fn sparkline(trend: &VecDeque<f64>, cells: usize, theme: Theme) -> String {
     format!("{:cells$}", shown.map(bar).collect::<String>())
 }
 
-/// What is happening, most pressing first.
-pub fn activity(state: &RunState, is_drawing: bool, theme: Theme) -> Line<'static> {
+/// What is happening, most pressing first. `editing` says what the cursor is doing.
+pub fn activity(state: &RunState, editing: Option<String>, theme: Theme) -> Line<'static> {
     let snapshot = &state.snapshot;
     match (&state.notice, &state.progress) {
         (Some(Ok(message)), _) => return Line::styled(safe(message).into_owned(), theme.good()),
@@ -86,8 +86,8 @@ pub fn activity(state: &RunState, is_drawing: bool, theme: Theme) -> Line<'stati
         }
         (None, None) => {}
     }
-    let mode = match (is_drawing, state.is_running) {
-        (true, _) => Some("drawing".bold()),
+    let mode = match (editing, state.is_running) {
+        (Some(editing), _) => Some(editing.bold()),
         (_, false) => Some("paused".bold()),
         _ => snapshot.cycle.is_none().then(|| "running".into()),
     };

@@ -20,6 +20,10 @@ impl PatternStore for Saved {
         self.0.lock().unwrap().contains_key(name)
     }
 
+    fn load(&self, name: &str) -> Result<Pattern, String> {
+        self.0.lock().unwrap().get(name).cloned().ok_or_else(|| format!("there is no {name}"))
+    }
+
     fn save(&self, name: &str, pattern: &Pattern) -> Result<String, String> {
         self.0.lock().unwrap().insert(name.into(), pattern.clone());
         Ok(format!("saved {} cells", pattern.population()))

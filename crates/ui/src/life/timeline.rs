@@ -1,4 +1,4 @@
-//! A pattern's history: going forwards and back, drawing on it, and noticing that it repeats.
+//! A pattern's history: going forwards and back, editing it, and noticing that it repeats.
 //!
 //! Life cannot be run backwards, so going back means starting again from a generation that was kept.
 
@@ -21,7 +21,7 @@ pub struct Snapshot {
     pub cycle: Option<Cycle>,
     /// The populations up to this one.
     pub trend: VecDeque<f64>,
-    /// False for the start and for a drawing, which no earlier snapshot leads to.
+    /// False for the start and for an edit, which no earlier snapshot leads to.
     is_computed: bool,
 }
 
@@ -50,6 +50,10 @@ impl Snapshot {
         // The first look at a pattern's cells is the slow one, and the screen should not be the one to take it.
         pattern.is_alive(&BigInt::ZERO, &BigInt::ZERO);
         Snapshot { generation, pattern, population, bounds, cycle: None, trend, is_computed: false }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pattern.bytes() + 1024
     }
 
     /// Whether nothing will ever change again.
@@ -91,8 +95,8 @@ impl Timeline {
         current.cycle = current.cycle.take().or(self.finder.observe(&current.generation, &current.pattern));
     }
 
-    /// Goes to `goal`, or as far as `keep_going`, which is told the generation reached, allows. Going back to before a
-    /// drawing undoes it.
+    /// Goes to `goal`, or as far as `keep_going`, which is told the generation reached, allows. Going back to before an
+    /// edit takes it back.
     pub fn go_to(&mut self, goal: &BigUint, mut keep_going: impl FnMut(&BigUint) -> bool) -> Result<(), Error> {
         if *goal < self.current().generation {
             self.kept.retain(|snapshot| snapshot.generation <= *goal);
@@ -117,30 +121,41 @@ impl Timeline {
         shortest.flatten().or(Some(cycle))
     }
 
-    /// Makes a cell alive or dead, or with `None` the other of the two.
-    pub fn paint(&mut self, [x, y]: &[BigInt; 2], alive: Option<bool>) -> Result<(), Error> {
-        let Snapshot { generation, pattern, mut trend, .. } = self.current().clone();
-        if alive != Some(pattern.is_alive(x, y)) {
-            let painted = pattern.toggled(x, y)?;
-            trend.pop_back();
-            self.kept.pop_back();
-            self.keep(Snapshot::new(generation, painted, trend));
-            self.start_from_present();
-        }
-        Ok(())
+    /// Puts an edited pattern in the place of the current generation.
+    pub fn replace(&mut self, pattern: Pattern) {
+        let Snapshot { generation, mut trend, .. } = self.current().clone();
+        trend.pop_back();
+        self.kept.pop_back();
+        self.keep(Snapshot::new(generation, pattern, trend));
+        self.start_from_present();
     }
 
-    /// Makes room by forgetting the oldest snapshots, drawings last, but never the start or the current one.
+    pub fn has_edit_after(&self, generation: &BigUint) -> bool {
+        self.kept.iter().any(|snapshot| !snapshot.is_computed && snapshot.generation > *generation)
+    }
+
+    /// The current snapshot, and those from which all others can be computed.
+    pub fn essentials(&self) -> Vec<Snapshot> {
+        let past = self.kept.range(..self.kept.len() - 1).filter(|snapshot| !snapshot.is_computed);
+        past.chain([self.current()]).cloned().collect()
+    }
+
+    /// Goes back to what [`essentials`](Self::essentials) gave, or starts afresh from a first snapshot.
+    pub fn restore(&mut self, snapshots: Vec<Snapshot>) {
+        self.kept = snapshots.into();
+        self.start_from_present();
+    }
+
+    /// Makes room by forgetting the oldest snapshots, edits last, but never the start or the current one.
     fn keep(&mut self, snapshot: Snapshot) {
         self.kept.push_back(snapshot);
-        let bytes = |snapshot: &Snapshot| snapshot.pattern.bytes() + 1024;
-        let mut total: usize = self.kept.iter().map(bytes).sum();
+        let mut total: usize = self.kept.iter().map(Snapshot::bytes).sum();
         while self.kept.len() > 2 && (total > self.history_bytes || self.kept.len() > MAX_SNAPSHOTS) {
             let past = 1..self.kept.len() - 1;
             let oldest = past.clone().find(|&at| self.kept[at].is_computed);
-            // The latest drawing is what the current snapshot comes from.
+            // The latest edit is what the current snapshot comes from.
             let Some(oldest) = oldest.or((past.len() > 1).then_some(1)) else { break };
-            total -= self.kept.remove(oldest).as_ref().map_or(0, bytes);
+            total -= self.kept.remove(oldest).as_ref().map_or(0, Snapshot::bytes);
         }
     }
 }

@@ -21,4 +21,4 @@ pub use ratatui::layout::Size;
 pub use renderer::{ENTER, LEAVE};
 pub use run::{TerminalDevice, TerminalEvent, run};
 pub use theme::{Background, ColorDepth, Theme};
-pub use window::Window;
+pub use window::{Window, scrolled};

@@ -148,8 +148,8 @@ impl<C: Component> Window<C> {
     }
 }
 
-/// None closes the help.
-fn scrolled(scroll: usize, input: Input) -> Option<usize> {
+/// How far a page of text is scrolled after an input. None closes it.
+pub fn scrolled(scroll: usize, input: Input) -> Option<usize> {
     let step = match input {
         Input::Key(Key::Up | Key::Char('k')) | Input::Mouse(Mouse::WheelUp, _) => -1,
         Input::Key(Key::Down | Key::Char('j')) | Input::Mouse(Mouse::WheelDown, _) => 1,

@@ -1,22 +1,25 @@
 //! The handle through which the screen gives requests to the thread that runs its pattern, and sees how far that is.
 //!
-//! The lock between them is never held during work, so the screen never waits.
+//! The lock between them is never held during work, so the screen waits only for edits, on which the next key depends.
 
 mod shared;
+mod throttle;
 mod worker;
 
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use life::{BigUint, Pattern};
+use life::{BigUint, Identity, Pattern};
+use tokio::sync::oneshot;
 
-use super::{quota::Quota, speed::Speed, timeline::Timeline};
+use super::editor::{EditResult, Editor};
+use super::{quota::Quota, speed::Speed};
 use shared::{Mailbox, WorkerLink};
 pub use shared::{PatternStore, Request, RunState};
 use worker::Worker;
 
-/// Requests beyond these are dropped: only a held key or a paste gives so many.
+/// Requests beyond these are dropped: only a held key gives so many.
 const MAX_REQUESTS: usize = 1024;
 
 /// The thread ends soon after this is dropped.
@@ -24,22 +27,30 @@ pub struct Simulation(Arc<WorkerLink>);
 
 impl Simulation {
     /// Starts running at once, and pauses at generation `last`.
-    pub fn start(pattern: &Pattern, last: Option<BigUint>, quota: Quota) -> io::Result<Simulation> {
-        let timeline = Timeline::new(pattern, quota.limits, quota.history_bytes);
+    pub fn start(title: &str, pattern: &Pattern, last: Option<BigUint>, quota: Quota) -> io::Result<Simulation> {
+        let editor = Editor::new(title, pattern, &quota);
         let state = RunState {
-            snapshot: Arc::new(timeline.current().clone()),
+            title: editor.title().clone(),
+            snapshot: Arc::new(editor.timeline().current().clone()),
+            floating: None,
             is_running: last != Some(BigUint::ZERO),
             speed: Speed::DEFAULT,
             rate: None,
             engine: None,
             progress: None,
             notice: None,
-            has_unsaved_drawing: false,
+            has_unsaved_edits: false,
         };
-        let mailbox =
-            Mailbox { state, requests: Default::default(), drawing_time: Duration::ZERO, is_closed: false }.into();
+        let mailbox = Mailbox {
+            state,
+            requests: Default::default(),
+            identity: None,
+            drawing_time: Duration::ZERO,
+            is_closed: false,
+        }
+        .into();
         let shared = Arc::new(WorkerLink { mailbox, for_worker: Default::default(), for_screen: Default::default() });
-        let worker = Worker::new(shared.clone(), timeline, last, quota);
+        let worker = Worker::new(shared.clone(), editor, last, quota);
         std::thread::Builder::new().name("life".into()).spawn(move || worker.run())?;
         Ok(Simulation(shared))
     }
@@ -59,6 +70,32 @@ impl Simulation {
             mailbox.requests.push_back(request);
         }
         self.0.for_worker.notify_one();
+    }
+
+    /// Pauses, and makes a change on the worker's thread, where it counts against the quota. If it fails, the reason
+    /// becomes the notice.
+    pub async fn edit<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&mut Editor) -> EditResult<T> + Send + 'static,
+    ) -> Option<T> {
+        let (sender, receiver) = oneshot::channel();
+        self.pause_for(Request::Edit(Box::new(move |editor, link| {
+            let outcome = change(editor);
+            link.publish_outcome(editor, outcome.as_ref().err().map(ToString::to_string));
+            // The screen has stopped waiting after Ctrl-C.
+            let _ = sender.send(outcome.ok());
+        })));
+        receiver.await.ok().flatten()
+    }
+
+    pub fn pause_for(&self, request: Request) {
+        self.set_pace(false, self.state().speed);
+        self.request(request);
+    }
+
+    /// The answer to [`Request::Identify`], once.
+    pub fn take_identity(&self) -> Option<Identity> {
+        self.0.mailbox.lock().identity.take()
     }
 
     pub fn set_pace(&self, is_running: bool, speed: Speed) {

@@ -4,37 +4,19 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use life::BigUint;
+use life::{BigUint, Bounds, Pattern};
 use num_traits::ToPrimitive;
 
-use super::shared::{Request, RunState, WorkerLink};
+use super::shared::{PatternStore, Request, RunState, WorkerLink};
+use super::throttle::Throttle;
+use crate::life::editor::{EditResult, Editor};
+use crate::life::identity;
 use crate::life::quota::Quota;
 use crate::life::speed::Speed;
-use crate::life::timeline::Timeline;
-
-/// Work that takes longer shows its progress, and gives way to the next request.
-const PROGRESS_DELAY: Duration = Duration::from_millis(100);
-
-/// Keeps the worker to its quota.
-struct Throttle {
-    shared: Arc<WorkerLink>,
-    quota: Quota,
-    working_since: Instant,
-}
-
-impl Throttle {
-    /// Only closing cuts the rest short, so that no flood of keys can buy more time.
-    fn rest(&mut self) {
-        let mut mailbox = self.shared.mailbox.lock();
-        let rest = self.quota.sleep_after(self.working_since.elapsed() + std::mem::take(&mut mailbox.drawing_time));
-        self.shared.for_worker.wait_while_for(&mut mailbox, |mailbox| !mailbox.is_closed, rest);
-        self.working_since = Instant::now();
-    }
-}
 
 pub(super) struct Worker {
     shared: Arc<WorkerLink>,
-    timeline: Timeline,
+    editor: Editor,
     last: Option<BigUint>,
     throttle: Throttle,
     frame_began: Instant,
@@ -48,9 +30,9 @@ enum Task {
 }
 
 impl Worker {
-    pub fn new(shared: Arc<WorkerLink>, timeline: Timeline, last: Option<BigUint>, quota: Quota) -> Worker {
+    pub fn new(shared: Arc<WorkerLink>, editor: Editor, last: Option<BigUint>, quota: Quota) -> Worker {
         let throttle = Throttle { shared: shared.clone(), quota, working_since: Instant::now() };
-        Worker { shared, timeline, last, throttle, frame_began: Instant::now(), frames: VecDeque::new() }
+        Worker { shared, editor, last, throttle, frame_began: Instant::now(), frames: VecDeque::new() }
     }
 
     pub fn run(mut self) {
@@ -60,13 +42,7 @@ impl Worker {
                 Task::Request(request) => self.handle(request),
                 Task::Frame(speed) => self.frame(speed),
             };
-            let (snapshot, engine) = (Arc::new(self.timeline.current().clone()), self.timeline.engine());
-            self.shared.publish(|state| {
-                (state.snapshot, state.engine, state.progress) = (snapshot, engine, None);
-                if let Err(problem) = outcome {
-                    (state.notice, state.is_running) = (Some(Err(problem.to_string())), false);
-                }
-            });
+            self.shared.publish_outcome(&self.editor, outcome.err().map(|problem| problem.to_string()));
             self.throttle.rest();
         }
     }
@@ -80,7 +56,7 @@ impl Worker {
                 return Some(Task::Request(request));
             }
             let due = self.frame_began + Duration::from_secs(1) / mailbox.state.speed.frames_a_second();
-            if !mailbox.state.is_running || self.timeline.current().is_final() {
+            if !mailbox.state.is_running || self.editor.timeline().current().is_final() {
                 self.shared.for_worker.wait(&mut mailbox);
             } else if let Some(wait) = due.checked_duration_since(Instant::now()) {
                 self.shared.for_worker.wait_for(&mut mailbox, wait);
@@ -91,8 +67,8 @@ impl Worker {
         None
     }
 
-    fn handle(&mut self, request: Request) -> Result<(), life::Error> {
-        let now = self.timeline.current().generation.clone();
+    fn handle(&mut self, request: Request) -> EditResult {
+        let now = self.editor.timeline().current().generation.clone();
         match request {
             Request::Stop => Ok(()),
             Request::Step(speed) => self.go_to(now + speed.stride(), |_| true),
@@ -103,29 +79,27 @@ impl Worker {
                 self.frame_began = Instant::now();
                 outcome
             }
-            Request::Paint(cell, alive) => {
-                self.timeline.paint(&cell, alive)?;
-                self.shared.mailbox.lock().state.has_unsaved_drawing = true;
+            Request::Edit(job) => {
+                job(&mut self.editor, &self.shared);
                 Ok(())
             }
-            Request::Save(store, name) => {
-                let notice = store.save(&name, &self.timeline.current().pattern);
-                let state = &mut self.shared.mailbox.lock().state;
-                state.has_unsaved_drawing &= notice.is_err();
-                state.notice = Some(notice);
+            Request::Identify(area) => {
+                self.identify(area.as_ref());
                 Ok(())
             }
+            Request::Save(store, name, copy) => self.save(&*store, &name, copy.as_deref()),
+            Request::Open(store, name) => self.open(store.as_deref(), &name),
         }
     }
 
-    fn frame(&mut self, speed: Speed) -> Result<(), life::Error> {
+    fn frame(&mut self, speed: Speed) -> EditResult {
         self.frame_began = Instant::now();
-        let now = self.timeline.current().generation.clone();
+        let now = self.editor.timeline().current().generation.clone();
         let last = self.last.clone().filter(|last| now < *last);
         let goal = last.iter().fold(now + speed.stride(), |goal, last| goal.min(last.clone()));
         self.go_to(goal, |state| state.speed == speed)?;
 
-        let (ready, reached) = (Instant::now(), self.timeline.current().generation.clone());
+        let (ready, reached) = (Instant::now(), self.editor.timeline().current().generation.clone());
         let state = &mut self.shared.mailbox.lock().state;
         state.is_running &= last.as_ref() != Some(&reached);
         if state.rate.is_none() && self.frames.len() > 1 {
@@ -142,21 +116,38 @@ impl Worker {
         Ok(())
     }
 
-    /// Long work stops for a new request, or when it is no longer `wanted`.
-    fn go_to(&mut self, goal: BigUint, wanted: impl Fn(&RunState) -> bool) -> Result<(), life::Error> {
-        let mut next_look = Instant::now() + PROGRESS_DELAY;
-        let mut goes_on = true;
-        self.timeline.go_to(&goal, |reached| {
-            if self.throttle.working_since.elapsed() > PROGRESS_DELAY / 10 {
-                self.throttle.rest();
-            }
-            if goes_on && Instant::now() >= next_look {
-                next_look = Instant::now() + PROGRESS_DELAY / 2;
-                self.shared.publish(|state| state.progress = Some((reached.clone(), goal.clone())));
-                let mailbox = self.shared.mailbox.lock();
-                goes_on = mailbox.requests.is_empty() && !mailbox.is_closed && wanted(&mailbox.state);
-            }
-            goes_on
-        })
+    fn go_to(&mut self, goal: BigUint, wanted: impl Fn(&RunState) -> bool) -> EditResult {
+        Ok(self.editor.go_to(&goal, self.throttle.monitor(&goal, wanted))?)
+    }
+
+    fn identify(&mut self, area: Option<&Bounds>) {
+        let deadline = Instant::now() + Duration::from_secs(identity::SECONDS);
+        let (limits, goal) = (self.throttle.quota.limits, identity::GENERATIONS.into());
+        let (mut monitor, mut is_wanted) = (self.throttle.monitor(&goal, |_| true), true);
+        let identity = self.editor.selected(area).identify(identity::GENERATIONS, limits, |reached| {
+            is_wanted = monitor(&reached.into());
+            is_wanted && Instant::now() < deadline
+        });
+        self.shared.mailbox.lock().identity = is_wanted.then_some(identity);
+    }
+
+    fn save(&mut self, store: &dyn PatternStore, name: &str, copy: Option<&Pattern>) -> EditResult {
+        let notice = store.save(name, copy.unwrap_or(&self.editor.timeline().current().pattern))?;
+        if copy.is_none() {
+            self.editor.mark_saved();
+        }
+        self.shared.mailbox.lock().state.notice = Some(Ok(notice));
+        Ok(())
+    }
+
+    fn open(&mut self, store: Option<&dyn PatternStore>, name: &str) -> EditResult {
+        let pattern = match store {
+            Some(store) => store.load(name)?,
+            None if life::is_apgcode(name) => self.editor.read(name)?,
+            None => return Err("There are no files here. Paste a pattern, or give an apgcode such as xq4_153.".into()),
+        };
+        self.editor.open(name.rsplit('/').next().unwrap_or(name), pattern);
+        (self.last, self.shared.mailbox.lock().state.notice) = (None, None);
+        Ok(())
     }
 }

@@ -1,0 +1,271 @@
+//! Changing a pattern, with undo and redo, within a quota. It knows nothing of keys or of the screen.
+
+use std::io::{Cursor, ErrorKind};
+use std::sync::Arc;
+
+use life::{BigUint, Bounds, Error, Format, Limits, Pattern, ReadOptions, Rule, Symmetry};
+
+use super::camera::{Cell, middle};
+use super::floating::Floating;
+use super::history::{History, Step};
+use super::quota::Quota;
+use super::timeline::{Snapshot, Timeline};
+
+/// In base 64 this is still less than tmux and the usual terminals take.
+const MAX_COPY_BYTES: usize = 512 << 10;
+
+/// An error's text is for the person to read.
+pub type EditResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+pub struct Editor {
+    timeline: Timeline,
+    title: Arc<str>,
+    /// Each edit gets a new number, which undoing it gives back.
+    revision: u64,
+    revisions: u64,
+    saved_revision: u64,
+    history: History<Version>,
+    /// With its own changes, which are undone one by one until it is placed.
+    floating: Option<(Floating, History<Floating>)>,
+    /// The last copy, which a terminal would not give back.
+    copied: Option<Pattern>,
+    limits: Limits,
+    max_blocks: u64,
+    history_bytes: usize,
+}
+
+/// All that an undo brings back.
+struct Version {
+    snapshots: Vec<Snapshot>,
+    title: Arc<str>,
+    revision: u64,
+}
+
+impl Editor {
+    pub fn new(title: &str, pattern: &Pattern, quota: &Quota) -> Editor {
+        let bytes = |version: &Version| version.snapshots.iter().map(Snapshot::bytes).sum();
+        Editor {
+            timeline: Timeline::new(pattern, quota.limits, quota.history_bytes),
+            title: title.into(),
+            revision: 0,
+            revisions: 0,
+            saved_revision: 0,
+            history: History::new(bytes, quota.history_bytes),
+            floating: None,
+            copied: None,
+            limits: quota.limits,
+            max_blocks: quota.max_blocks(),
+            history_bytes: quota.history_bytes,
+        }
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn title(&self) -> &Arc<str> {
+        &self.title
+    }
+
+    pub fn floating(&self) -> Option<&Floating> {
+        self.floating.as_ref().map(|(floating, _)| floating)
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.revision != self.saved_revision
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved_revision = self.revision;
+    }
+
+    fn pattern(&self) -> &Pattern {
+        &self.timeline.current().pattern
+    }
+
+    /// The cells in an area, or the whole pattern.
+    pub fn selected(&self, area: Option<&Bounds>) -> Pattern {
+        area.map_or_else(|| self.pattern().clone(), |area| self.pattern().cropped(area))
+    }
+
+    /// See [`Timeline::go_to`]. Going back to before an edit can be undone.
+    pub fn go_to(&mut self, goal: &BigUint, keep_going: impl FnMut(&BigUint) -> bool) -> Result<(), Error> {
+        if self.timeline.has_edit_after(goal) {
+            self.record();
+        }
+        self.timeline.go_to(goal, keep_going)
+    }
+
+    pub fn undo_or_redo(&mut self, step: Step) -> EditResult {
+        let nothing = if step == Step::Undo { "There is nothing to undo." } else { "There is nothing to redo." };
+        if let Some((floating, history)) = &mut self.floating {
+            match history.step(step, floating.clone()) {
+                Some(other) => *floating = other,
+                None if step == Step::Undo => self.floating = None,
+                None => return Err(nothing.into()),
+            }
+            return Ok(());
+        }
+        let Version { snapshots, title, revision } = self.history.step(step, self.version()).ok_or(nothing)?;
+        self.timeline.restore(snapshots);
+        (self.title, self.revision) = (title, revision);
+        Ok(())
+    }
+
+    fn version(&self) -> Version {
+        Version { snapshots: self.timeline.essentials(), title: self.title.clone(), revision: self.revision }
+    }
+
+    /// Before a change that is a step of its own.
+    fn record(&mut self) {
+        self.history.record(self.version());
+        self.revisions += 1;
+        self.revision = self.revisions;
+    }
+
+    fn commit(&mut self, pattern: Pattern) -> EditResult {
+        self.check_growth(&pattern)?;
+        self.record();
+        self.timeline.replace(pattern);
+        Ok(())
+    }
+
+    fn check_growth(&self, pattern: &Pattern) -> Result<(), Error> {
+        let limit = self.limits.memory / 4;
+        if pattern.bytes() > limit.max(self.pattern().bytes()) { Err(Error::Memory { limit }) } else { Ok(()) }
+    }
+
+    fn check_blocks(&self, blocks: u64) -> EditResult {
+        let problem = || format!("That is too large: the limit is {} blocks of 32×32 cells.", self.max_blocks).into();
+        if blocks > self.max_blocks { Err(problem()) } else { Ok(()) }
+    }
+
+    /// Starts afresh. Unsaved edits stay so, since undo still leads to them.
+    pub fn open(&mut self, title: &str, pattern: Pattern) {
+        let was_saved = !self.has_unsaved_edits();
+        self.record();
+        self.timeline.restore(vec![Snapshot::first(pattern)]);
+        (self.title, self.floating) = (title.into(), None);
+        if was_saved {
+            self.mark_saved();
+        }
+    }
+
+    /// A pattern in any format that is text, within the quota.
+    pub fn read(&self, text: &str) -> Result<Pattern, Error> {
+        let mut options = ReadOptions::default();
+        (options.any_size, options.max_blocks) = (true, Some(self.max_blocks));
+        Pattern::read(text.as_bytes(), &options)
+    }
+
+    pub fn set_rule(&mut self, rule: Rule) -> EditResult {
+        self.commit(self.pattern().with_rule(rule)?)
+    }
+
+    /// Begins a stroke by toggling a cell, and returns whether that now lives.
+    pub fn toggle(&mut self, [x, y]: &Cell) -> EditResult<bool> {
+        self.commit(self.pattern().toggled(x, y)?)?;
+        Ok(self.pattern().is_alive(x, y))
+    }
+
+    /// Goes on with a stroke, which is undone as a whole.
+    pub fn paint(&mut self, cells: &[Cell], alive: bool) -> EditResult {
+        let mut pattern = self.pattern().clone();
+        for [x, y] in cells {
+            if pattern.is_alive(x, y) != alive {
+                pattern = pattern.toggled(x, y)?;
+            }
+        }
+        self.check_growth(&pattern)?;
+        self.timeline.replace(pattern);
+        Ok(())
+    }
+
+    pub fn clear(&mut self, area: &Bounds) -> EditResult {
+        self.commit(self.pattern().cleared(area))
+    }
+
+    /// Each cell lives with a chance of one half.
+    pub fn fill(&mut self, area: &Bounds) -> EditResult {
+        self.check_blocks(area.blocks())?;
+        self.commit(self.pattern().filled(area, || fastrand::u64(..))?)
+    }
+
+    pub fn copy(&mut self, area: Option<&Bounds>) -> EditResult<&Pattern> {
+        let copy = self.selected(area);
+        self.check_blocks(copy.blocks())?;
+        Ok(self.copied.insert(copy))
+    }
+
+    pub fn copied(&self) -> EditResult<&Pattern> {
+        Ok(self.copied.as_ref().ok_or("Nothing is copied yet: c copies, and the terminal's own paste works too.")?)
+    }
+
+    /// `None` if it would be too long for a terminal.
+    pub fn copied_rle(&self) -> EditResult<Option<String>> {
+        let mut rle = Cursor::new(vec![0; MAX_COPY_BYTES].into_boxed_slice());
+        match self.copied()?.write(Format::Rle, &mut rle) {
+            Ok(()) => Ok(Some(String::from_utf8_lossy(&rle.get_ref()[..rle.position() as usize]).into())),
+            Err(Error::Io(error)) if error.kind() == ErrorKind::WriteZero => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    pub fn paste_copy(&mut self) -> EditResult<Rule> {
+        self.paste(&self.copied()?.clone())
+    }
+
+    /// Makes a pattern float, and returns its own rule. An empty world takes that rule, with the name and the comments.
+    pub fn paste(&mut self, pattern: &Pattern) -> EditResult<Rule> {
+        let bounds = pattern.bounds().ok_or("That has no live cells.")?;
+        // A picture names no rule, and must not undo one that was chosen.
+        let keeps_rule = pattern.rule() == Rule::LIFE && self.pattern().rule() != Rule::LIFE;
+        let is_adopted = self.timeline.current().bounds.is_none() && !keeps_rule;
+        let ground = if is_adopted { pattern.cleared(&bounds) } else { self.pattern().clone() };
+        self.float(pattern, &middle(&bounds), ground)?;
+        Ok(pattern.rule())
+    }
+
+    /// Makes the cells in an area float, held by its middle. They leave the pattern only when they are placed.
+    pub fn pick_up(&mut self, area: &Bounds) -> EditResult {
+        self.float(&self.pattern().cropped(area), &middle(area), self.pattern().cleared(area))
+    }
+
+    fn float(&mut self, piece: &Pattern, held: &Cell, ground: Pattern) -> EditResult {
+        self.check_blocks(piece.blocks())?;
+        let history = History::new(|floating: &Floating| floating.cells.bytes(), self.history_bytes);
+        self.floating = Some((Floating::new(piece, held, ground)?, history));
+        Ok(())
+    }
+
+    pub fn transform_floating(&mut self, symmetry: Symmetry) -> EditResult {
+        self.change_floating(|floating| floating.transformed(symmetry))
+    }
+
+    pub fn step_floating(&mut self) -> EditResult {
+        let limits = self.limits;
+        self.change_floating(|floating| floating.stepped(limits))
+    }
+
+    fn change_floating(&mut self, change: impl FnOnce(&Floating) -> Result<Floating, Error>) -> EditResult {
+        let Some(changed) = self.floating().map(change).transpose()? else { return Ok(()) };
+        // Wherever it was moved to, a block can have come to lie on four.
+        self.check_blocks(changed.cells.blocks() / 4)?;
+        if let Some((floating, history)) = &mut self.floating {
+            history.record(std::mem::replace(floating, changed));
+        }
+        Ok(())
+    }
+
+    pub fn place_floating(&mut self, at: &Cell) -> EditResult {
+        if let Some(placed) = self.floating().map(|floating| floating.placed(at)) {
+            self.commit(placed?)?;
+        }
+        self.drop_floating()
+    }
+
+    pub fn drop_floating(&mut self) -> EditResult {
+        self.floating = None;
+        Ok(())
+    }
+}
