@@ -5,17 +5,20 @@ use std::io;
 use std::path::Path;
 
 use anyhow::Context;
-use life::{OutputFile, Pattern, Rule};
+use life::{OutputFile, Pattern, ReadOptions, Rule};
 
-use super::options::{Options, with_hint};
+use super::hint::with_hint;
 
-pub fn load(path: &Path, options: &Options) -> anyhow::Result<Pattern> {
-    let options = options.read_options()?;
+/// A name that is no file's may be an apgcode.
+pub fn load(path: &Path, options: &ReadOptions) -> anyhow::Result<Pattern> {
+    if let Some(code) = path.to_str().filter(|name| life::is_apgcode(name) && !path.exists()) {
+        return Pattern::read(code.as_bytes(), options).map_err(with_hint);
+    }
     if path == Path::new("-") {
-        return Pattern::read(io::stdin().lock(), &options).map_err(with_hint).context("standard input");
+        return Pattern::read(io::stdin().lock(), options).map_err(with_hint).context("standard input");
     }
     let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Pattern::read(file, &options).map_err(with_hint).with_context(|| path.display().to_string())
+    Pattern::read(file, options).map_err(with_hint).with_context(|| path.display().to_string())
 }
 
 pub fn output_file(path: &Path) -> anyhow::Result<OutputFile> {

@@ -1,7 +1,11 @@
-//! `parlor life`: the viewer, or its frames as text, and `parlor life run`.
+//! `parlor life`: the viewer, or its frames as text, and its subcommands.
 
 mod files;
+mod hint;
+mod info;
 mod options;
+mod progress;
+mod render;
 mod run;
 pub mod viewer;
 
@@ -11,7 +15,8 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use life::BigUint;
 
-use options::{Options, with_hint};
+use hint::with_hint;
+use options::Options;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -19,7 +24,7 @@ pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
     /// A text grid of spaces and #, RLE, .cells, Life 1.05 or 1.06, or macrocell, gzipped or not; - is standard input.
-    /// Without one there is a menu of classic patterns
+    /// An apgcode, such as xq4_153, opens too. Without one there is a menu of classic patterns
     file: Option<PathBuf>,
     /// Stop at this generation: a number or 2^K
     #[arg(short, long, value_name = "N", value_parser = ui::life::parse_generations, requires = "file")]
@@ -32,12 +37,22 @@ pub struct Args {
 enum Command {
     /// Compute a generation, as fast as possible
     Run(run::Args),
+    /// Say what a pattern is, or what it settles into
+    Info(info::Args),
+    /// Draw a generation as PNG or SVG, or many as a GIF
+    Render(render::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(Command::Run(args)) = args.command {
-        return run::run(&args);
+    match &args.command {
+        Some(Command::Run(args)) => run::run(args),
+        Some(Command::Info(args)) => info::run(args),
+        Some(Command::Render(args)) => render::run(args),
+        None => view(args),
     }
+}
+
+fn view(args: Args) -> anyhow::Result<()> {
     let limits = args.options.limits();
     let Some(file) = &args.file else {
         anyhow::ensure!(
@@ -46,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         );
         return viewer::show(viewer::menu(limits));
     };
-    let pattern = files::load(file, &args.options)?;
+    let pattern = files::load(file, &args.options.read_options()?)?;
     if file.as_os_str() == "-" {
         viewer::take_keys_from_terminal();
     }

@@ -1,7 +1,37 @@
-//! The flags that the viewer and `run` share.
+//! The flags that the viewer and the subcommands share.
+
+use std::path::PathBuf;
 
 use clap::ValueEnum;
-use life::{Edges, Limits, ReadOptions, Rule};
+use life::{Edges, Limits, Pattern, ReadOptions, Rule};
+
+use super::files;
+
+/// The pattern that a subcommand works on.
+#[derive(clap::Args)]
+pub struct Source {
+    /// A text grid of spaces and #, RLE, .cells, Life 1.05 or 1.06, or macrocell, gzipped or not; - is standard input.
+    /// An apgcode, such as xq4_153, opens too
+    file: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Source {
+    pub fn load(&self) -> anyhow::Result<Pattern> {
+        files::load(&self.file, &self.options.read_options()?)
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.options.limits()
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+}
 
 /// How a pattern is read and run.
 #[derive(clap::Args)]
@@ -61,15 +91,5 @@ fn parse_memory(text: &str) -> Result<usize, &'static str> {
             Ok((number * f64::from(bytes)) as usize)
         }
         _ => Err("expected a size of at least 1M, such as 512M or 8G"),
-    }
-}
-
-/// Adds the flag that helps, where there is one.
-pub fn with_hint(error: life::Error) -> anyhow::Error {
-    match error {
-        life::Error::GridSize { .. } => anyhow::anyhow!("{error}; --any-size lifts that limit"),
-        life::Error::Memory { .. } => anyhow::anyhow!("{error}; allow more with --memory"),
-        life::Error::Io(error) => error.into(),
-        other => other.into(),
     }
 }

@@ -1,16 +1,16 @@
-//! The full-screen viewer on this terminal, which saves patterns to the disk.
+//! The full-screen viewer on this terminal, with patterns from and to the disk.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use life::{Limits, Pattern};
+use life::{Limits, Pattern, ReadOptions};
 use ui::life::{Life, PatternStore};
 
 use super::files;
 use crate::runtime;
 
-/// The menu of classics, able to save.
+/// The menu of classics, able to open and save files.
 pub fn menu(limits: Limits) -> Life {
     Life::new(limits, Arc::new(Disk))
 }
@@ -31,12 +31,19 @@ struct Disk;
 /// No shell has seen a name that is typed into the viewer, and `-` is a name like any other there.
 fn path(name: &str) -> PathBuf {
     let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    in_home.unwrap_or_else(|| Path::new(".").join(name))
+    in_home.unwrap_or_else(|| if name == "-" { Path::new(".").join(name) } else { name.into() })
 }
 
 impl PatternStore for Disk {
     fn has(&self, name: &str) -> bool {
         path(name).exists()
+    }
+
+    fn load(&self, name: &str) -> Result<Pattern, String> {
+        // There is no flag to give here, and the viewer has room for any grid.
+        let mut options = ReadOptions::default();
+        options.any_size = true;
+        files::load(&path(name), &options).map_err(|error| format!("{error:#}"))
     }
 
     fn save(&self, name: &str, pattern: &Pattern) -> Result<String, String> {
