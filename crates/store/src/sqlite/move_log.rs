@@ -17,6 +17,8 @@ use crate::{Append, Journal, Result, Row, Time};
 
 /// Bytes after which a generation of rows is closed. Two are kept, so this bounds both the memory and the start-up.
 const GENERATION: usize = 1 << 20;
+/// Moves wait while the log is compacted, so that goes in steps: this many tails, each time so many bytes are logged.
+const STEP: (usize, usize) = (400, 16 << 10);
 
 /// Holds only what has been committed.
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub struct MoveLog {
     /// The first row of the newer generation.
     pub generation_row: i64,
     pub generation_bytes: usize,
+    /// The steps that have been taken to delete the older generation.
+    steps: usize,
 }
 
 #[derive(Clone, Default)]
@@ -83,24 +87,36 @@ impl MoveLog {
     }
 }
 
-/// Deletes the older generation once the newer is full. Most of its games have ended, so few tails are left to move.
-/// It is a transaction of its own, so that its failure fails no move.
+/// Once the newer generation is full, moves the tails that still need the older one to their rows, and then deletes it.
+/// Each step is a transaction of its own, so that its failure fails no move.
 pub fn compact_if_full(connection: &mut Connection, shared: &Mutex<MoveLog>) -> Result<()> {
     let mut log = shared.lock();
-    if log.generation_bytes <= GENERATION {
+    if log.generation_bytes <= GENERATION + log.steps * STEP.1 {
         return Ok(());
     }
+    log.steps += 1;
     let kept_from = log.generation_row;
-    (log.generation_row, log.generation_bytes) = (log.next_row, 0);
-    let transaction = connection.transaction()?;
-    for (&code, tail) in log.tails.iter().filter(|(_, tail)| tail.first_row < kept_from) {
+    let mut old: Vec<_> = log.tails.iter().filter(|(_, tail)| tail.first_row < kept_from).collect();
+    // Games that began together have their rows on the same pages.
+    old.sort_unstable_by_key(|(_, tail)| tail.first_row);
+    let is_last_step = old.len() <= STEP.0;
+    let (transaction, mut moved) = (connection.transaction()?, Vec::new());
+    for (&code, tail) in old.into_iter().take(STEP.0) {
         let text = "UPDATE journals SET events = events || $2, length = $3, touched = $4 WHERE code = $1";
         run(&transaction, &sql!(text, code, &*tail.events, tail.length, tail.touched))?;
+        moved.push(code);
     }
     drop(log);
-    run(&transaction, &sql!("DELETE FROM intake WHERE id < $1", kept_from))?;
+    if is_last_step {
+        run(&transaction, &sql!("DELETE FROM intake WHERE id < $1", kept_from))?;
+    }
     transaction.commit()?;
-    shared.lock().tails.retain(|_, tail| tail.first_row >= kept_from);
+
+    let mut log = shared.lock();
+    moved.iter().for_each(|code| _ = log.tails.remove(code));
+    if is_last_step {
+        (log.generation_row, log.generation_bytes, log.steps) = (log.next_row, 0, 0);
+    }
     Ok(())
 }
 

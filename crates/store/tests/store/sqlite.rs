@@ -60,6 +60,34 @@ async fn the_log_stays_small_over_restarts_and_an_idle_journal_keeps_its_moves()
     assert!(database.read(busy, 1).await.unwrap().unwrap().events == event.repeat(50));
 }
 
+#[tokio::test]
+async fn a_thousand_running_games_leave_the_log_in_steps_and_a_restart_between_two_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (codes, busy) = ([(); 1000].map(|()| protocol::Code::random()), protocol::Code::random());
+    let all =
+        |make: &dyn Fn(protocol::Code) -> store::Append| codes.map(|code| Write::Appends(vec![make(code)])).into();
+    let mut database = Sqlite::open(folder.path()).unwrap();
+    database.commit(all(&|code| with_meta(append(code, 0, "opened\n"), meta()))).await.unwrap();
+    database.commit(all(&|code| append(code, 1, "one\n"))).await.unwrap();
+    store(&database, with_meta(append(busy, 0, "opened\n"), meta())).await;
+
+    let file = rusqlite::Connection::open(folder.path().join(Sqlite::FILE)).unwrap();
+    let mut moved = Vec::new();
+    for position in 1..=4 {
+        store(&database, append(busy, position, &("x".repeat(1 << 20) + "\n"))).await;
+        let text = "SELECT count(*) FROM journals WHERE events LIKE '%one%'";
+        moved.push(file.query_row(text, [], |row| row.get::<_, i64>(0)).unwrap());
+        if position == 2 {
+            drop(database);
+            database = Sqlite::open(folder.path()).unwrap();
+        }
+    }
+    assert!(moved.is_sorted() && moved[1] == 400 && moved[3] == 1000, "{moved:?}");
+    for code in codes {
+        assert_eq!(database.read(code, 0).await.unwrap().unwrap().events, "opened\none\n");
+    }
+}
+
 /// Three games make their moves in turn, each in a row of its own: `a` in rows 0 and 3, `b` in 1 and 4, `c` in 2 and 5.
 /// Returns the games that are set aside after `damage`. The others must be whole.
 async fn set_aside_after(damage: &str) -> String {
