@@ -85,7 +85,7 @@ pub(crate) async fn converse(
             Err(refusal) => Err(session.refuse(refusal).await),
         };
         if let Some(large) = queue_response(transport, id, response) {
-            Box::pin(or_ended(session, send_in_chunks(transport, large))).await?;
+            Box::pin(or_ended(session, send_in_chunks(session, transport, large))).await?;
         }
         send_waiting(session, transport).await?;
     }
@@ -109,12 +109,13 @@ fn queue_response(
 }
 
 /// Leaves the last chunk queued.
-async fn send_in_chunks<T: Transport>(transport: &mut T, message: Encoded) -> io::Result<()> {
+async fn send_in_chunks<T: Transport>(session: &Session, transport: &mut T, message: Encoded) -> io::Result<()> {
     T::write_header(transport.unsent(), message.size());
     for part in &message.0 {
         for chunk in part.chunks(CHUNK) {
             if transport.unsent().len() >= CHUNK {
                 tokio::time::timeout(CHUNK_TIMEOUT, transport.flush()).await??;
+                session.note_progress();
                 // A crowd that reads quickly must not keep moves waiting.
                 tokio::task::yield_now().await;
             }

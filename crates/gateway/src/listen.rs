@@ -17,6 +17,9 @@ use crate::json::CLOSE_TIMEOUT;
 const BACKLOG: i32 = 4096;
 /// What the kernel holds for a client that does not read. Left alone, it would grow to megabytes.
 const SEND_BUFFER: usize = 64 * 1024;
+/// Of that, what has not even been sent. A state cannot overtake it, as it can what still waits in the server.
+#[cfg(target_os = "linux")]
+const UNSENT: u32 = 16 * 1024;
 /// A network that has gone silent is noticed within about a minute.
 const KEEPALIVE: TcpKeepalive =
     TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(10)).with_retries(3);
@@ -94,6 +97,8 @@ fn tune(stream: &TcpStream) -> io::Result<()> {
     socket.set_send_buffer_size(SEND_BUFFER)?;
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(UNACKNOWLEDGED))?;
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_notsent_lowat(UNSENT)?;
     socket.set_tcp_keepalive(&KEEPALIVE)
 }
 

@@ -65,7 +65,7 @@ impl Lobby {
         let mut followers = self.followers.lock();
         // If the others have another page, all of them get the next.
         *told = Some(page.clone()).filter(|page| followers.is_empty() || Some(page) == told.as_ref());
-        outbox.push(&outbox::encode(&Push::Lobby(page)), Priority::Essential);
+        outbox.push(&outbox::encode(&Push::Lobby(page)), Priority::Lobby);
         followers.push(outbox.clone());
         self.changed.notify_one();
         Ok(())
@@ -85,7 +85,7 @@ impl Lobby {
         let followers = self.followers.lock();
         if let Some(page) = page {
             let line = outbox::encode(&Push::Lobby(page.clone()));
-            followers.iter().for_each(|outbox| outbox.push(&line, Priority::Droppable));
+            followers.iter().for_each(|outbox| outbox.push(&line, Priority::Lobby));
             *told = Some(page);
         }
         followers.len()

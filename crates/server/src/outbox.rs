@@ -9,16 +9,20 @@ use protocol::{Push, limits};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
-/// With this many bytes waiting, chat and the lobby are dropped, so that a state is never far behind.
-const CONGESTED: usize = 64 * 1024;
+/// With this many bytes ready to leave, chat and the lobby are held back, so that a state is never far behind.
+const CONGESTED: usize = 8 * 1024;
+/// Bytes of chat that are held back. More are dropped.
+const HELD_CHAT: usize = 64 * 1024;
 /// A connection that takes nothing while messages are dropped for this long, or this many bytes of them, reads nothing.
-/// A door takes more only when it has written the last, which on a line of 32 kbit/s can last over 20 seconds.
 const STALLED: (Duration, usize) = (Duration::from_secs(30), 16 << 20);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Priority {
     Essential,
-    Droppable,
+    /// May be held back, and dropped.
+    Chat,
+    /// May be held back, and is then replaced by a newer one.
+    Lobby,
 }
 
 #[derive(Default)]
@@ -32,10 +36,52 @@ pub(crate) struct Outbox {
 struct Inner {
     /// Has no room while it is empty, which keeps an idle connection small.
     lines: Vec<u8>,
-    /// When the first message was dropped since anything was taken, and the bytes of all that were.
-    dropped: Option<(Instant, usize)>,
+    /// What is held back. There is some only while `lines` has something too.
+    backlog: Option<Box<Backlog>>,
     closed: bool,
     overflowed: bool,
+}
+
+#[derive(Default)]
+struct Backlog {
+    lobby: Vec<u8>,
+    chat: Vec<u8>,
+    /// When the first message was dropped since anything was taken, and the bytes of all that were.
+    dropped: Option<(Instant, usize)>,
+}
+
+impl Inner {
+    /// The connection has taken something. If that was all, the next of what was held back is ready to leave.
+    fn advance(&mut self) {
+        let Some(backlog) = &mut self.backlog else { return };
+        backlog.dropped = None;
+        if self.lines.is_empty() {
+            let line_end = backlog.chat.iter().skip(CONGESTED).position(|&byte| byte == b'\n');
+            let length = line_end.map_or(backlog.chat.len(), |end| CONGESTED + end + 1);
+            self.lines = std::mem::take(&mut backlog.lobby);
+            self.lines.extend(backlog.chat.drain(..length));
+            self.backlog.take_if(|backlog| backlog.chat.is_empty());
+        }
+    }
+}
+
+impl Backlog {
+    /// Returns whether the connection has stalled.
+    fn hold(&mut self, line: &[u8], priority: Priority) -> bool {
+        let lost = match priority {
+            Priority::Lobby => std::mem::replace(&mut self.lobby, line.to_vec()).len(),
+            _ if self.chat.len() > HELD_CHAT => line.len(),
+            _ => {
+                self.chat.extend_from_slice(line);
+                0
+            }
+        };
+        lost > 0 && {
+            let (since, bytes) = self.dropped.get_or_insert_with(|| (Instant::now(), 0));
+            *bytes += lost;
+            since.elapsed() > STALLED.0 || *bytes > STALLED.1
+        }
+    }
 }
 
 pub(crate) fn encode(push: &Push) -> Vec<u8> {
@@ -55,16 +101,14 @@ impl Outbox {
         let waiting = inner.lines.len();
         let overflows = if inner.closed {
             return;
-        } else if priority == Priority::Droppable && waiting > CONGESTED {
-            let (since, bytes) = inner.dropped.get_or_insert_with(|| (Instant::now(), 0));
-            *bytes += line.len();
-            since.elapsed() > STALLED.0 || *bytes > STALLED.1
+        } else if priority != Priority::Essential && (waiting > CONGESTED || inner.backlog.is_some()) {
+            inner.backlog.get_or_insert_default().hold(line, priority)
         } else {
             inner.lines.extend_from_slice(line);
             inner.lines.len() > limits::UNREAD_BYTES
         };
         if overflows {
-            (inner.lines, inner.overflowed) = (Vec::new(), true);
+            (inner.lines, inner.backlog, inner.overflowed) = (Vec::new(), None, true);
             drop(inner);
             self.close();
         } else if waiting == 0 {
@@ -87,11 +131,17 @@ impl Outbox {
 
     /// Keeps the waiting messages for which `keep` holds. It is given the newest first.
     pub fn retain(&self, mut keep: impl FnMut(Push) -> bool) {
-        let lines = &mut self.inner.lock().lines;
+        let mut inner = self.inner.lock();
         let mut kept: Vec<_> =
-            lines.split_inclusive(|&byte| byte == b'\n').rev().filter(|line| keep(decode(line))).collect();
+            inner.lines.split_inclusive(|&byte| byte == b'\n').rev().filter(|line| keep(decode(line))).collect();
         kept.reverse();
-        *lines = kept.concat();
+        inner.lines = kept.concat();
+        inner.advance();
+    }
+
+    /// The connection is reading, though not from here.
+    pub fn note_progress(&self) {
+        self.inner.lock().advance();
     }
 
     pub fn is_closed(&self) -> bool {
@@ -106,10 +156,12 @@ impl Outbox {
         self.inner.lock().lines.is_empty()
     }
 
-    pub fn take_all(&self) -> Vec<u8> {
+    /// All that is ready to leave. More may be ready afterwards.
+    pub fn take_ready(&self) -> Vec<u8> {
         let mut inner = self.inner.lock();
-        inner.dropped = None;
-        std::mem::take(&mut inner.lines)
+        let lines = std::mem::take(&mut inner.lines);
+        inner.advance();
+        lines
     }
 
     pub fn take_one(&self) -> Option<Push> {
@@ -117,7 +169,7 @@ impl Outbox {
         let end = inner.lines.iter().position(|&byte| byte == b'\n')? + 1;
         let rest = inner.lines.split_off(end);
         let line = std::mem::replace(&mut inner.lines, rest);
-        inner.dropped = None;
+        inner.advance();
         drop(inner);
         Some(decode(&line))
     }

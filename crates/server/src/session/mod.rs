@@ -121,9 +121,14 @@ impl Session {
         !self.connection.outbox.is_empty()
     }
 
-    /// All that are waiting, as lines of JSON.
+    /// Those that are waiting, as lines of JSON. Of a backlog of chat it is only the next part.
     pub fn take_messages(&self) -> Vec<u8> {
-        self.connection.outbox.take_all()
+        self.connection.outbox.take_ready()
+    }
+
+    /// For a door whose client has read a part of a large answer, and so has not stalled.
+    pub fn note_progress(&self) {
+        self.connection.outbox.note_progress();
     }
 
     /// The next message, or None when the session has ended. Cancelling the wait loses nothing.

@@ -196,7 +196,7 @@ impl Audience {
     pub fn say(&self, table: &TableState, sender: PlayerId, chat: &Push) {
         let line = outbox::encode(chat);
         let listening = self.recipients(Some(table)).filter(|recipient| !recipient.presence.has_muted(sender));
-        listening.for_each(|recipient| recipient.push(&line, Priority::Droppable));
+        listening.for_each(|recipient| recipient.push(&line, Priority::Chat));
     }
 
     pub fn notify(&self, notice: &Push) {

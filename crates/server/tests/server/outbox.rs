@@ -24,7 +24,11 @@ async fn a_slow_reader_loses_chat_and_no_state_and_one_who_reads_nothing_is_drop
     sleep(Duration::from_secs(25)).await;
     flood(&bob, table, 1).await;
     let waiting = ann.messages();
-    assert!(waiting.len() < 200 && matches!(waiting.last(), Some(Push::State(state)) if state.seq == 1));
+    let before_the_state = waiting.iter().position(|push| matches!(push, Push::State(state) if state.seq == 1));
+    assert!((100..200).contains(&waiting.len()) && before_the_state.unwrap() < 20);
+    let ids: Vec<_> =
+        waiting.iter().filter_map(|push| if let Push::Chat(it) = push { Some(it.id) } else { None }).collect();
+    assert!(ids.is_sorted());
 
     for still_there in [true, true, false] {
         flood(&bob, table, 200).await;
@@ -34,6 +38,19 @@ async fn a_slow_reader_loses_chat_and_no_state_and_one_who_reads_nothing_is_drop
     assert_eq!(ann.session.push().await, None);
     ann.go();
     assert_eq!(metric(&server, "slow_readers_total"), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_follower_of_the_lobby_who_is_behind_gets_its_latest_page() {
+    let (ann, bob, table) = couple(&Disk::new().serve(), json!({"game": "ttt", "options": {"clock": 0}})).await;
+    flood(&bob, table, 200).await;
+    ann.ok(json!({"type": "follow_lobby"})).await;
+    for _ in 0..3 {
+        bob.create(json!({"game": "ttt"})).await;
+        sleep(Duration::from_secs(1)).await;
+    }
+    let total = |push| if let Push::Lobby(page) = push { Some(page.total) } else { None };
+    assert_eq!(ann.messages().into_iter().filter_map(total).collect::<Vec<_>>(), [4]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -51,7 +68,8 @@ async fn states_that_are_not_read_are_bounded_in_bytes() {
 /// The server encodes a state in parts, and no field may be lost or made up on the way.
 #[tokio::test(start_paused = true)]
 async fn a_state_has_exactly_the_fields_of_the_protocol() {
-    let ann = Player::new(&Disk::new().serve(), "ann").await;
+    let server = Disk::new().serve();
+    let ann = Player::new(&server, "ann").await;
     let options = json!({"match_to": 500, "clock": 1});
     ann.create(json!({"game": "eights", "bots": ["greedy"], "private": true, "options": {"match_to": 500}})).await;
     ann.create(json!({"game": "eights", "bots": ["greedy"], "options": options})).await;
@@ -62,13 +80,20 @@ async fn a_state_has_exactly_the_fields_of_the_protocol() {
         json!({"type": "create_season", "name": "Cup", "game": "ttt", "bots": ["random"], "ready_check": true});
     let season = json!(ann.ask(create).await.unwrap())["season"].take();
     ann.ask(json!({"type": "start_season", "season": season})).await.unwrap();
+    let bob = Player::new(&server, "bob").await;
+    bob.at(ann.open(json!({"type": "challenge", "name": "bob", "game": "ttt"})).await, "leave").await;
+    bob.at(ann.create(json!({"game": "ttt"})).await, "join").await;
+    bob.go();
     sleep(Duration::from_secs(30)).await;
 
     let lines = String::from_utf8(ann.session.take_messages()).unwrap();
     for line in lines.lines() {
         assert_eq!(json!(serde_json::from_str::<Push>(line).unwrap()), serde_json::from_str::<Value>(line).unwrap());
     }
-    for field in ["next", "private", "match", "season", "awaited", "built_in", "timeout", "winners"] {
+    for field in [
+        "next", "private", "match", "season", "awaited", "built_in", "timeout", "winners", "origin", "offer",
+        "declined", "absent",
+    ] {
         assert!(lines.contains(&format!("\"{field}\":")), "no state had {field}");
     }
     assert!(lines.contains(&json!(Status::Over).to_string()));
