@@ -528,7 +528,7 @@ fn every_code_is_checked_whatever_else_its_column_holds() {
     }
     points("Home,Away,Score,Outcome\nAsh,Elm,2-1,W\nOak,Fir,0-1,L\nElm,Fir,1-1,D", "");
     points("Home,Away,Score,Winner\nAsh,Elm,1-1,X\nOak,Fir,,X", "");
-    let chased = "home,away,score,home_overs,away_overs,away_target,away_quota,W/L\nA,B,250-180,50,28,178,30,L";
+    let chased = "home,away,hg,ag,home_overs,away_overs,away_target,away_quota,W/L\nA,B,250/6,180/4,50,28,178,30,L";
     assert!(points(chased, "rules = 'cricket'").starts_with("B "));
 }
 
