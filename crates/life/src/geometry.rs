@@ -72,6 +72,11 @@ impl Rect {
         [self.x.start, self.y.start]
     }
 
+    pub fn corners(&self) -> [[i64; 2]; 4] {
+        let Self { x, y } = self;
+        [[x.start, y.start], [x.end, y.start], [x.start, y.end], [x.end, y.end]]
+    }
+
     pub fn width(&self) -> i64 {
         self.x.end - self.x.start
     }

@@ -130,7 +130,8 @@ impl Pattern {
 
     /// About how much memory the pattern takes.
     pub fn bytes(&self) -> usize {
-        self.tree.bytes()
+        let names = [self.name(), self.author()].into_iter().flatten().map(str::len);
+        self.tree.bytes() + self.metadata.comments.len() + names.sum::<usize>()
     }
 
     /// The occupied blocks of 32x32 cells, equal ones counted each time. Moving the pattern, or writing it in any format

@@ -29,7 +29,9 @@ pub(super) fn prove(
     budget: &mut Budget<'_>,
 ) -> Result<Option<Fate>, Limit> {
     let mut finder = ShipFinder::new(windows);
-    let Some(before) = finder.find(pattern, budget)? else { return Ok(None) };
+    let Some(before) = finder.find(pattern, budget)? else {
+        return prove_dense_stream(pattern, period, &mut finder, budget);
+    };
     let Some(span) = common_period(period, &before).filter(|&span| span <= generation) else { return Ok(None) };
     let later = budget.after(pattern, span)?;
     let Some(after) = finder.find(&later, budget)? else { return Ok(None) };
@@ -57,6 +59,35 @@ pub(super) fn prove(
         parts.push(core);
     }
     Ok(Some(Fate::Settles { generation, parts }))
+}
+
+/// Large ships may follow each other so closely that they cannot be told apart. But if all that a period does is to add
+/// ships of one velocity, ahead of everything else, the pattern is a gun whatever the stream behind them looks like.
+fn prove_dense_stream(
+    pattern: &Pattern,
+    period: u64,
+    finder: &mut ShipFinder<'_>,
+    budget: &mut Budget<'_>,
+) -> Result<Option<Fate>, Limit> {
+    let later = budget.after(pattern, period)?;
+    if !budget.has_room(later.blocks()) {
+        return Ok(None);
+    }
+    let added = later.toggled_all(&pattern.tree);
+    if pattern.population() + added.population() != later.population() {
+        return Ok(None);
+    }
+    let Some(fired) = finder.find(&added, budget)? else { return Ok(None) };
+    let Some(span) = common_period(1, &fired).filter(|_| later.with_tree(tree(&fired)) == added) else {
+        return Ok(None);
+    };
+    let leads = |front: &Part| {
+        let [dx, dy] = front.displacement.map(i64::signum);
+        let reach = |pattern: &Pattern, direction| pattern.rect().map(|rect| furthest(&rect.corners(), direction));
+        [[dx, 0], [0, dy]].into_iter().any(|direction| reach(&front.pattern, direction) > reach(pattern, direction))
+    };
+    let output = parts(&fired, &later, span, budget)?.filter(|output| matches!(&output[..], [front] if leads(front)));
+    Ok(output.map(|output| Fate::Fires { period, periods: 1, output }))
 }
 
 /// The least multiple of `period` in which every ship repeats, unless that overflows.
@@ -94,8 +125,7 @@ fn parts(ships: &Ships, pattern: &Pattern, span: u64, budget: &mut Budget<'_>) -
 /// Whether the ships at the `fronts` stay clear of the core, of the streams that seem to be `standing`, and of each
 /// other. Ships of one velocity keep their distance.
 fn never_meet(core: &Rect, standing: &Ships, fronts: &Ships, fired: &Ships, span: u64) -> bool {
-    let corners = [core.x.start, core.x.end].into_iter().flat_map(|x| [[x, core.y.start], [x, core.y.end]]);
-    let core = Region::new(corners.collect(), 0, &[[0, 0]]);
+    let core = Region::new(&core.corners(), 0, &[[0, 0]]);
     let streams = by_velocity(standing, span);
     let streams: Vec<_> = streams.iter().map(|(velocity, ships)| (velocity, Region::of(ships, &[[0, 0]]))).collect();
     let fired = by_velocity(fired, span);
@@ -112,6 +142,11 @@ fn never_meet(core: &Rect, standing: &Ships, fronts: &Ships, fired: &Ships, span
     })
 }
 
+/// The greatest product of a point with `direction`.
+fn furthest(points: &[[i64; 2]], [dx, dy]: [i64; 2]) -> i64 {
+    points.iter().map(|[x, y]| x * dx + y * dy).max().unwrap_or(0)
+}
+
 /// An octagon that holds some cells from now on: how far it reaches in each direction, and how fast that side moves.
 struct Region([(i64, i64); 8]);
 
@@ -119,14 +154,13 @@ impl Region {
     fn of(ships: &[&Ship], velocities: &[[i64; 2]]) -> Self {
         // Within a period a ship spreads by at most a cell in each generation.
         let spread = ships.iter().map(|ship| ship.period()).max().unwrap_or(0);
-        Self::new(ships.iter().flat_map(|ship| ship.cells()).collect(), spread as i64, velocities)
+        Self::new(&Vec::from_iter(ships.iter().flat_map(|ship| ship.cells())), spread as i64, velocities)
     }
 
-    fn new(cells: Vec<Cell>, spread: i64, velocities: &[[i64; 2]]) -> Self {
-        Self(DIRECTIONS.map(|[dx, dy]| {
-            let furthest = |points: &[Cell]| points.iter().map(|[x, y]| x * dx + y * dy).max().unwrap_or(0);
+    fn new(cells: &[Cell], spread: i64, velocities: &[[i64; 2]]) -> Self {
+        Self(DIRECTIONS.map(|direction @ [dx, dy]| {
             // One more takes in the neighbours.
-            (furthest(&cells) + (spread + 1) * (dx.abs() + dy.abs()), furthest(velocities))
+            (furthest(cells, direction) + (spread + 1) * (dx.abs() + dy.abs()), furthest(velocities, direction))
         }))
     }
 

@@ -12,7 +12,7 @@ use crate::truth_table::square_round;
 use crate::{Bounds, CycleFinder, Pattern};
 
 /// The distances up to which cells count as one cluster. Large ships come in pieces that are far apart.
-const CLUSTER_GAPS: [i64; 8] = [32, 24, 16, 12, 9, 6, 4, 2];
+const CLUSTER_GAPS: [i64; 5] = [32, 16, 8, 4, 2];
 /// Patterns that grow by other means than spaceships have ever more cells out there, and are not looked at for ever.
 const MAX_FAR_CELLS: u32 = 1 << 18;
 const MAX_SHIP_SIDE: i64 = 1024;

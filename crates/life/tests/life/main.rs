@@ -1,7 +1,9 @@
 //! The library as its users see it.
 
 mod cycles;
+mod edits;
 mod formats;
+mod identities;
 mod naive;
 mod pictures;
 mod released;
