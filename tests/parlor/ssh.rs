@@ -14,13 +14,13 @@ use tempfile::TempDir;
 use crate::support::{Server, TIMEOUT, Terminal};
 
 /// A computer with `ssh`, its known hosts, and perhaps a key.
-struct SshClient {
+pub struct SshClient {
     home: TempDir,
     key: Option<PathBuf>,
 }
 
 impl SshClient {
-    fn guest() -> SshClient {
+    pub fn guest() -> SshClient {
         SshClient { home: TempDir::new().unwrap(), key: None }
     }
 
@@ -33,7 +33,7 @@ impl SshClient {
         SshClient { home, key: Some(key) }
     }
 
-    fn ssh(&self, server: &Server, user: &str, flags: &[&str]) -> Command {
+    pub fn ssh(&self, server: &Server, user: &str, flags: &[&str]) -> Command {
         let mut ssh = Command::new("ssh");
         ssh.args([
             "-F",

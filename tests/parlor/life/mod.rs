@@ -1,5 +1,7 @@
 //! `parlor life run`, and `parlor life` with and without a terminal.
 
+mod tools;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;

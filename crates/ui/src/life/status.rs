@@ -87,7 +87,7 @@ pub fn activity(state: &RunState, editing: Option<String>, theme: Theme) -> Line
         (None, None) => {}
     }
     let mode = match (editing, state.is_running) {
-        (Some(editing), _) => Some(editing.bold()),
+        (Some(editing), _) => return editing.bold().into(),
         (_, false) => Some("paused".bold()),
         _ => snapshot.cycle.is_none().then(|| "running".into()),
     };

@@ -59,7 +59,8 @@ impl TerminalRenderer {
             out.push_str(if canvas.mouse { "\x1b[?1002h\x1b[?1006h" } else { "\x1b[?1002l\x1b[?1006l" });
         }
         if let Some(text) = &canvas.clipboard {
-            let _ = write!(out, "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text));
+            // It goes first, so that the text is there when the frame says so.
+            out.insert_str(0, &format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text)));
         }
         if canvas.bell {
             out.push('\x07');

@@ -1,5 +1,7 @@
 //! The viewer as a person meets it: keys in, a screen out, with the real thread behind it.
 
+mod editing;
+
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -161,7 +163,7 @@ async fn every_classic_opens_in_any_window_and_theme() {
     for (at, classic) in classics::CLASSICS.iter().enumerate() {
         let mut screen = Screen::of(Life::new(Limits::default(), Arc::new(Saved::default())));
         screen.0.theme.unicode = at % 2 == 0;
-        for keys in [&"↓".repeat(at), "\n", "ooooo", "d", "g"] {
+        for keys in [&"↓".repeat(at), "\n", "ooooo", "d", "v l", "P", "\n", "\nI", "qg"] {
             screen.press(keys).await;
             for size in [Size::new(1, 1), Size::new(40, 12), Size::new(81, 25)] {
                 screen.0.resize(size);
