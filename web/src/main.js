@@ -13,7 +13,8 @@ import { lobbyPage } from "./pages/lobby.js";
 import { tablePage } from "./pages/table.js";
 import { welcomePage } from "./pages/welcome.js";
 import { closeDialogs, closeOutdatedDialogs } from "./ui/dialog.js";
-import { layout, tabTitle, showEndedGames } from "./ui/layout.js";
+import { layout } from "./ui/layout.js";
+import { tabTitle, tellEndedGames, tellTableNews } from "./ui/notices.js";
 import { errorPage } from "./ui/widgets.js";
 import { saveSeal } from "./table/seal.js";
 
@@ -70,10 +71,11 @@ function shortcut(event) {
 session.on("change", () => (current.player === session.me?.token ? redraw() : openPage()));
 session.on("state", saveSeal);
 session.on("notice", ({ text }) => session.me && toast(sentence(text)));
-session.on("ready", ({ ended = [] }) => showEndedGames(session, ended));
+session.on("ready", ({ ended = [] }) => tellEndedGames(session, ended));
+session.on("own_table", tellTableNews);
 guardAgainstDoublePresses();
 addEventListener("keydown", shortcut);
-onNavigation(openPage);
+onNavigation(() => (current.page.takeOver?.(currentRoute()) ? redraw() : openPage()));
 // A relative address would be resolved anew, and wrongly, after each navigation.
 find("link[rel=icon]")?.setAttribute("href", new URL("icon.svg", import.meta.url).href);
 applyTheme();

@@ -1,6 +1,7 @@
 // What `main.js` and a page ask of each other.
 
 import type { Child } from "./lib/dom.js";
+import type { Route } from "./lib/router.js";
 import type { Session } from "./net/session.js";
 
 export interface PageContext {
@@ -19,4 +20,6 @@ export interface Page {
   view(): Child;
   /** A key pressed outside any field, letters in lower case. Returns whether the page used it. */
   key?(key: string, event: KeyboardEvent): boolean;
+  /** The address has changed. Returns whether this page goes on to show it, in place of a new one. */
+  takeOver?(route: Route): boolean;
 }

@@ -72,6 +72,7 @@ export type Push =
   | ({ type: "chat" } & Chat)
   | ({ type: "lobby" } & Lobby)
   | { season: Code; type: "season_changed" }
+  | { name: string; type: "renamed" }
   | { table: Code | null; text: string; type: "notice" }
   | { type: "unknown" };
 export type Hello = {

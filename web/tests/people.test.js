@@ -2,7 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, audit, followLink, newTab, press, waitForText, waitForSeq, newPlayerTab } from "./support/browser.js";
+import {
+  PHONE,
+  audit,
+  confirm,
+  followLink,
+  newTab,
+  press,
+  waitForText,
+  waitForSeq,
+  newPlayerTab,
+} from "./support/browser.js";
 import { Server } from "./support/server.js";
 
 test("the first load is small, all from this server, within its default rate, and asks for a name before any socket answers", async (t) => {
@@ -92,6 +102,37 @@ test("settings rename the player, keep the theme and give a link code", async (t
   await page.reload();
   await followLink(page, "a-name-of-twenty-four-ch");
   assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "dark");
+});
+
+test("a second tab learns of a new name", async (t) => {
+  const server = await Server.start(t);
+  const page = await newPlayerTab(t, `${server.url}/settings`, "bea");
+  const second = await page.context().newPage();
+  await second.goto(`${server.url}/seasons`);
+  await press(second, "New season");
+  await second.getByLabel("Name of the season").fill("Winter");
+  await press(second, "Open the season");
+  await waitForText(second, "Open to enter");
+
+  await page.getByLabel("Your name").fill("beatrice");
+  await press(page, "Rename");
+  await second.getByRole("navigation").getByText("beatrice").waitFor();
+  await waitForText(second, "organised by beatrice");
+  await second.getByRole("button", { name: "Start the season" }).waitFor();
+});
+
+test("a link code replaces the browser's player only when that is confirmed", async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.player("ann");
+  const page = await newPlayerTab(t, `${server.url}/settings`, "bea");
+  await page.getByLabel("Link code", { exact: true }).fill((await ann.ask("link")).code);
+  await press(page, "Link");
+  await waitForText(page, "bea is deleted");
+  await confirm(page, "Go back");
+  assert.equal((await ann.ask("profile", { name: "bea" })).name, "bea");
+  await press(page, "Link");
+  await confirm(page, "Replace");
+  await waitForText(page, "You are now ann");
 });
 
 test("markup in chat stays text, and a muted player is not heard", async (t) => {

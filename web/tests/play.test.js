@@ -8,6 +8,7 @@ import {
   signUp,
   audit,
   codeOf,
+  confirm,
   followLink,
   handOf,
   newTab,
@@ -120,7 +121,7 @@ test("a host seats bots, and whoever comes late watches without seeing a hand", 
   assert.equal(await late.locator("[data-card]").count(), 0);
 
   await press(host, "Resign");
-  await host.getByRole("dialog").getByRole("button", { name: "Resign" }).click();
+  await confirm(host, "Resign");
   await waitForText(late, "greedy wins");
 });
 
@@ -133,7 +134,10 @@ test("someone whom the host removes is not seated again, and sees the game start
   await press(page, "Go");
   await waitForText(page, "Leave the table");
   await ann.ask("remove", { table, seat: 1 });
-  await waitForText(page, "Sit down");
+  await waitForText(page, "You no longer have a seat");
+  await page.reload();
+  await page.getByRole("heading", { name: /removed/ }).waitFor();
+  assert.equal(await page.getByRole("button", { name: "Sit down" }).count(), 0);
   await ann.ask("add_bot", { table, bot: "random" });
   await ann.ask("start", { table });
   await waitForText(page, "watching");
@@ -164,7 +168,7 @@ test("the lobby is live, and a rematch can be declined", async (t) => {
   const { table: rematch } = await ann.ask("rematch", { table });
   await waitForText(page, "A rematch with ann?");
   await press(page, "Decline");
-  await ann.until(() => ann.states.get(rematch)?.players.length === 1);
+  await ann.until(() => ann.states.get(rematch)?.declined);
   await page.getByText("A rematch with ann?").waitFor({ state: "detached" });
 });
 

@@ -20,6 +20,16 @@ export interface Scene<View = unknown> {
   clock?: number;
   /** Each seat's points in a match. */
   scores?: number[];
+  absent?: Absentee[];
+}
+
+/** A player of a running game who is not connected. */
+export interface Absentee {
+  seat: number;
+  /** For how long they have been away. */
+  seconds: number;
+  /** Seconds until the others may go on without them. */
+  wait: number;
 }
 
 /** Who sits where, which is all that it takes to name a seat. */

@@ -38,6 +38,8 @@ export const classes = (wanted) =>
 /** @type {(selector: string) => HTMLElement | null} */
 export const find = (selector) => document.querySelector(selector);
 
+export const isTyping = () => !!document.activeElement?.matches("input, select, textarea");
+
 /**
  * @param {Element} parent
  * @param {Child[]} children

@@ -23,24 +23,24 @@ function cancel(event) {
 }
 
 export function guardAgainstDoublePresses() {
-  /** @type {MouseEvent | null} the latest click on a control, until the pointer has moved on */
+  /** @type {{ x: number, y: number, time: number } | null} the latest click on a control, until the pointer moves on */
   let previous = null;
   /** @type {Element | null} the control on which the pointer went down */
   let pressed = null;
 
-  const isNearPrevious = (/** @type {MouseEvent} */ { clientX, clientY }) =>
-    !!previous && Math.hypot(clientX - previous.clientX, clientY - previous.clientY) < GESTURE_PIXELS;
+  const isNearPrevious = (/** @type {MouseEvent} */ { x, y }) =>
+    !!previous && Math.hypot(x - previous.x, y - previous.y) < GESTURE_PIXELS;
 
   /** @param {MouseEvent} event */
   function click(event) {
     // A click that comes from a key or a screen reader has no count, and no place.
     if (event.detail === 0) return;
     const control = guardedControl(event);
-    const isRepeat = isNearPrevious(event) && event.timeStamp - (previous?.timeStamp ?? 0) < GESTURE_MS;
+    const isRepeat = previous && isNearPrevious(event) && event.timeStamp - previous.time < GESTURE_MS;
     // A tap goes to whatever lies under the finger when it is lifted.
     const hasSlipped = control && pressed && control !== pressed;
     if (isRepeat || hasSlipped) cancel(event);
-    else previous = control ? event : null;
+    else previous = control && { x: event.x, y: event.y, time: event.timeStamp };
     pressed = null;
   }
 

@@ -17,7 +17,12 @@ export const paths = {
   api: (/** @type {string} */ path) => `${ROOT}api/${path}`,
 };
 
-/** Where the browser is: `/t/k3x9q7md?watch` is the section `t` with the code `K3X9Q7MD`. */
+/** @typedef {{ section: string, code: string, query: URLSearchParams }} Route */
+
+/**
+ * Where the browser is: `/t/k3x9q7md?watch` is the section `t` with the code `K3X9Q7MD`.
+ * @returns {Route}
+ */
 export function currentRoute() {
   const [section, code = ""] = location.pathname.slice(ROOT.length).split("/");
   return { section, code: readCode(code), query: new URLSearchParams(location.search) };

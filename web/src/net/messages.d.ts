@@ -14,11 +14,16 @@ interface Replies {
   games: Ok<"games">;
   tables: protocol.Lobby;
   create: Ok<"table">;
+  online: protocol.Online;
+  challenge: Ok<"table">;
+  quick: Ok<"table">;
+  history: protocol.History;
   rematch: Ok<"table">;
   hint: Ok<"move">;
   replay: Ok<"frames">;
   leaderboard: protocol.Leaderboard;
   profile: protocol.Profile;
+  rating_history: { points: protocol.RatingPoint[] };
   seasons: Ok<"seasons">;
   create_season: Ok<"season">;
   season: protocol.Season;

@@ -1,22 +1,24 @@
 // Who the player is, and what the server has said about their tables. It signs in again after every lost connection.
 
-/** @import { Chat, GameInfo, ServerInfo, State, Welcome } from "../protocol.js" */
+/** @import { GameInfo, ServerInfo, State, Welcome } from "../protocol.js" */
 /** @import { Fields, Pushes, RequestType } from "./messages.js" */
 import { withDistinctNames } from "../lib/names.js";
 import { ROOT } from "../lib/router.js";
 import { readStored, writeStored, onStoredChange } from "../lib/storage.js";
 import { Socket, offlineError, refusedAs } from "./socket.js";
+import { isInGame } from "./states.js";
 
 /** How long a request waits for a connection before it is refused as `offline`. */
 const CONNECT_MS = 10_000;
-const MAX_CHAT_LINES = 200;
 const MAX_OLD_TOKENS = 3;
 
 /**
  * @typedef {{ name: string, token: string, former?: string[] }} Credentials
  *   `former` are tokens that were refused. The server may only have been started on the wrong data for a while.
- * @typedef {Pushes & { open: void, ready: Welcome, change: void }} SessionEvents
- *   `ready` comes after each sign-in, and `change` after anything that a page might show.
+ * @typedef {{ before: State | undefined, after: State }} TableChange
+ * @typedef {Pushes & { open: void, ready: Welcome, own_table: TableChange, change: void }} SessionEvents
+ *   `ready` comes after each sign-in, `own_table` with each state that changes `tables`, and `change`
+ *   after anything that a page might show.
  */
 
 const storedCredentials = () => readStored("player", /** @type {Credentials | null} */ (null));
@@ -35,8 +37,6 @@ export class Session {
   games = [];
   /** @type {string[]} */
   muted = [];
-  /** @type {(Chat & { number: number })[]} at all tables, the oldest first */
-  chat = [];
   /** @type {Map<string, State>} the unfinished tables at which the player has a seat */
   tables = new Map();
 
@@ -52,20 +52,14 @@ export class Session {
     pushed: (received) => {
       const message = received.type === "state" ? withDistinctNames(received) : received;
       if (message.type === "state") this.#trackTable(message);
-      if (message.type === "chat") this.#addChat(message);
+      if (message.type === "renamed" && this.me) this.#saveCredentials({ ...this.me, name: message.name });
       this.#emit(message.type, message);
       this.#emit("change", undefined);
     },
   });
 
   constructor() {
-    // Another tab has taken a new name, or become another player.
-    onStoredChange("player", () => {
-      const stored = storedCredentials();
-      if (stored?.token !== this.me?.token) return location.reload();
-      this.me = stored;
-      this.#emit("change", undefined);
-    });
+    onStoredChange("player", () => storedCredentials()?.token !== this.me?.token && location.reload());
   }
 
   /**
@@ -211,15 +205,10 @@ export class Session {
 
   /** @param {State} state */
   #trackTable(state) {
-    const seated = state.you !== null && state.status !== "over" && !state.players[state.you].resigned;
-    if (seated) this.tables.set(state.table, state);
+    const before = this.tables.get(state.table);
+    if (isInGame(state)) this.tables.set(state.table, state);
     else this.tables.delete(state.table);
-  }
-
-  /** @param {Chat} message */
-  #addChat(message) {
-    const number = (this.chat.at(-1)?.number ?? 0) + 1;
-    this.chat = [...this.chat.slice(1 - MAX_CHAT_LINES), { ...message, number }];
+    if (before || isInGame(state)) this.#emit("own_table", { before, after: state });
   }
 
   /** @param {"open" | "ready"} type */

@@ -52,7 +52,7 @@ export function leadersPage({ session, query, signal, redraw }) {
           : h("p", null, "Nobody has a rating yet."),
         more && row(button("Show more", () => load(leaders).catch(showError))),
         note(
-          "Games between people, or their programs, count if the rules are plain. A ? marks a rating with few games behind it.",
+          "Games between people, or their programs, count if the rules are plain and the table is not casual. A ? marks a rating with few games behind it.",
         ),
       ),
     ];

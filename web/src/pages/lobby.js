@@ -1,4 +1,4 @@
-// The front page: start a game, go back to one, or sit down with someone.
+// The front page: start a game, go back to one, see who is here, or sit down with someone.
 
 /** @import { PageContext, Page } from "../page.js" */
 /** @import { GameInfo, Listing, Lobby, State } from "../protocol.js" */
@@ -10,15 +10,19 @@ import { navigate, paths } from "../lib/router.js";
 import { count, list } from "../lib/text.js";
 import { codeForm } from "../ui/code-form.js";
 import { newTable } from "../ui/new-table.js";
+import { onlinePanel } from "../ui/online.js";
 import { summary } from "../ui/options.js";
 import { button, itemList, listItem, linkButton, loading, panel, row } from "../ui/widgets.js";
 import { isAwaited, opponents } from "../table/players.js";
+import { waitingHeadline } from "../table/waiting.js";
 
 /**
  * @param {PageContext} context
  * @returns {Page}
  */
-export function lobbyPage({ session, signal, redraw }) {
+export function lobbyPage(context) {
+  const { session, signal, redraw } = context;
+  const online = onlinePanel(context);
   /** @type {Lobby | null} the first page, which the server keeps fresh */
   let lobby = null;
   /** @type {Listing[]} later pages, as they were when asked for */
@@ -34,6 +38,10 @@ export function lobbyPage({ session, signal, redraw }) {
     redraw();
   }
 
+  /** @param {string} game */
+  const quickGame = (game) =>
+    session.ask("quick", { game }).then(({ table }) => navigate(paths.table(table)), showError);
+
   /** @param {GameInfo} info */
   const gameCard = (info) =>
     h(
@@ -43,6 +51,7 @@ export function lobbyPage({ session, signal, redraw }) {
       h("div", null, h("h2", null, info.title), h("p.note", null, GAMES[info.game].tagline)),
       row(
         button("Play with friends", () => newTable(session, info, "friends"), "primary"),
+        button("Quick game", () => quickGame(info.game)),
         button("Play the computer", () => newTable(session, info, "bots")),
       ),
     );
@@ -53,12 +62,8 @@ export function lobbyPage({ session, signal, redraw }) {
   /** @param {State} state */
   function ownTable(state) {
     const due = state.legal.length > 0 || isAwaited(state);
-    const others = opponents(state);
     const action = state.legal.length > 0 ? "Your turn" : "Open";
-    const heading =
-      state.status === "waiting"
-        ? `Waiting for players${others.length ? `, with ${list(others)}` : ""}`
-        : `Against ${list(others)}`;
+    const heading = state.status === "waiting" ? waitingHeadline(session, state) : `Against ${list(opponents(state))}`;
     return listItem(
       state.table,
       heading,
@@ -91,6 +96,7 @@ export function lobbyPage({ session, signal, redraw }) {
       h(
         "div.columns",
         { key: "tables" },
+        online(),
         panel(
           "Open tables",
           itemList(

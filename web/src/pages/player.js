@@ -1,13 +1,14 @@
 // A player's profile: their record, their rating over time and their past games.
 
 /** @import { PageContext, Page } from "../page.js" */
-/** @import { PastGame, Profile, Rating } from "../protocol.js" */
+/** @import { PastGame, Profile, Rating, RatingPoint } from "../protocol.js" */
 import { h } from "../lib/dom.js";
 import { distinctNames } from "../lib/names.js";
 import { showError, errorText } from "../lib/notify.js";
 import { paths } from "../lib/router.js";
 import { formatDate, list, formatDateTime } from "../lib/text.js";
 import { refusedAs } from "../net/socket.js";
+import { newChallenge } from "../ui/new-challenge.js";
 import { ratingChart } from "../ui/rating-chart.js";
 import { button, errorPage, itemList, listItem, linkButton, loading, note, panel, row, tag } from "../ui/widgets.js";
 import { ratingText } from "./leaders.js";
@@ -22,6 +23,8 @@ export function playerPage({ session, query, signal, redraw }) {
   const name = query.get("name") ?? undefined;
   /** @type {Profile | null} with all the pages of past games so far */
   let profile = null;
+  /** @type {Map<string, RatingPoint[]>} by game */
+  const histories = new Map();
   let loadError = "";
 
   /** @param {Profile | null} shown */
@@ -29,6 +32,7 @@ export function playerPage({ session, query, signal, redraw }) {
     try {
       const page = await session.ask("profile", { name, before: shown?.older ?? undefined });
       profile = { ...page, past: [...(shown?.past ?? []), ...page.past] };
+      if (!shown) await Promise.all(page.ratings.filter(({ rated_games }) => rated_games > 1).map(loadHistory));
     } catch (error) {
       if (refusedAs(error, "not_found", "bad_name")) loadError = errorText(error);
       else showError(error);
@@ -37,14 +41,14 @@ export function playerPage({ session, query, signal, redraw }) {
   }
   session.whenReady(() => profile ?? load(null), signal);
 
-  /**
-   * @param {Rating} rating
-   * @param {PastGame[]} past
-   */
-  function ratingPanel(rating, past) {
-    const rated = past.flatMap((each) =>
-      each.game === rating.game && each.rating !== null ? [{ ended: each.ended, rating: each.rating }] : [],
-    );
+  /** @param {Rating} rating */
+  async function loadHistory({ game }) {
+    histories.set(game, (await session.ask("rating_history", { name, game })).points);
+  }
+
+  /** @param {Rating} rating */
+  function ratingPanel(rating) {
+    const history = histories.get(rating.game) ?? [];
     return panel(
       session.title(rating.game),
       h(
@@ -53,7 +57,7 @@ export function playerPage({ session, query, signal, redraw }) {
         rating.rated_games > 0 ? [ratingText(rating), rating.provisional && tag("provisional")] : "Unrated",
       ),
       note(`${rating.won} won · ${rating.drawn} drawn · ${rating.lost} lost`),
-      rated.length > 1 && ratingChart(rated.reverse()),
+      history.length > 1 && ratingChart(history, rating.rated_games),
     );
   }
 
@@ -71,16 +75,16 @@ export function playerPage({ session, query, signal, redraw }) {
     if (!profile) return loading();
     const { name, bot, joined, ratings, past, older } = profile;
     const muted = session.muted.includes(name);
-    const mute =
-      name !== session.me?.name && button(muted ? "Unmute" : "Mute", () => session.mute(name, !muted).catch(showError));
+    const actions =
+      name !== session.me?.name &&
+      row(
+        button("Challenge", () => newChallenge(session, name), "primary"),
+        button(muted ? "Unmute" : "Mute", () => session.mute(name, !muted).catch(showError)),
+      );
     return [
-      h("header.heading", null, h("h1", null, h("bdi", null, name), bot && tag("bot")), mute),
+      h("header.heading", null, h("h1", null, h("bdi", null, name), bot && tag("bot")), actions),
       note(`Here since ${formatDate(joined)}`),
-      h(
-        "div.columns",
-        null,
-        ratings.map((rating) => ratingPanel(rating, past)),
-      ),
+      h("div.columns", null, ratings.map(ratingPanel)),
       panel(
         "Past games",
         itemList(past.map(pastGame), "No finished games yet."),

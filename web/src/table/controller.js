@@ -2,18 +2,17 @@
 
 /** @import { GameUi, Scene } from "../games/game.js" */
 /** @import { PageContext } from "../page.js" */
-/** @import { State } from "../protocol.js" */
+/** @import { Move, State } from "../protocol.js" */
 import { announce, chime, showError } from "../lib/notify.js";
 import { refusedAs } from "../net/socket.js";
+import { MoveLog } from "./move-log.js";
 import { LOW_TIME_SECONDS } from "./nameplate.js";
-import { describeLastMove, describeResult } from "./narration.js";
+import { describeResult } from "./narration.js";
 
 const RESEND_MS = 1000;
-const MAX_LOG_LINES = 200;
 
 export class GameController {
-  /** @type {{ seq: number, text: string }[]} the moves that were seen, in words */
-  moveLog = [];
+  moveLog;
   /** Why the player's turn went by. It stays in sight until they move again. */
   lostTurnText = "";
   /** What is on the screen. It runs ahead of the state while a move is on its way. */
@@ -24,8 +23,8 @@ export class GameController {
   #game;
   #state;
   #sending = false;
-  /** @type {number | null} when the turn ends, by the wall clock, which also runs while a phone sleeps */
-  #deadline = null;
+  /** When the state came, by the wall clock, which also runs while a phone sleeps. */
+  #receivedAt = Date.now();
 
   /**
    * @param {PageContext} context
@@ -36,9 +35,9 @@ export class GameController {
     this.#context = context;
     this.#game = game;
     this.#state = state;
-    this.scene = sceneOf(state);
+    this.moveLog = new MoveLog(game);
+    this.scene = { ...sceneOf(state), ...this.#timers() };
     this.board = game.board({ move: (name) => this.#move(name), redraw: context.redraw });
-    this.#startClock();
     this.#announceMove(null);
 
     const ticker = setInterval(() => this.#tick(), 200);
@@ -49,14 +48,19 @@ export class GameController {
   update(state) {
     const before = this.#state;
     this.#state = state;
-    this.#startClock();
+    this.#receivedAt = Date.now();
     if (state.seq === before.seq && state.status === before.status) {
-      this.scene = { ...this.scene, players: state.players, scores: state.match?.scores };
+      this.scene = { ...this.scene, players: state.players, scores: state.match?.scores, ...this.#timers() };
       return;
     }
     this.#sending = false;
     this.#announceMove(before);
     this.#show(sceneOf(state), state.seq === before.seq + 1);
+  }
+
+  /** @param {Move[]} moves */
+  addHistory(moves) {
+    this.moveLog.addHistory(this.#state, moves);
   }
 
   async askHint() {
@@ -99,26 +103,33 @@ export class GameController {
    */
   #show(scene, follows) {
     const animate = follows ? this.board.transition?.(this.scene, scene) : null;
-    this.scene = { ...scene, clock: this.#secondsLeft() };
+    this.scene = { ...scene, ...this.#timers() };
     this.#context.redraw();
     animate?.();
   }
 
-  #startClock() {
-    const { clock_ms } = this.#state;
-    this.#deadline = clock_ms === null ? null : Date.now() + clock_ms;
-    this.scene.clock = this.#secondsLeft();
-  }
-
-  #secondsLeft() {
-    return this.#deadline === null ? undefined : Math.max(0, Math.ceil((this.#deadline - Date.now()) / 1000));
+  /** The state's times as they are now, in whole seconds. */
+  #timers() {
+    const { clock_ms, absent = [] } = this.#state;
+    const elapsed = Date.now() - this.#receivedAt;
+    const left = (/** @type {number} */ ms) => Math.max(0, Math.ceil((ms - elapsed) / 1000));
+    return {
+      clock: clock_ms === null ? undefined : left(clock_ms),
+      absent: absent.map(({ seat, ms, wait_ms }) => ({
+        seat,
+        seconds: Math.floor((ms + elapsed) / 1000),
+        wait: left(wait_ms),
+      })),
+    };
   }
 
   #tick() {
-    const clock = this.#secondsLeft();
-    if (clock === this.scene.clock || this.#context.session.reconnecting) return;
-    this.scene.clock = clock;
-    if (clock === LOW_TIME_SECONDS && this.scene.legal.length > 0) announce(`${LOW_TIME_SECONDS} seconds left.`);
+    const { clock, absent, legal } = this.scene;
+    const now = this.#timers();
+    if (JSON.stringify(now) === JSON.stringify({ clock, absent }) || this.#context.session.reconnecting) return;
+    this.scene = { ...this.scene, ...now };
+    if (now.clock !== clock && now.clock === LOW_TIME_SECONDS && legal.length > 0)
+      announce(`${LOW_TIME_SECONDS} seconds left.`);
     this.#context.redraw();
   }
 
@@ -129,9 +140,8 @@ export class GameController {
   #announceMove(before) {
     const { seq, legal, result, you } = this.#state;
     const scene = sceneOf(this.#state);
-    const text =
-      seq === before?.seq ? "" : describeLastMove(this.#game, scene, before?.seq === seq - 1 ? sceneOf(before) : null);
-    if (text) this.moveLog = [...this.moveLog.slice(1 - MAX_LOG_LINES), { seq, text }];
+    const previous = before?.seq === seq - 1 ? sceneOf(before) : null;
+    const text = seq === before?.seq ? "" : this.moveLog.addSeen(seq, scene, previous);
 
     if (text && you !== null) {
       const own = scene.last?.seat === you;

@@ -12,12 +12,13 @@ export const LOW_TIME_SECONDS = 10;
  * @param {number} seat
  * @param {string} detail the game's own words about the seat
  */
-export function nameplate({ players, turn, result, clock, scores }, seat, detail) {
-  const { name, bot, connected, resigned } = players[seat];
+export function nameplate({ players, turn, result, clock, scores, absent }, seat, detail) {
+  const { name, bot, connected, resigned, stand_in } = players[seat];
+  const away = absent?.find((each) => each.seat === seat);
   const marks = [
     resigned ? "forfeited" : detail,
     scores && count(scores[seat], "point"),
-    !connected && !resigned && "away",
+    away && (stand_in ? "bot plays" : `away ${formatClock(away.seconds)}`),
   ];
   return h(
     "div.nameplate",

@@ -7,15 +7,11 @@
 import { h } from "../lib/dom.js";
 import { showError } from "../lib/notify.js";
 import { navigate, paths } from "../lib/router.js";
+import { nextDeal } from "../net/states.js";
 import { button, linkButton, row } from "../ui/widgets.js";
 import { checkSeal } from "./seal.js";
 import { describeResult, describeWin } from "./narration.js";
-
-/**
- * Whether `next` is another deal of the same match.
- * @param {State} state
- */
-export const matchContinues = ({ match, next }) => !!next && match?.winners.length === 0;
+import { isAwaited } from "./players.js";
 
 /**
  * @param {GameUi} game
@@ -23,7 +19,7 @@ export const matchContinues = ({ match, next }) => !!next && match?.winners.leng
  */
 export function turnStatus(game, { scene, moveLog, lostTurnText }) {
   const { turn, you, players, hint } = scene;
-  const lines = collapseRepeats(moveLog.map(({ text }) => text));
+  const lines = collapseRepeats(moveLog.lines.map(({ text }) => text));
   if (hint) lines.push(`Hint: ${game.describeHint(hint)}.`);
   const shown =
     lostTurnText && !lines.slice(-2).includes(lostTurnText) ? [lostTurnText, ...lines.slice(-1)] : lines.slice(-2);
@@ -65,7 +61,7 @@ export function resultStatus(session, game, { scene, moveLog }, state) {
     "div.status.result",
     { key: "status" },
     h("h2", null, champions.length > 0 ? describeWin(scene, champions, "the match") : who),
-    h("p", null, why || moveLog.at(-1)?.text),
+    h("p", null, why || moveLog.lines.at(-1)?.text),
     checkSeal(state) === "broken" && h("p.warning", { role: "alert" }, "The seal is broken: the deck was changed."),
     row(nextStep(session, state), linkButton("Replay", paths.replay(state.table))),
   );
@@ -78,9 +74,12 @@ export function resultStatus(session, game, { scene, moveLog }, state) {
 function nextStep(session, state) {
   const { table, next, season, you, result } = state;
   if (season) return linkButton("Back to the season", paths.season(season.season), "primary");
-  if (next && matchContinues(state)) return linkButton("Next deal", paths.watch(next), "primary");
+  const deal = nextDeal(state);
+  if (deal) return linkButton("Next deal", paths.watch(deal), "primary");
   if (you === null) return next && linkButton("Watch the rematch", paths.watch(next), "primary");
-  if (result?.reason === "closed") return null;
+  const offered = next && session.tables.get(next);
+  if (offered && !isAwaited(offered)) return linkButton("Go to the rematch", paths.table(next), "primary");
+  if (!offered && result?.reason === "closed") return null;
   const rematch = () => session.ask("rematch", { table }).then((made) => navigate(paths.table(made.table)), showError);
-  return button(next && session.tables.has(next) ? "Accept the rematch" : "Rematch", rematch, "primary");
+  return button(offered ? "Accept the rematch" : "Rematch", rematch, "primary");
 }

@@ -2,6 +2,7 @@
 
 /** @import { Session } from "../net/session.js" */
 /** @import { Player, State } from "../protocol.js" */
+/** @import { FollowedTable } from "./followed-table.js" */
 import { h } from "../lib/dom.js";
 import { showError } from "../lib/notify.js";
 import { navigate, paths } from "../lib/router.js";
@@ -9,19 +10,22 @@ import { count, list } from "../lib/text.js";
 import { rulesInForce } from "../ui/options.js";
 import { isLocal, linkTo, shareBox } from "../ui/share.js";
 import { button, itemList, listItem, linkButton, note, row } from "../ui/widgets.js";
+import { describeDeclining, describeOffer, offerName } from "./offers.js";
 import { isAwaited } from "./players.js";
 
 /**
  * @param {Session} session
+ * @param {FollowedTable} followed
  * @param {State} state
  */
-export function waitingRoom(session, state) {
-  const { table, players, seats, you, season } = state;
+export function waitingRoom(session, followed, state) {
+  const { table, players, seats, you, season, offer, declined } = state;
   const info = session.game(state.game);
   const host = players.findIndex((player) => !player.built_in && !player.awaited);
-  const hosting = you === host && !season;
+  const hasHost = !season && offer !== "challenge";
+  const hosting = hasHost && you === host;
   const free = seats - players.length;
-  const sit = () => session.ask("join", { table }).catch(showError);
+  const sit = () => followed.sit();
   const leave = () =>
     session.ask("leave", { table, resign: false }).then(() => navigate(paths.lobby, { replace: true }), showError);
 
@@ -29,9 +33,10 @@ export function waitingRoom(session, state) {
   function seatLine({ name, bot, connected, awaited }, seat) {
     const marks = [
       seat === you && "you",
-      seat === host && !season && "host",
+      hasHost && seat === host && "host",
       bot && "bot",
-      awaited ? "not ready yet" : !connected && "away",
+      awaited && (season ? "not ready yet" : "has not answered"),
+      !connected && "away",
     ];
     const remove = () => session.ask("remove", { table, seat }).catch(showError);
     return listItem(
@@ -48,15 +53,25 @@ export function waitingRoom(session, state) {
   return h(
     "section.panel.waiting",
     { key: "waiting" },
-    h("h2", { "aria-live": "polite" }, h("small", null, session.title(state.game)), headline(state)),
+    h(
+      "h2",
+      { "aria-live": "polite" },
+      h("small", null, session.title(state.game)),
+      followed.keptOut || waitingHeadline(session, state),
+    ),
+    declined && note(`${describeDeclining(state, declined)}.`),
     you !== null &&
       free > 0 && [
-        note("Send this link to a friend. The game starts when the last seat is taken."),
+        note(
+          offer === "quick"
+            ? "The game starts as soon as someone else asks for a quick game, or follows this link."
+            : "Send this link to a friend. The game starts when the last seat is taken.",
+        ),
         shareBox(session, "Invitation link", paths.table(table)),
       ],
     rulesInForce(info, state.options),
-    you === null && free > 0 && button("Sit down", sit, "primary"),
-    isAwaited(state) && button("Ready", sit, "primary"),
+    you === null && free > 0 && !followed.keptOut && button("Sit down", sit, "primary"),
+    isAwaited(state) && button(season ? "Ready" : "Accept", sit, "primary"),
     itemList([players.map(seatLine), freeSeats]),
     hosting && free > 0 && row(note("Or seat a bot:"), info?.bots.map(addBot)),
     row(
@@ -65,16 +80,46 @@ export function waitingRoom(session, state) {
         button("Start now", () => session.ask("start", { table }).catch(showError), "primary"),
       season
         ? linkButton("Back to the season", paths.season(season.season))
-        : you !== null && button("Leave the table", leave),
+        : you !== null && button(leaveText(state), leave),
     ),
     you !== null && free > 0 && terminalHelp(session, table),
   );
 }
 
+/**
+ * A table that never had a game.
+ * @param {State} state
+ */
+export function closedRoom(state) {
+  const { declined, offer } = state;
+  const why = declined
+    ? describeDeclining(state, declined)
+    : offer === "challenge" || offer === "rematch"
+      ? `The ${offerName(state)} was withdrawn`
+      : "This table was closed before its game began";
+  return h(
+    "section.panel.waiting",
+    { key: "waiting" },
+    h("h2", { "aria-live": "polite" }, why),
+    row(linkButton("Go to the lobby", paths.lobby, "primary")),
+  );
+}
+
 /** @param {State} state */
-function headline(state) {
-  const { players, seats, you } = state;
-  if (isAwaited(state)) return "Are you ready?";
+function leaveText(state) {
+  if (isAwaited(state)) return "Decline";
+  if (state.offer === "quick") return "Stop waiting";
+  return state.offer === "challenge" ? "Withdraw the challenge" : "Leave the table";
+}
+
+/**
+ * @param {Session} session
+ * @param {State} state
+ */
+export function waitingHeadline(session, state) {
+  const { players, seats, you, season, offer } = state;
+  if (isAwaited(state)) return season ? "Are you ready?" : describeOffer(session, state);
+  if (offer === "quick" && you !== null) return "Looking for an opponent";
   if (players.length === seats)
     return `Waiting for ${list(players.filter(({ awaited }) => awaited).map(({ name }) => name))}`;
   return you === null ? "There is a seat for you" : `Waiting for ${count(seats - players.length, "more player")}`;

@@ -1,6 +1,6 @@
 // The built binary as a server on loopback, and players who reach it through its TCP door.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { connect } from "node:net";
@@ -53,6 +53,11 @@ export class Server {
     if (this.#process.kill("SIGKILL")) await once(this.#process, "exit");
   }
 
+  /** Runs a command of `parlor admin`. */
+  admin(...words) {
+    execFileSync(BINARY, ["admin", ...words, "--data", this.data]);
+  }
+
   async player(name, token) {
     const player = new Player(connect(this.ports.tcp, "127.0.0.1"));
     ({ token: player.token } = await player.ask("hello", { protocol: 1, name, token }));
@@ -89,6 +94,10 @@ class Player {
     return answer;
   }
 
+  disconnect() {
+    this.#socket.destroy();
+  }
+
   async create(fields) {
     return (await this.ask("create", fields)).table;
   }
@@ -102,6 +111,11 @@ class Player {
   /** Waits for a state of the game at `seq` or later. */
   at(table, seq) {
     return this.until(() => [this.states.get(table)].find((state) => state?.view && state.seq >= seq));
+  }
+
+  /** Waits for a state of any table that `matches`. */
+  state(matches) {
+    return this.until(() => [...this.states.values()].find(matches));
   }
 
   /** Makes a move, the first legal one unless told, and returns the state after it. */

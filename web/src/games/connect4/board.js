@@ -72,7 +72,7 @@ export function connect4Board({ move }) {
       const side = (/** @type {number} */ seat) => nameplate(scene, seat, `plays ${COLOURS[MARKS[seat]]}`);
       const columns = COLUMNS.map((name) => column(scene, name));
       return h(
-        "div.connect4",
+        "div.connect4.square-board",
         null,
         h("div.bar", null, side(1 - near)),
         h("div.rack", { role: "group", "aria-label": "Board" }, columns),

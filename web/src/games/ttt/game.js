@@ -78,7 +78,7 @@ function board({ move }) {
       const near = scene.you ?? 0;
       const side = (/** @type {number} */ seat) => nameplate(scene, seat, `plays ${MARKS[seat]}`);
       return h(
-        "div.ttt",
+        "div.ttt.square-board",
         null,
         h("div.bar", null, side(1 - near)),
         h(
