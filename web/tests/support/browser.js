@@ -28,7 +28,7 @@ const launchChromium = () =>
     args: ["--no-proxy-server", `--host-resolver-rules=MAP ${HOME_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`],
   });
 
-/** This channel drives an unpatched Firefox, through WebDriver BiDi. */
+/** This channel drives the stock Firefox, through WebDriver BiDi. Playwright 1.66 needs a newer one than ESR 153. */
 const launchFirefox = () =>
   firefox.launch({
     channel: "moz-firefox",
@@ -71,12 +71,14 @@ export async function click(locator, options) {
   await locator.click(options);
 }
 
+/** Playwright cannot touch the screen in Firefox. */
 export async function tap(locator) {
   await locator.page().mouse.move(0, 0);
-  await locator.tap();
+  await (IN_FIREFOX ? locator.click() : locator.tap());
 }
 
 export const press = (page, name) => click(page.getByRole("button", { name, exact: true }));
+export const confirm = (page, name) => press(page.getByRole("dialog"), name);
 export const followLink = (page, name) => click(page.getByRole("link", { name, exact: true }).first());
 export const waitForText = (page, text) => page.locator("#app, #toasts, dialog").getByText(text).first().waitFor();
 export const waitForSeq = (page, seq) => page.locator(`.felt[data-seq="${seq}"]`).waitFor();
@@ -110,8 +112,11 @@ export async function playOut(page, other, table, move = moveByPointer) {
   return state;
 }
 
-/** Fails on any finding of axe-core, in either theme, and on a page that is wider than its window. */
+/** Fails on a page that is wider than its window, and in Chromium on any finding of axe-core, in either theme. */
 export async function audit(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert(width <= page.viewportSize().width, `${page.url()} is ${width} pixels wide`);
+  if (IN_FIREFOX) return;
   await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
@@ -121,5 +126,4 @@ export async function audit(page) {
     );
     assert.deepEqual(found, [], `${page.url()}, ${colorScheme}`);
   }
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
 }
