@@ -22,6 +22,8 @@ pub enum Key {
     Char(char),
     /// With a lower-case letter.
     Ctrl(char),
+    /// With an ASCII character. A terminal sends it as Escape and that character at once.
+    Alt(char),
     Enter,
     Esc,
     Tab,

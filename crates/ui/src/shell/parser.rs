@@ -84,10 +84,12 @@ impl InputParser {
             (ParserState::Escape, b']') => self.enter(ParserState::Report),
             // The end of a report, which was read at its ESC.
             (ParserState::Escape, b'\\') => self.enter(ParserState::Ground),
-            (ParserState::Escape, _) => {
-                out.extend(self.key(Key::Esc));
-                self.begin(byte, out);
+            (ParserState::Escape, 0x20..=0x7e) if self.paste.is_none() => {
+                out.extend(self.key(Key::Alt(byte.into())));
+                self.enter(ParserState::Ground);
             }
+            // Alt is dropped from every other key, also from an arrow whose sequence has one more ESC for it.
+            (ParserState::Escape, _) => self.begin(byte, out),
             (ParserState::Utf8, 0x80..=0xbf) => {
                 self.hold(byte);
                 if self.held.len() == self.held[0].leading_ones() as usize {
@@ -246,9 +248,10 @@ mod tests {
     }
 
     #[test]
-    fn escape_is_a_key_alone_and_before_another() {
+    fn escape_is_a_key_alone_and_alt_before_another() {
         assert_eq!(parse(&[b"\x1b"]), keys([Key::Esc]));
-        assert_eq!(parse(&[b"\x1b\x1b[A\x1bq"]), keys([Key::Esc, Key::Up, Key::Esc, Key::Char('q')]));
+        let with_alt = [Key::Alt('d'), Key::Up, Key::Backspace, Key::Enter, Key::Char('é')];
+        assert_eq!(parse(&["\x1bd\x1b\x1b[A\x1b\x7f\x1b\r\x1bé".as_bytes()]), keys(with_alt));
     }
 
     #[test]

@@ -41,6 +41,10 @@ impl TextField {
             Input::Key(Key::Ctrl('u')) => before.clear(),
             Input::Key(Key::Ctrl('k')) => after.clear(),
             Input::Key(Key::Ctrl('w')) => before.truncate(before.trim_end().rfind(' ').map_or(0, |space| space + 1)),
+            Input::Key(Key::Alt('d')) => {
+                let word = after.trim_start();
+                *after = word[word.find(' ').unwrap_or(word.len())..].to_owned();
+            }
             _ => return false,
         }
         true
@@ -79,5 +83,6 @@ mod tests {
     fn it_stops_at_its_limit_and_erases_by_words() {
         assert_eq!(edited("good game al", &[Key::Char('l')]), "good game al");
         assert_eq!(edited("good game ", &[Key::Ctrl('w')]), "good");
+        assert_eq!(edited("good game", &[Key::Home, Key::Alt('d')]), "game");
     }
 }
