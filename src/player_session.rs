@@ -61,6 +61,7 @@ impl PlayerSession {
             destination: self.destination,
             last_tables,
             token_is_kept: true,
+            has_key: false,
             crlf: false,
             local_server: self.local_server,
         };

@@ -1,8 +1,9 @@
 //! Typed calls: a request together with the type of its reply.
 
 use protocol::{
-    Answer, Code, Create, CreateSeason, ErrorCode, Frame, GameInfo, Hello, Leaderboard, Lobby, Profile, Record,
-    Refusal, Reply, Request, RoundChoice, Season, SeasonListing, ServerInfo, SheetFormat, SmolStr, Welcome,
+    Answer, Challenge, Code, Create, CreateSeason, ErrorCode, Frame, GameInfo, Hello, History, Leaderboard, Lobby,
+    Online, Profile, RatingPoint, Record, Refusal, Reply, Request, RoundChoice, Season, SeasonListing, ServerInfo,
+    SheetFormat, SmolStr, Welcome,
 };
 
 use crate::Link;
@@ -21,7 +22,17 @@ impl<T> Call<T> {
     /// A reply of another kind is a refusal too.
     pub fn decode(&self, answer: Answer) -> Result<T, Refusal> {
         let unexpected = "the server's answer was not understood: it may need a newer parlor";
-        (self.extract)(answer?).ok_or_else(|| ErrorCode::Unknown.because(unexpected))
+        (self.extract)(answer.map_err(explain_unknown_request)?).ok_or_else(|| ErrorCode::Unknown.because(unexpected))
+    }
+}
+
+/// The first release answers a newer request with the list of those that it knows.
+fn explain_unknown_request(refusal: Refusal) -> Refusal {
+    match refusal.code {
+        ErrorCode::BadRequest if refusal.message.starts_with("unknown variant") => {
+            refusal.code.because("this server's parlor is too old for that")
+        }
+        _ => refusal,
     }
 }
 
@@ -48,6 +59,10 @@ calls! {
     games() -> Vec<GameInfo> { Request::Games, Reply::Games { games } => games }
     tables(offset: usize) -> Lobby { Request::Tables { offset }, Reply::Tables(lobby) => lobby }
     create(create: Create) -> Code { Request::Create(create), Reply::Table { table } => table }
+    online(offset: usize) -> Online { Request::Online { offset }, Reply::Online(page) => page }
+    challenge(challenge: Challenge) -> Code { Request::Challenge(challenge), Reply::Table { table } => table }
+    quick(game: SmolStr) -> Code { Request::Quick { game }, Reply::Table { table } => table }
+    history(table: Code) -> History { Request::History { table: table.into() }, Reply::History(history) => history }
     rematch(table: Code) -> Code { Request::Rematch { table: table.into() }, Reply::Table { table } => table }
     hint(table: Code) -> SmolStr { Request::Hint { table: table.into() }, Reply::Hint { name } => name }
     record(table: Code) -> Record { Request::Record { table: table.into() }, Reply::Record { record } => *record }
@@ -59,6 +74,9 @@ calls! {
     }
     profile(name: Option<SmolStr>, before: Option<i64>) -> Profile {
         Request::Profile { name, before }, Reply::Profile(profile) => *profile
+    }
+    rating_history(name: Option<SmolStr>, game: SmolStr) -> Vec<RatingPoint> {
+        Request::RatingHistory { name, game }, Reply::RatingHistory { points } => points
     }
     seasons() -> Vec<SeasonListing> { Request::Seasons, Reply::Seasons { seasons } => seasons }
     create_season(create: CreateSeason) -> Code { Request::CreateSeason(create), Reply::NewSeason { season } => season }

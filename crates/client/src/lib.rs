@@ -17,5 +17,5 @@ pub use dial::TrustRoots;
 pub use fetch::{HttpResponse, fetch};
 pub use keyring::{Keyring, KeyringError, KeyringLink};
 pub use link::{Event, Link};
-pub use model::{ClientModel, KnownTable, LastTableSettings, ModelChange};
+pub use model::{AbsentPlayer, Alert, ClientModel, KnownTable, LastTableSettings, LogEntry, ModelChange};
 pub use remote::{RemoteLink, Timeouts};

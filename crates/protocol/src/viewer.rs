@@ -1,6 +1,6 @@
-//! What a state means for the one who was sent it.
+//! What a state or a line of chat means for the one who was sent it.
 
-use crate::{Code, Player, State, Status};
+use crate::{Chat, ChatLine, Code, Player, State, Status};
 
 impl State {
     /// None for a watcher.
@@ -38,8 +38,30 @@ impl State {
         self.next.filter(|_| self.match_goes_on())
     }
 
+    /// Whether `other` is a rematch of this finished game, or a later deal of its match.
+    pub fn leads_to(&self, other: &State) -> bool {
+        // The first release names no origin and makes no other offers. A new table's state may come before the old
+        // one names it.
+        let seems_next =
+            other.rated.is_none() && other.season.is_none() && self.next.is_none_or(|it| it == other.table);
+        self.status == Status::Over && other.origin.map_or(seems_next, |origin| origin == self.series())
+    }
+
     /// The first of the tables that follow each other by rematches and deals, and share a chat.
     pub fn series(&self) -> Code {
         self.origin.unwrap_or(self.table)
+    }
+}
+
+impl Chat {
+    /// As [`State::series`].
+    pub fn series(&self) -> Code {
+        self.origin.unwrap_or(self.table)
+    }
+}
+
+impl From<&Chat> for ChatLine {
+    fn from(chat: &Chat) -> ChatLine {
+        ChatLine { id: chat.id, from: chat.from.clone(), text: chat.text.clone() }
     }
 }

@@ -8,6 +8,7 @@ pub mod narration;
 pub mod screens;
 pub mod shell;
 pub mod text;
+mod timer;
 mod widgets;
 pub mod words;
 

@@ -1,10 +1,11 @@
 //! Moves, arrivals and results as sentences that are safe for a terminal, in each game's own words.
 
+use client::{AbsentPlayer, LogEntry};
 use games::{EndReason, RESIGN};
-use protocol::{Frame, GameResult, Move, Player, State, Status, reason};
+use protocol::{Frame, GameResult, Move, Offer, Player, State, Status, reason};
 
 use crate::games::{GameSnapshot, find};
-use crate::words::{SeatNames, match_score, safe};
+use crate::words::{SeatNames, count, duration, list, match_score, safe};
 
 /// The move that led to `now`. With the state just `before` it, more can be said.
 pub fn last_move(before: Option<&State>, now: &State) -> Option<String> {
@@ -22,15 +23,65 @@ pub fn frame_move(game: &str, names: &SeatNames, before: &Frame, now: &Frame) ->
     ))
 }
 
-fn describe_move(game: &str, made: &Move, before: Option<GameSnapshot>, now: GameSnapshot) -> String {
-    let told = match made.name.as_str() {
-        RESIGN => now.names.does(made.seat, "resign.", "resigns."),
-        _ => find(game).narrate(made, before.as_ref(), &now),
-    };
-    if made.timeout { format!("Out of time: {told}") } else { told }
+/// A move from the history of the table of `state`.
+pub fn past_move(state: &State, made: &Move) -> String {
+    let names = SeatNames::of(state);
+    with_cause(made, &names, state.score.is_some(), || find(&state.game).describe(made, &names))
 }
 
-/// Who else has come, gone, or lost or regained the connection.
+fn describe_move(game: &str, made: &Move, before: Option<GameSnapshot>, now: GameSnapshot) -> String {
+    with_cause(made, &now.names, now.score.is_some(), || find(game).narrate(made, before.as_ref(), &now))
+}
+
+/// The game's words for a move, and who made it if that was not the player. No game has words for a resignation.
+fn with_cause(made: &Move, names: &SeatNames, in_match: bool, told: impl FnOnce() -> String) -> String {
+    if made.name != RESIGN {
+        return if made.timeout { format!("Out of time: {}", told()) } else { told() };
+    }
+    let (you, other) = match made {
+        Move { claimed: true, .. } => ("have been away too long, and forfeit", "has been away too long, and forfeits"),
+        Move { timeout: true, .. } => {
+            ("run out of time three turns in a row, and forfeit", "runs out of time three turns in a row, and forfeits")
+        }
+        _ if in_match => ("resign, and lose", "resigns, and loses"),
+        _ => ("resign", "resigns"),
+    };
+    format!("{}{}.", names.does(made.seat, you, other), if in_match { " the match" } else { "" })
+}
+
+/// A line of a table's log that is not chat.
+pub enum LogLine {
+    Move(String),
+    Note(String),
+}
+
+/// Empty for chat.
+pub fn log_entry(entry: &LogEntry) -> Vec<LogLine> {
+    match entry {
+        LogEntry::Change { before, now } => {
+            let before = before.as_deref();
+            let made = last_move(before, now).filter(|_| before.is_none_or(|before| before.seq < now.seq));
+            let notes = before.into_iter().flat_map(|before| presence_changes(before, now));
+            made.map(LogLine::Move).into_iter().chain(notes.map(LogLine::Note)).collect()
+        }
+        LogEntry::Gap { places, moves, .. } if moves.is_empty() => {
+            vec![LogLine::Note(format!("{} went by unseen.", count(places.end - places.start, "move")))]
+        }
+        LogEntry::Gap { state, moves, .. } => moves.iter().map(|made| LogLine::Move(past_move(state, made))).collect(),
+        LogEntry::Chat(_) => Vec::new(),
+    }
+}
+
+/// For how long someone has been gone.
+pub fn absence(names: &SeatNames, absent: &AbsentPlayer) -> String {
+    let (name, gone_for) = (names.name(absent.seat), duration(absent.gone_for.as_secs()));
+    match &absent.stand_in {
+        Some(bot) => format!("{} plays for {name}, who has been away for {gone_for}.", safe(bot)),
+        None => format!("{name} has been away for {gone_for}."),
+    }
+}
+
+/// Who else has come, gone, lost or regained the connection, or been given a stand-in.
 pub fn presence_changes(before: &State, now: &State) -> Vec<String> {
     let (were, are) = (named_players(before), named_players(now));
     let was_waiting = before.status == Status::Waiting;
@@ -40,6 +91,9 @@ pub fn presence_changes(before: &State, now: &State) -> Vec<String> {
         let was = were.iter().find(|(other, _)| other == name).map(|(_, was)| was);
         let change = match was.map(|was| (was.connected, is.connected)) {
             _ if was_waiting && !is.awaited && was.is_none_or(|was| was.awaited) => "sits down",
+            _ if is.stand_in.is_some() && was.is_some_and(|was| was.stand_in.is_none()) => {
+                "is away, so a bot plays that hand until they are back. The game is not rated"
+            }
             Some((true, false)) => "has lost the connection; the seat is kept",
             Some((false, true)) => "is back",
             _ => return None,
@@ -55,12 +109,23 @@ fn named_players(state: &State) -> Vec<(String, &Player)> {
 
 /// All that there is to say at the end of a game, a sentence each. Empty until then.
 pub fn ending(state: &State) -> Vec<String> {
-    let Some(outcome) = &state.result else { return Vec::new() };
+    let Some(outcome) = outcome(state) else { return Vec::new() };
     let score = GameSnapshot::of(state).and_then(|snapshot| find(&state.game).final_score(&snapshot));
-    [Some(result(&state.game, &SeatNames::of(state), outcome)), score, match_score(state)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [Some(outcome), score, match_score(state)].into_iter().flatten().collect()
+}
+
+/// Who won, or why there was no game. None until the table is over.
+pub fn outcome(state: &State) -> Option<String> {
+    let ended = state.result.as_ref()?;
+    let offer = match state.offer.filter(|_| state.view.is_none()) {
+        Some(Offer::Challenge) => "challenge",
+        Some(Offer::Rematch) => "rematch",
+        _ => return Some(result(&state.game, &SeatNames::of(state), ended)),
+    };
+    Some(match &state.declined[..] {
+        [] => format!("The {offer} was taken back, or has lapsed."),
+        declined => format!("{} declined the {offer}.", list(declined.iter().map(|name| safe(name)), "and")),
+    })
 }
 
 /// Who won, and why.
@@ -83,6 +148,16 @@ mod tests {
     use protocol::Seat;
 
     use super::*;
+
+    #[test]
+    fn a_forfeit_is_not_told_as_a_resignation_and_either_loses_a_match() {
+        let (names, resign) = (SeatNames::new(["ann"], Some(Seat::FIRST)), Move::new(Seat::FIRST, RESIGN));
+        let told = |made: &Move, in_match| with_cause(made, &names, in_match, String::new);
+        assert_eq!([told(&resign, false), told(&resign, true)], ["You resign.", "You resign, and lose the match."]);
+        let (timeout, claimed) = (Move { timeout: true, ..resign.clone() }, Move { claimed: true, ..resign });
+        assert_eq!(told(&timeout, false), "You run out of time three turns in a row, and forfeit.");
+        assert_eq!(told(&claimed, true), "You have been away too long, and forfeit the match.");
+    }
 
     #[test]
     fn a_result_names_the_winners_and_the_reason() {

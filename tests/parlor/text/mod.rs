@@ -4,6 +4,7 @@ mod commands;
 mod games;
 mod hostile_server;
 mod lobby;
+mod people;
 mod records;
 mod remote;
 mod seasons;

@@ -344,11 +344,14 @@ fn causes_pushes(request: &Request) -> bool {
         Ping | Server
             | Games
             | Tables { .. }
+            | Online { .. }
+            | History { .. }
             | Hint { .. }
             | Record { .. }
             | Replay { .. }
             | Leaderboard { .. }
             | Profile { .. }
+            | RatingHistory { .. }
             | Seasons
             | Season { .. }
             | ExportSeason { .. }

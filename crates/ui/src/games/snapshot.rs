@@ -63,6 +63,6 @@ impl<'a> GameSnapshot<'a> {
     /// Why a seat is not playing as usual, if it is not.
     pub fn absence_note(&self, seat: Seat) -> Option<&'static str> {
         let player = self.players.get(seat.index())?;
-        player.resigned.then_some("resigned").or((!player.connected).then_some("away"))
+        player.resigned.then_some("out").or((!player.connected).then_some("away"))
     }
 }

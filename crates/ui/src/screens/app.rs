@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use client::{Event, Link, call};
 use protocol::{Refusal, SmolStr, Welcome};
 use ratatui::text::Line;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
 use super::choice::quit_warning;
 use super::login::LoginScreen;
@@ -16,6 +16,7 @@ use super::toast::Toast;
 use super::{AppContext, Environment, Screen, ScreenKind, ScreenTopic, Transition};
 use crate::Destination;
 use crate::shell::{Canvas, Component, HelpPage, Input, InputOutcome, Key, KeyHint, Mouse, RectExt};
+use crate::timer::wait_until;
 use crate::widgets::{bar, padded};
 use crate::words::safe;
 
@@ -86,15 +87,46 @@ impl App {
             let topics: Vec<_> = self.stack[..=page].iter().map(|screen| screen.topic()).collect();
             self.cx.follow(&topics).await;
             next = match self.stack[page].update(&mut self.cx).await {
-                Ok(Transition::Stay | Transition::Ignored) => return InputOutcome::Used,
+                Ok(Transition::Stay | Transition::Ignored) => break,
                 Ok(go) => Ok(go),
                 Err(refusal) => {
                     self.cx.toast = Some(Toast::refusal(&refusal.message));
-                    return InputOutcome::Used;
+                    break;
                 }
             };
-            self.stack.truncate(page + 1);
+            self.close_dialogs_from(page + 1);
         }
+        self.close_outdated_dialogs();
+        InputOutcome::Used
+    }
+
+    fn close_outdated_dialogs(&mut self) {
+        if let Some(first) = self.stack.iter().position(|screen| screen.is_outdated(&self.cx)) {
+            self.close_dialogs_from(first);
+        }
+    }
+
+    /// The keys that were about to answer them must not reach the page.
+    fn close_dialogs_from(&mut self, first: usize) {
+        if first < self.stack.len() {
+            self.stack.truncate(first);
+            self.cx.input_guard.drop_until_pause();
+        }
+    }
+
+    /// Ctrl-G comes before the screen, which may have a use for every letter, and `g` after it.
+    async fn dispatch(&mut self, input: Input) -> Result<Transition, Refusal> {
+        let to_other_table = |cx: &AppContext| cx.other_active_table().map(|state| Transition::Table(state.table));
+        let Some(top) = self.stack.last_mut() else { return Ok(Transition::Quit) };
+        if input == Key::Ctrl('g').into() {
+            return Ok(to_other_table(&self.cx).unwrap_or(Transition::Ignored));
+        }
+        Ok(match top.input(&mut self.cx, input).await? {
+            Transition::Ignored if input == Key::Char('g').into() => {
+                to_other_table(&self.cx).unwrap_or(Transition::Ignored)
+            }
+            next => next,
+        })
     }
 
     fn go(&mut self, go: Transition) -> InputOutcome {
@@ -121,12 +153,8 @@ impl App {
 
     fn draw_bar(&self, canvas: &mut Canvas, title: &str) {
         let Some(why) = &self.cx.model.outage else {
-            let turn_came = self.cx.other_active_table().is_some_and(|state| state.needs_me());
-            return bar(
-                canvas,
-                title,
-                &format!("{}{}", if turn_came { "● a table waits (g)  " } else { "" }, safe(&self.cx.model.name)),
-            );
+            let reminder = self.cx.reminder().map(|reminder| format!("{reminder}  ")).unwrap_or_default();
+            return bar(canvas, title, &format!("{reminder}{}", safe(&self.cx.model.name)));
         };
         let row = canvas.area.cut_top(1);
         canvas.fill(row, canvas.theme.alarm());
@@ -156,23 +184,22 @@ impl Component for App {
 
     async fn input(&mut self, input: Input) -> InputOutcome {
         if matches!(input, Input::Key(_) | Input::Mouse(Mouse::Press, _)) {
-            (self.cx.toast, self.warned) = (None, false);
+            self.cx.toast.take_if(|toast| toast.table.is_none());
+            self.warned = false;
         }
         // A key answers the latest state, also when several come in one read.
         self.cx.drain_events();
-        let Some(top) = self.stack.last_mut() else { return InputOutcome::Quit };
-        let next = match (top.input(&mut self.cx, input).await, self.cx.other_active_table()) {
-            (Ok(Transition::Ignored), Some(state)) if input == Key::Char('g').into() => {
-                Ok(Transition::Table(state.table))
-            }
-            (next, _) => next,
-        };
+        self.close_outdated_dialogs();
+        let calls = self.cx.calls;
+        let next = if self.cx.input_guard.admits(input) { self.dispatch(input).await } else { Ok(Transition::Stay) };
+        let had_effect = self.cx.calls != calls || !matches!(next, Ok(Transition::Stay | Transition::Ignored));
         // The page catches up even with a key that it ignores, since the events are drained.
         let is_ignored = matches!(next, Ok(Transition::Ignored));
-        match self.navigate(next).await {
-            InputOutcome::Used if is_ignored => InputOutcome::Ignored,
-            outcome => outcome,
+        let outcome = self.navigate(next).await;
+        if had_effect && matches!(input, Input::Key(Key::Enter) | Input::Mouse(Mouse::Press, _)) {
+            self.cx.input_guard.drop_repeat(input);
         }
+        if is_ignored && outcome == InputOutcome::Used { InputOutcome::Ignored } else { outcome }
     }
 
     fn hints(&self) -> Vec<KeyHint> {
@@ -188,7 +215,7 @@ impl Component for App {
         tokio::select! {
             event = self.cx.link.event() => self.pending_event = Some(event),
             () = self.stack[page].wait(&self.cx) => {}
-            () = sleep_until(until.unwrap_or_else(Instant::now)), if until.is_some() => {}
+            () = wait_until(until) => {}
         }
     }
 
@@ -204,6 +231,9 @@ impl Component for App {
     }
 
     fn interrupt(&mut self) -> InputOutcome {
+        if self.stack.last_mut().is_some_and(|top| top.interrupt() == InputOutcome::Used) {
+            return InputOutcome::Used;
+        }
         match quit_warning(&self.cx) {
             Some(warning) if !std::mem::replace(&mut self.warned, true) => self.go(Transition::open(warning)),
             _ => InputOutcome::Quit,

@@ -1,7 +1,9 @@
 //! A dialog that offers a few answers.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
-use protocol::{Refusal, Request};
+use protocol::{Refusal, Request, State};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
@@ -11,6 +13,9 @@ use crate::widgets::{List, ListEvent, paragraph};
 use crate::words::count;
 
 pub const WIDTH: u16 = 52;
+
+/// Takes a table's state at the time of a question, and its state now.
+type SameQuestion = fn(&State, &State) -> bool;
 
 struct DialogOption {
     key: char,
@@ -24,11 +29,13 @@ pub struct ChoiceDialog {
     text: String,
     options: Vec<DialogOption>,
     list: List,
+    /// The table as it was when the question was put, and what must stay the same there.
+    table: Option<(Arc<State>, SameQuestion)>,
 }
 
 impl ChoiceDialog {
     pub fn new(title: &str, text: impl Into<String>) -> ChoiceDialog {
-        ChoiceDialog { title: title.into(), text: text.into(), options: Vec::new(), list: List::default() }
+        ChoiceDialog { title: title.into(), text: text.into(), options: Vec::new(), list: List::default(), table: None }
     }
 
     /// Answers that each send a request, under the keys 1 to 9.
@@ -41,6 +48,11 @@ impl ChoiceDialog {
     /// Asks before a request that cannot be undone.
     pub fn confirm(title: &str, text: &str, label: &str, request: Request) -> ChoiceDialog {
         ChoiceDialog::new(title, text).option('y', label, Some(request), Transition::Back)
+    }
+
+    /// Closes by itself when the table's game begins or ends, or the answers would otherwise mean something else.
+    pub fn about(self, state: &Arc<State>, is_same: SameQuestion) -> ChoiceDialog {
+        ChoiceDialog { table: Some((state.clone(), is_same)), ..self }
     }
 
     /// Adds an answer, which sends its request, if it has one, and goes on unless that is refused.
@@ -88,6 +100,11 @@ impl Screen for ChoiceDialog {
 
     fn hints(&self, _cx: &AppContext) -> Vec<KeyHint> {
         KeyHint::list(&[("↑↓", "choose"), ("enter", "confirm"), ("esc", "back")])
+    }
+
+    fn is_outdated(&self, cx: &AppContext) -> bool {
+        let Some((then, is_same)) = &self.table else { return false };
+        cx.model.table(then.table).is_none_or(|now| now.state.status != then.status || !is_same(then, &now.state))
     }
 }
 

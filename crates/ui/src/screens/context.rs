@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use client::{Call, ClientModel, Event, LastTableSettings, Link, ModelChange, call};
-use protocol::{Code, Create, ErrorCode, Player, Refusal, Request, ServerInfo, SmolStr, State, Status, Welcome};
+use protocol::{Code, Create, ErrorCode, Player, Refusal, Request, ServerInfo, SmolStr, State, Welcome};
+use tokio::time::Instant;
 
 use super::Environment;
-use super::table_log::TableLog;
+use super::input_guard::InputGuard;
 use super::toast::Toast;
-use crate::narration;
-use crate::words::{self, SeatNames, safe};
+use crate::words::{self, safe};
 
 /// Longer than the five seconds in which a server answers even when its storage fails.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(8);
@@ -30,13 +30,16 @@ pub struct AppContext {
     /// Its tables are the player's unfinished ones, and those on the screens.
     pub model: ClientModel,
     pub server: ServerInfo,
-    /// One for each of the model's tables.
-    pub logs: BTreeMap<Code, TableLog>,
     /// Counts the changes of seasons, and the times when some may have been missed.
     pub season_changes: u64,
     pub toast: Option<Toast>,
     pub bell: bool,
-    shown: ScreenTopic,
+    pub input_guard: InputGuard,
+    /// Counts the requests, to tell an input that made one.
+    pub calls: u64,
+    pub(super) shown: ScreenTopic,
+    /// When the player last had something to do, at each of the model's tables.
+    pub(super) idle_since: BTreeMap<Code, Instant>,
     watched: BTreeSet<Code>,
 }
 
@@ -47,11 +50,13 @@ impl AppContext {
             environment,
             model: ClientModel::default(),
             server,
-            logs: BTreeMap::new(),
             season_changes: 0,
             toast: None,
             bell: false,
+            input_guard: InputGuard::default(),
+            calls: 0,
             shown: ScreenTopic::Other,
+            idle_since: BTreeMap::new(),
             watched: BTreeSet::new(),
         }
     }
@@ -62,10 +67,14 @@ impl AppContext {
             return Err(ErrorCode::Unavailable.because("there is no connection: try again when it is back"));
         }
         let call = call.into();
+        self.calls += 1;
         let answer = tokio::time::timeout(REQUEST_TIMEOUT, self.link.ask(call.request.clone())).await;
         let answer = answer.unwrap_or_else(|_| Err(ErrorCode::Unavailable.because("the server does not answer")));
         self.drain_events();
         self.model.apply_answer(&call.request, &answer);
+        if let (Request::Watch { table }, Ok(_)) = (&call.request, &answer) {
+            self.watched.extend(table.parse::<Code>());
+        }
         call.decode(answer)
     }
 
@@ -129,7 +138,6 @@ impl AppContext {
     pub async fn watch(&mut self, table: Code) -> Result<(), Refusal> {
         if self.model.table(table).is_none() {
             self.call(Request::Watch { table: table.into() }).await?;
-            self.watched.insert(table);
         }
         Ok(())
     }
@@ -146,7 +154,8 @@ impl AppContext {
     pub async fn follow(&mut self, topics: &[ScreenTopic]) {
         let before = std::mem::replace(&mut self.shown, topics.last().copied().unwrap_or(ScreenTopic::Other));
         self.model.retain_tables(|state| state.is_mine() || topics.contains(&ScreenTopic::Table(state.table)));
-        self.logs.retain(|&code, _| self.model.table(code).is_some());
+        self.idle_since.retain(|&code, _| self.model.table(code).is_some());
+        self.toast.take_if(|toast| toast.table.is_some_and(|table| self.shown == ScreenTopic::Table(table)));
         // A refusal here changes nothing that the person sees, and a reconnected link is told afresh about the lobby.
         while let Some(&table) = self.watched.iter().find(|&&code| self.model.table(code).is_none()) {
             self.watched.remove(&table);
@@ -165,14 +174,11 @@ impl AppContext {
 
     pub fn handle_event(&mut self, event: Event) {
         match self.model.apply(event) {
-            Some(ModelChange::Table { before, now }) => self.handle_state(before.as_deref(), &now),
-            Some(ModelChange::Chat(chat)) => {
-                self.logs.get_mut(&chat.table).into_iter().for_each(|log| log.add_chat(&chat))
-            }
+            Some(ModelChange::Table { before, now }) => self.alert(before.as_deref(), &now),
             Some(ModelChange::Season(_)) => self.season_changes += 1,
             Some(ModelChange::Notice(text)) => self.notify(&text),
             Some(ModelChange::Unseated(table)) => self.notify(&format!("You are no longer at table {table}.")),
-            Some(ModelChange::Disconnected(_)) | None => {}
+            Some(ModelChange::Chat(_) | ModelChange::Missed(_) | ModelChange::Disconnected(_)) | None => {}
             Some(ModelChange::Reconnected) => {
                 self.season_changes += 1;
                 if self.shown == ScreenTopic::Lobby {
@@ -181,37 +187,5 @@ impl AppContext {
                 self.notify("The connection is back.");
             }
         }
-    }
-
-    fn handle_state(&mut self, before: Option<&State>, state: &State) {
-        let log = self.logs.entry(state.table).or_insert_with(|| TableLog::new(state));
-        let turn_came = before.is_some_and(|before| log.advance(before, state));
-        let invited = state.awaits_me() && !before.is_some_and(State::awaits_me);
-        // A fixture that needs no consent is new to the client and has its clock running.
-        let fixture =
-            before.is_none() && state.season.is_some() && state.status == Status::Playing && state.you.is_some();
-        self.bell |= turn_came || invited || fixture;
-        if self.shown == ScreenTopic::Table(state.table) {
-            return;
-        }
-        let (title, names) = (self.title(&state.game), SeatNames::of(state));
-        let others = words::list(names.seats().filter(|&seat| !names.is_you(seat)).map(|seat| names.name(seat)), "and");
-        match (&state.result, &state.season) {
-            (Some(result), _) if before.is_some_and(State::is_mine) => {
-                self.notify(&format!("{title} with {others}: {}", narration::result(&state.game, &names, result)));
-            }
-            (_, Some(season)) if invited || fixture => {
-                self.notify(&format!("{}: your game with {others} is ready. Press g to go there.", season.name));
-            }
-            _ if invited && matches!(self.shown, ScreenTopic::Table(code) if self.leads_to(code, state.table)) => {}
-            _ if invited => self.notify(&format!("You are asked to a rematch with {others}. Press g to go there.")),
-            _ if turn_came => self.notify(&format!("It is your turn in {title} with {others}. Press g to go there.")),
-            _ => {}
-        }
-    }
-
-    /// The new table's state may come before the old one names it.
-    fn leads_to(&self, old: Code, new: Code) -> bool {
-        self.model.state(old).is_some_and(|old| old.status == Status::Over && old.next.is_none_or(|next| next == new))
     }
 }

@@ -24,7 +24,9 @@ enum LoginField {
 pub struct LoginScreen {
     /// In the order of [`LoginField`].
     typed: [String; 4],
-    refusal: Refusal,
+    needs_invitation: bool,
+    /// Why the name or the invitation was refused, until it is being corrected.
+    error: Option<String>,
     start: Destination,
     form: Form,
 }
@@ -34,7 +36,8 @@ impl LoginScreen {
         let name = safe(refusal.suggestion.as_ref().unwrap_or(&name)).chars().take(limits::NAME).collect();
         LoginScreen {
             typed: [name, String::new(), String::new(), String::new()],
-            refusal,
+            needs_invitation: refusal.code == ErrorCode::BadInvitation,
+            error: Some(format!("✗ {}", safe(&refusal.message))),
             start,
             form: Form::default(),
         }
@@ -42,12 +45,12 @@ impl LoginScreen {
 
     fn rows(&self, cx: &AppContext) -> Vec<FormRow<LoginField>> {
         use LoginField::*;
-        let why = format!("✗ {}", safe(&self.refusal.message));
-        let needs_invitation = self.refusal.code == ErrorCode::BadInvitation;
+        let needs_invitation = self.needs_invitation;
+        let help = |is_wrong: bool, usual| self.error.as_deref().filter(|_| is_wrong).unwrap_or(usual);
         let row = |field, label, help| FormRow::text(field, label, &self.typed[field as usize], help);
-        let mut rows = vec![row(Name, "Your name", if needs_invitation { "What others will call you." } else { &why })];
+        let mut rows = vec![row(Name, "Your name", help(!needs_invitation, "What others will call you."))];
         if cx.server.invitation || needs_invitation {
-            let help = if needs_invitation { &why } else { "New players need the host's invitation." };
+            let help = help(needs_invitation, "New players need the host's invitation.");
             rows.insert(usize::from(!needs_invitation), row(Invitation, "Invitation", help));
         }
         rows.push(row(
@@ -91,6 +94,7 @@ impl Screen for LoginScreen {
             FormEvent::Edited(field, edit) => {
                 let limit = if matches!(field, LoginField::Name) { limits::NAME } else { LONGEST_CODE };
                 edit.apply_to_text(&mut self.typed[field as usize], limit);
+                self.error = None;
             }
         }
         Ok(Transition::Stay)

@@ -3,14 +3,19 @@
 //! A screen draws what the [`AppContext`] knows, turns keys into requests, and returns a [`Transition`]. It passes a
 //! refusal up with `?`, and the person reads it in a toast.
 
+mod alerts;
 mod app;
+mod challenge;
 mod choice;
 mod context;
 mod environment;
 mod home;
+mod input_guard;
 mod leaderboard;
 mod login;
 mod new_table;
+mod online;
+mod open_code;
 mod profile;
 mod prompt;
 mod replay;
@@ -19,7 +24,6 @@ mod screen;
 mod seasons;
 mod start;
 mod table;
-mod table_log;
 mod toast;
 
 pub use app::{App, HelloResult};

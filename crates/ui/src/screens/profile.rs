@@ -3,20 +3,22 @@
 use async_trait::async_trait;
 use client::call;
 use games::EndReason;
-use protocol::{ErrorCode, PastGame, Profile, Rating, Refusal, Request, SmolStr, Verdict};
+use protocol::{ErrorCode, PastGame, Profile, Rating, RatingPoint, Refusal, Request, SmolStr, Verdict};
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::symbols::Marker;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Axis, Chart, Dataset, GraphType, Widget};
 
+use super::challenge::ChallengeForm;
 use super::{AppContext, Screen, ScreenKind, Transition, replay};
 use crate::shell::{Canvas, HelpPage, Input, Key, KeyHint, RectExt, Theme};
 use crate::widgets::{List, ListEvent, column, padded, placeholder};
-use crate::words::{day, safe, verdict};
+use crate::words::{SeatNames, day, safe, verdict};
 
 pub const ABOUT_RATINGS: &str = "Everyone starts at 1500. A game is rated when people or their programs play it by the \
-                                 plain rules, with no built-in bot. A rating with ? is provisional: few games stand behind it.";
+                                 plain rules, with no built-in bot, unless the table is casual or the game ends before \
+                                 everyone has moved. A rating with ? is provisional: few games stand behind it.";
 
 pub fn rating_text(rating: &Rating) -> String {
     format!("{}{}", rating.rating, if rating.provisional { '?' } else { ' ' })
@@ -28,6 +30,8 @@ pub struct ProfileScreen {
     page_cursors: Vec<i64>,
     /// Which of the player's ratings the chart shows.
     charted: usize,
+    /// Its whole history. None from a server that is too old to tell it.
+    history: Option<Vec<RatingPoint>>,
     list: List,
 }
 
@@ -36,7 +40,16 @@ impl ProfileScreen {
         let profile = cx.call(call::profile(Some(name), None)).await?;
         let last_rated = profile.past.iter().find(|game| game.rating.is_some());
         let charted = profile.ratings.iter().position(|rating| last_rated.is_some_and(|last| last.game == rating.game));
-        Ok(ProfileScreen { profile, page_cursors: Vec::new(), charted: charted.unwrap_or(0), list: List::default() })
+        let mut screen =
+            ProfileScreen { profile, page_cursors: Vec::new(), charted: 0, history: None, list: List::default() };
+        screen.chart(cx, charted.unwrap_or(0)).await;
+        Ok(screen)
+    }
+
+    async fn chart(&mut self, cx: &mut AppContext, index: usize) {
+        let Some(Rating { name, game, .. }) = self.profile.ratings.get(index) else { return };
+        self.history = cx.call(call::rating_history(Some(name.clone()), game.clone())).await.ok();
+        self.charted = index;
     }
 
     async fn turn_to(&mut self, cx: &mut AppContext, page_cursors: Vec<i64>) -> Result<(), Refusal> {
@@ -62,10 +75,14 @@ impl ProfileScreen {
 
     fn draw_chart(&self, cx: &AppContext, canvas: &mut Canvas, area: Rect) {
         let game = self.profile.ratings.get(self.charted).map(|rating| &rating.game);
-        let title = game.map_or("Rating over time".into(), |game| format!("Rating over time: {}", cx.title(game)));
+        let span = if self.history.is_some() { "Rating over time" } else { "Rating on this page" };
+        let title = game.map_or("Rating over time".into(), |game| format!("{span}: {}", cx.title(game)));
         let area = padded(canvas.panel(area, &title, false));
         let played = self.profile.past.iter().rev().filter(|played| Some(&played.game) == game);
-        let rated: Vec<_> = played.filter_map(|played| Some((&played.ended, played.rating?))).collect();
+        let rated: Vec<_> = match &self.history {
+            Some(points) => points.iter().map(|point| (&point.ended, point.rating)).collect(),
+            None => played.filter_map(|played| Some((&played.ended, played.rating?))).collect(),
+        };
         let [(first, _), .., (last, _)] = rated[..] else {
             return placeholder(canvas, area, "The line begins with the second rated game.");
         };
@@ -100,7 +117,7 @@ fn past_line(cx: &AppContext, game: &PastGame, cells: u16, theme: Theme) -> Line
         Span::styled(column(&day(&game.ended), 12), theme.faint()),
         column(&cx.title(&game.game), 14).into(),
         Span::styled(column(verdict(game.verdict), 10), tone),
-        column(&format!("{}{how}", safe(&game.opponents.join(", "))), cells.saturating_sub(42)).into(),
+        column(&format!("{}{how}", SeatNames::listed(&game.opponents)), cells.saturating_sub(42)).into(),
         game.rating.map(|rating| format!("{rating:>6}")).unwrap_or_default().into(),
     ])
 }
@@ -138,12 +155,15 @@ impl Screen for ProfileScreen {
             }
             (ListEvent::Moved, _) => {}
             (_, Input::Key(Key::Esc | Key::Char('q'))) => return Ok(Transition::Back),
-            (_, Input::Key(Key::Tab)) => self.charted = (self.charted + 1) % self.profile.ratings.len().max(1),
+            (_, Input::Key(Key::Tab)) => self.chart(cx, (self.charted + 1) % self.profile.ratings.len().max(1)).await,
             (_, Input::Key(Key::Right)) if let Some(older) = self.profile.older => {
                 self.turn_to(cx, [&self.page_cursors[..], &[older]].concat()).await?;
             }
             (_, Input::Key(Key::Left)) if let [newer @ .., _] = &self.page_cursors[..] => {
                 self.turn_to(cx, newer.to_vec()).await?
+            }
+            (_, Input::Key(Key::Char('c'))) if self.profile.name != cx.model.name => {
+                return Ok(Transition::open(ChallengeForm::against(cx, self.profile.name.clone())));
             }
             (_, Input::Key(Key::Char('m'))) if self.profile.name != cx.model.name => {
                 let name = self.profile.name.clone();
@@ -161,6 +181,7 @@ impl Screen for ProfileScreen {
             (!profile.past.is_empty(), "enter", "replay"),
             (profile.older.is_some() || !self.page_cursors.is_empty(), "←→", "newer, older"),
             (profile.ratings.len() > 1, "tab", "other chart"),
+            (profile.name != cx.model.name, "c", "challenge"),
             (profile.name != cx.model.name, "m", mute),
             (true, "esc", "back"),
         ])

@@ -1,12 +1,13 @@
 //! A dialog that asks for a line of text.
 
 use async_trait::async_trait;
-use protocol::{Code, ErrorCode, Refusal, Request, Status, limits};
+use protocol::{Code, ErrorCode, Refusal, Request, State, limits};
 use ratatui::text::Span;
 
+use super::challenge::ChallengeForm;
 use super::choice::WIDTH;
+use super::open_code::open_code;
 use super::profile::ProfileScreen;
-use super::seasons::SeasonScreen;
 use super::{AppContext, Screen, Transition};
 use crate::shell::{Canvas, Input, Key, KeyHint, RectExt};
 use crate::widgets::TextField;
@@ -18,6 +19,7 @@ pub enum PromptKind {
     Rename,
     Redeem,
     FindPlayer,
+    Challenge,
 }
 
 pub struct PromptDialog {
@@ -40,6 +42,7 @@ impl Screen for PromptDialog {
             PromptKind::Rename => ("Change your name", "Letters, digits, - _ and . Your games stay yours."),
             PromptKind::Redeem => ("Enter a link code", "The code that your other device shows:"),
             PromptKind::FindPlayer => ("Find a player", "The player's name:"),
+            PromptKind::Challenge => ("Challenge by name", "Someone who is away is asked when they come:"),
         };
         let mut area = canvas.dialog(title, WIDTH, 3);
         canvas.line(area.cut_top(2), text);
@@ -55,7 +58,13 @@ impl Screen for PromptDialog {
             _ => return Ok(if self.field.input(input) { Transition::Stay } else { Transition::Ignored }),
         }
         let request = match self.purpose {
-            PromptKind::Join => return join(cx, &typed).await,
+            PromptKind::Join => {
+                let code = Code::find_in(&typed).map_err(|why| ErrorCode::NotFound.because(why))?;
+                return open_code(cx, code, has_plain_rules, Transition::Replace).await;
+            }
+            PromptKind::Challenge => {
+                return Ok(Transition::Replace(Box::new(ChallengeForm::against(cx, typed.into()))));
+            }
             PromptKind::FindPlayer => {
                 return Ok(Transition::Replace(Box::new(ProfileScreen::load(cx, typed.into()).await?)));
             }
@@ -72,26 +81,7 @@ impl Screen for PromptDialog {
     }
 }
 
-/// Sits down at once, unless there are house rules to read first. The code ends a link and a `parlor join` command too.
-async fn join(cx: &mut AppContext, typed: &str) -> Result<Transition, Refusal> {
-    let last_word = typed.trim_end_matches('/').rsplit(['/', ' ']).next().unwrap_or(typed);
-    let code: Code = last_word.parse().map_err(|why| ErrorCode::NotFound.because(why))?;
-    match cx.watch(code).await {
-        Err(refusal) if refusal.code == ErrorCode::NotFound => {
-            let season = SeasonScreen::load(cx, code).await;
-            let season =
-                season.map_err(|_| refusal.code.because(format!("no table and no season has the code {code}")))?;
-            return Ok(Transition::Replace(Box::new(season)));
-        }
-        watched => watched?,
-    }
-    let is_plain_and_open = cx.model.table(code).is_some_and(|table| {
-        let plain =
-            cx.model.game(&table.state.game).is_some_and(|game| house_rules(&table.state.options, game).count() == 0);
-        plain && table.state.status == Status::Waiting
-    });
-    if is_plain_and_open {
-        cx.enter(code).await?;
-    }
-    Ok(Transition::Table(code))
+/// House rules are to be read before sitting down.
+fn has_plain_rules(cx: &AppContext, state: &State) -> bool {
+    cx.model.game(&state.game).is_some_and(|game| house_rules(&state.options, game).count() == 0)
 }

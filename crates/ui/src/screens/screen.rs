@@ -34,6 +34,16 @@ pub trait Screen: Send {
         Ok(Transition::Stay)
     }
 
+    /// Whether what a dialog asks about is over, so that it must close unanswered.
+    fn is_outdated(&self, _cx: &AppContext) -> bool {
+        false
+    }
+
+    /// Ctrl-C. A screen may ask once before it lets the program quit.
+    fn interrupt(&mut self) -> InputOutcome {
+        InputOutcome::Quit
+    }
+
     /// Another page has been laid over this one.
     fn covered(&mut self) {}
 
@@ -100,6 +110,10 @@ impl Screen for ComponentScreen {
 
     async fn update(&mut self, _cx: &mut AppContext) -> Result<Transition, Refusal> {
         Ok(self.0.update().await.into())
+    }
+
+    fn interrupt(&mut self) -> InputOutcome {
+        self.0.interrupt()
     }
 }
 

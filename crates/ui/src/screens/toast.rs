@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use protocol::Code;
 use ratatui::layout::Margin;
 use ratatui::style::Style;
 use tokio::time::Instant;
@@ -17,11 +18,17 @@ pub struct Toast {
     text: String,
     is_refusal: bool,
     pub until: Instant,
+    /// News of this table, which a key does not dismiss: it may come while the person is typing.
+    pub table: Option<Code>,
 }
 
 impl Toast {
     pub fn info(text: &str) -> Toast {
-        Toast { text: safe(text).into(), is_refusal: false, until: Instant::now() + LIFETIME }
+        Toast { text: safe(text).into(), is_refusal: false, until: Instant::now() + LIFETIME, table: None }
+    }
+
+    pub fn about(table: Code, text: &str) -> Toast {
+        Toast { table: Some(table), ..Toast::info(text) }
     }
 
     pub fn refusal(message: &str) -> Toast {

@@ -1,10 +1,10 @@
 //! Chat, one's name and devices, and how one likes cards written.
 
 use client::call;
-use protocol::{Request, limits};
+use protocol::{Request, SmolStr, limits};
 
-use super::session::{CommandResult, TextSession};
-use crate::words::{CardSpelling, duration, list};
+use super::session::{CommandResult, PendingQuestion, TextSession};
+use crate::words::{CardSpelling, duration, linking_removes, list};
 
 impl TextSession<'_> {
     pub async fn say(&mut self, text: &str) -> CommandResult {
@@ -40,13 +40,19 @@ impl TextSession<'_> {
         Ok(())
     }
 
-    pub async fn link_device(&mut self, code: Option<&str>) -> CommandResult {
-        if let Some(code) = code {
-            let welcome = self.call(call::redeem(code.into())).await?;
-            self.output.line(format!("You are now {} here too.", welcome.name));
-            if !welcome.token.is_empty() {
-                self.show_token();
-            }
+    pub async fn redeem(&mut self, code: SmolStr) -> CommandResult {
+        let welcome = self.call(call::redeem(code)).await?;
+        self.output.line(format!("You are now {} here too.", welcome.name));
+        if !welcome.token.is_empty() {
+            self.show_token();
+        }
+        Ok(())
+    }
+
+    pub async fn link_device(&mut self, code: &str) -> CommandResult {
+        if !code.is_empty() {
+            self.output.prose(format!("{} Go on? Type yes or no.", linking_removes(&self.model.name)));
+            self.question = Some(PendingQuestion::Link(code.into()));
             return Ok(());
         }
         let (code, seconds) = self.call(call::link_code()).await?;
@@ -56,9 +62,9 @@ impl TextSession<'_> {
         Ok(())
     }
 
-    pub fn spell_cards(&mut self, how: Option<&str>) -> CommandResult {
+    pub async fn spell_cards(&mut self, how: Option<&str>) -> CommandResult {
         self.output.spelling = match how.map(str::to_lowercase).as_deref() {
-            None if self.current_state().is_some() => return self.look(),
+            None if self.current_state().is_some() => return self.look().await,
             Some("symbols") => CardSpelling::Symbols,
             Some("letters" | "ascii") => CardSpelling::Letters,
             Some("words") => CardSpelling::Words,

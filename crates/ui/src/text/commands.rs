@@ -1,5 +1,7 @@
 //! What a typed line means: the answer to a question, a step of a replay, a command or a move.
 
+use protocol::Request;
+
 use super::session::{CommandError, CommandResult, ListPage, PendingQuestion, TextSession};
 use crate::words::count;
 
@@ -13,12 +15,17 @@ macro_rules! commands {
 
 // The first word of each is the one that `help` teaches. None may read as a move.
 commands! {
+    Accept: ["accept"],
     Again: ["again", "rematch"],
     Bot: ["bot", "bots"],
     Cards: ["cards"],
+    Challenge: ["challenge"],
+    Claim: ["claim"],
+    Decline: ["decline"],
     Games: ["games"],
     Help: ["help", "?", "commands"],
     Hint: ["hint"],
+    History: ["history", "log"],
     Invite: ["invite"],
     Join: ["join", "sit"],
     Leaderboard: ["leaderboard", "top"],
@@ -29,9 +36,11 @@ commands! {
     Mute: ["mute"],
     Name: ["name", "rename"],
     New: ["new", "create", "open"],
+    Online: ["online", "players"],
     Options: ["options"],
     Play: ["play"],
     Profile: ["profile"],
+    Quick: ["quick"],
     Quit: ["quit", "exit", "bye"],
     Ready: ["ready"],
     Record: ["record"],
@@ -42,6 +51,7 @@ commands! {
     Seal: ["seal"],
     Season: ["season"],
     Seasons: ["seasons"],
+    StandIn: ["standin", "stand-in", "stand_in"],
     Start: ["start"],
     Table: ["table", "switch"],
     Tables: ["tables", "lobby", "list"],
@@ -61,7 +71,7 @@ impl Command {
 
     fn needs_server(self) -> bool {
         use Command::*;
-        !matches!(self, Cards | Help | Hint | Leave | Look | Play | Quit | Rules)
+        !matches!(self, Cards | Help | Hint | History | Leave | Look | Play | Quit | Rules)
     }
 }
 
@@ -90,6 +100,8 @@ impl TextSession<'_> {
     }
 
     async fn interpret(&mut self, line: &str) -> CommandResult {
+        let (word, rest) = first_word(line);
+        self.check_interruption(Command::read(word), line)?;
         if let Some(question) = self.question.take()
             && self.answer(question, line).await?
         {
@@ -98,12 +110,11 @@ impl TextSession<'_> {
         if self.step_replay(line) {
             return Ok(());
         }
-        let (word, rest) = first_word(line);
         match Command::read(word) {
             Some(command) => self.command(command, rest).await,
             None if line.is_empty() => Ok(()),
             None if self.looks_like_a_move(line) => self.make_move(line).await,
-            None if self.is_known_code(line) => self.join(&[line]).await,
+            None if self.is_known_code(line) => self.join(Some(line)).await,
             None => Err(self.not_understood(word)),
         }
     }
@@ -114,6 +125,7 @@ impl TextSession<'_> {
         match question {
             PendingQuestion::Move(begun) => return self.finish_move(begun, line).await,
             PendingQuestion::Resign(table) if said(["yes", "y"]) => self.resign(table).await?,
+            PendingQuestion::Link(code) if said(["yes", "y"]) => self.redeem(code).await?,
             PendingQuestion::Confirm(request) if said(["yes", "y"]) => {
                 self.call(request).await?;
                 self.output.line("Done.");
@@ -135,50 +147,59 @@ impl TextSession<'_> {
             self.fetch_games().await?;
         }
         let words: Vec<_> = rest.split_whitespace().collect();
-        let first = words.first().copied();
+        // A code may have spaces in it.
+        let (first, table) = (words.first().copied(), Some(rest).filter(|rest| !rest.is_empty()));
         match command {
+            Command::Accept => self.accept(first).await,
             Command::Again => self.again().await,
             Command::Bot => self.add_bot(first).await,
-            Command::Cards => self.spell_cards(first),
+            Command::Cards => self.spell_cards(first).await,
+            Command::Challenge => self.challenge(&words).await,
+            Command::Claim => self.go_on_without(first, |table, seat| Request::Claim { table, seat }).await,
+            Command::Decline => self.decline(first).await,
             Command::Games => self.list_games(),
             Command::Help => self.help(first),
             Command::Hint => self.hint().await,
+            Command::History => self.print_history().await,
             Command::Invite => self.invite().await,
-            Command::Join => self.join(&words).await,
+            Command::Join => self.join(table).await,
             Command::Leaderboard => {
                 self.show_page(ListPage::Leaderboard { game: self.resolve_game(first)?.game, offset: 0 }).await
             }
             Command::Leave => self.leave().await,
-            Command::Link => self.link_device(first).await,
-            Command::Look => self.look(),
+            Command::Link => self.link_device(rest).await,
+            Command::Look => self.look().await,
             Command::More => self.show_page(self.next_page.clone().ok_or("there is no more to show")?).await,
             Command::Mute => self.mute(first, true).await,
             Command::Name => self.rename(rest).await,
             Command::New => self.new_table(&words, false).await,
+            Command::Online => self.show_page(ListPage::Online { offset: 0 }).await,
             Command::Options => self.list_options(first),
             Command::Play if self.looks_like_a_move(rest) => self.make_move(rest).await,
             Command::Play if self.one_game => Err("that is no move: type look to see yours".into()),
             Command::Play => self.new_table(&words, true).await,
             Command::Profile => self.show_page(ListPage::Profile { name: first.map(Into::into), before: None }).await,
+            Command::Quick => self.quick(rest).await,
             Command::Quit => self.quit(),
             Command::Ready => self.ready().await,
-            Command::Record => self.print_record(first).await,
+            Command::Record => self.print_record(table).await,
             Command::Remove => self.remove(first).await,
-            Command::Replay => self.open_replay(first).await,
+            Command::Replay => self.open_replay(table).await,
             Command::Rules => self.rules(first),
             Command::Say => self.say(rest).await,
             Command::Seal => self.show_seal(),
             Command::Season => self.season_command(&words).await,
             Command::Seasons => self.list_seasons().await,
+            Command::StandIn => self.go_on_without(first, |table, seat| Request::StandIn { table, seat }).await,
             Command::Start => self.start().await,
-            Command::Table => self.switch(first).await,
+            Command::Table => self.switch(table).await,
             Command::Tables => self.show_page(ListPage::Tables { offset: 0 }).await,
             Command::Token => {
                 self.show_token();
                 Ok(())
             }
             Command::Unmute => self.mute(first, false).await,
-            Command::Watch => self.watch(first).await,
+            Command::Watch => self.watch(table).await,
         }
     }
 

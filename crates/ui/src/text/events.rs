@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use client::{Event, ModelChange};
-use protocol::{Chat, Player, Request, State, Status};
+use client::{Alert, Event, ModelChange};
+use protocol::{Chat, ChatLine, Offer, Player, Request, State, Status};
 use tokio::time::Instant;
 
+use super::interruption::Interruption;
 use super::session::{CommandResult, TextSession};
 use crate::games::{GameSnapshot, find};
 use crate::narration;
@@ -24,7 +25,7 @@ impl TextSession<'_> {
             self.handle_event(Some(event)).await;
         }
         if let Some(state) = self.current_state().filter(|_| !self.table_printed) {
-            self.print_table(&state);
+            self.print_table(&state).await;
         }
     }
 
@@ -48,14 +49,14 @@ impl TextSession<'_> {
                 self.output.prose(format!("The connection is lost ({why}). Your seat is kept. Trying again..."));
             }
             Some(ModelChange::Reconnected) => self.output.line("Connected again."),
-            None => {}
+            Some(ModelChange::Missed(_)) | None => {}
         }
     }
 
     fn print_chat(&mut self, chat: &Chat) {
-        let place = if self.is_current(chat.table) { String::new() } else { format!(" at {}", chat.table) };
-        let speaker = if chat.from == self.model.name { "You say".into() } else { format!("{} says", chat.from) };
-        self.output.verbatim(&format!("{speaker}{place}: {}", chat.text));
+        let is_here = self.current_state().is_some_and(|state| state.series() == chat.series());
+        let place = if is_here || self.is_current(chat.table) { String::new() } else { format!(" at {}", chat.table) };
+        self.print_chat_line(&ChatLine::from(chat), &place);
     }
 
     async fn handle_state(&mut self, before: Option<Arc<State>>, state: Arc<State>) {
@@ -63,52 +64,62 @@ impl TextSession<'_> {
             if !state.is_mine() {
                 // A late state of a table that the person has left.
                 return self.forget(state.table);
-            } else if self.is_free_to_switch() {
-                self.make_current(state.table);
             }
+            self.switch_if_free(&state);
         }
-        if state.status == Status::Over {
+        if state.status == Status::Over && state.view.is_some() {
             self.last_finished = Some(state.table);
         }
         match before {
             _ if !self.is_current(state.table) => self.print_other_table(before.as_deref(), &state),
-            Some(before) if self.table_printed => self.narrate(&before, &state),
-            _ => self.print_table(&state),
+            Some(before) if self.table_printed => self.narrate(&before, &state).await,
+            // Whoever comes to an earlier deal of a match is led to the current one.
+            None if state.next_deal().is_some() => {}
+            _ => self.print_table(&state).await,
         }
         self.follow_match(&state).await;
     }
 
-    /// Players are sent a match's next deal. A watcher has to ask for it.
-    async fn follow_match(&mut self, state: &State) {
-        let Some(next) = state.next.filter(|_| self.is_current(state.table) && state.match_goes_on()) else {
+    /// Turns to a table that is new to the client. A challenge is only announced, since anyone can send one.
+    fn switch_if_free(&mut self, state: &State) {
+        if !self.is_free_to_switch() || (state.awaits_me() && state.offer == Some(Offer::Challenge)) {
             return;
-        };
-        let watched_live =
-            state.you.is_none() && self.model.table(state.table).is_some_and(|it| it.first_seal.is_some());
-        if self.model.state(next).is_some()
-            || (watched_live && self.call(Request::Watch { table: next.into() }).await.is_ok())
-        {
+        }
+        if self.current_state().is_some_and(|finished| !finished.leads_to(state)) {
+            self.interrupt(Interruption::OtherTable);
+        }
+        self.make_current(state.table);
+    }
+
+    /// Players are sent a match's next deal. A watcher has to ask for it, and so has a player who resigned.
+    async fn follow_match(&mut self, state: &State) {
+        let Some(next) = state.next_deal().filter(|_| self.is_current(state.table)) else { return };
+        if self.model.state(next).is_some() || self.call(Request::Watch { table: next.into() }).await.is_ok() {
             self.make_current(next);
         }
     }
 
     fn print_other_table(&mut self, before: Option<&State>, state: &State) {
         let (table, what) = (state.table, self.heading(state));
-        if let Some(result) = &state.result {
-            self.output.prose(format!("{what}: {}", narration::result(&state.game, &SeatNames::of(state), result)));
+        if let Some(outcome) = narration::outcome(state) {
+            self.output.prose(format!("{what}: {outcome}"));
             if self.seal_check(table) == Some(SealCheck::Broken) {
                 self.output.line(SealCheck::Broken.sentence());
             }
-            self.forget(table);
-        } else if state.needs_me() && !before.is_some_and(|before| before.needs_me() && before.status == state.status) {
-            self.output.prose(format!("{what}:"));
-            self.output.line(match state.awaits_me() {
-                true => format!("A place is kept for you. Type ready to take it, or table {table} to look."),
-                false => format!("It is your turn there. Type table {table} to go back."),
-            });
-        } else if before.is_none() {
-            self.output.prose(format!("{what}, is yours too: type table {table}."));
+            return self.forget(table);
         }
+        let news = match Alert::between(before, state) {
+            Some(Alert::Offered) if state.season.is_none() => return self.print_offer(state),
+            Some(Alert::Offered) => {
+                format!("A place is kept for you. Type ready to take it, or table {table} to look.")
+            }
+            Some(_) if state.needs_me() => format!("It is your turn there. Type table {table} to go back."),
+            Some(_) => format!("The game has begun. Type table {table} to go there."),
+            None if before.is_none() => return self.output.prose(format!("{what}, is yours too: type table {table}.")),
+            None => return,
+        };
+        self.output.prose(format!("{what}:"));
+        self.output.line(news);
     }
 
     /// `Table K3X9Q7MD, Crazy Eights with you and bob`.
@@ -125,23 +136,25 @@ impl TextSession<'_> {
         }
     }
 
-    pub fn look(&mut self) -> CommandResult {
+    pub async fn look(&mut self) -> CommandResult {
         let state = self.require_table()?;
-        self.print_table(&state);
+        self.print_table(&state).await;
         Ok(())
     }
 
     /// Everything about a table, for someone who has just turned to it.
-    fn print_table(&mut self, state: &State) {
+    async fn print_table(&mut self, state: &State) {
         (self.table_printed, self.reminder) = (true, None);
         self.output.gap();
-        self.output.prose(format!("{}.", self.heading(state)));
+        let rated = words::rated(state).map(|rated| format!(" ({rated})")).unwrap_or_default();
+        self.output.prose(format!("{}{rated}.", self.heading(state)));
         if let Some(rules) = self.find_game(&state.game).and_then(|game| words::rules_in_short(&state.options, game)) {
             self.output.prose(format!(
                 "House rules: {}. Type rules to have them explained.",
                 rules.trim_end_matches(" rules")
             ));
         }
+        self.catch_up(state).await;
         if state.status == Status::Waiting {
             return self.print_waiting(state);
         }
@@ -149,18 +162,20 @@ impl TextSession<'_> {
             self.output.lines(words::match_score(state));
         }
         self.output.lines(narration::last_move(None, state));
+        self.print_absences();
         match state.status {
             Status::Over => self.print_result(state),
             _ => self.show_position(state),
         }
     }
 
-    fn narrate(&mut self, before: &State, state: &State) {
+    async fn narrate(&mut self, before: &State, state: &State) {
+        self.catch_up(state).await;
         match (before.status, state.status) {
             (Status::Waiting, Status::Waiting) => self.print_arrivals(before, state),
             (Status::Waiting, Status::Playing) => {
                 self.output.line("The game begins.");
-                self.print_table(state);
+                self.print_table(state).await;
             }
             (Status::Over, _) => {}
             _ if state.seq == before.seq && state.status == Status::Playing => {
@@ -211,8 +226,7 @@ impl TextSession<'_> {
     /// Whose turn it is, and for one's own, the moves to choose from.
     fn show_turn(&mut self, state: &State) {
         let Some((snapshot, seat)) = GameSnapshot::of(state).zip(state.turn) else { return };
-        let seconds = self.time_left(state).map(|left| left.as_secs_f64().ceil() as u64);
-        let clock = seconds.map(|seconds| format!(" ({})", duration(seconds))).unwrap_or_default();
+        let clock = self.time_left(state).map(|left| format!(" ({})", words::time_left(left))).unwrap_or_default();
         self.output.line(match state.legal.is_empty() {
             true => format!("It is {}'s turn.", snapshot.names.name(seat)),
             false => format!("Your turn{clock}: {}.", find(&state.game).prompt(&snapshot)),
@@ -223,8 +237,9 @@ impl TextSession<'_> {
         let (Some(snapshot), ui) = (GameSnapshot::of(state), find(&state.game)) else { return };
         self.output.lines(ui.own_hand(&snapshot, self.output.spelling));
         if !state.legal.is_empty() {
-            // Digits would otherwise go on stepping through it.
-            self.replay = None;
+            if self.replay.take().is_some() {
+                self.interrupt(Interruption::ReplayClosed);
+            }
             if let Some(lesson) = ui.lesson(&snapshot).filter(|_| !self.lesson_shown) {
                 self.lesson_shown = true;
                 self.output.prose(lesson);
@@ -261,15 +276,20 @@ impl TextSession<'_> {
     fn print_waiting(&mut self, state: &State) {
         let awaited: Vec<_> = state.players.iter().filter(|player| player.awaited).map(|player| &player.name).collect();
         let free = count(state.seats.saturating_sub(state.players.len()), "more player");
-        self.output.prose(match state.you {
+        let advice: String = match state.you {
             _ if state.awaits_me() && state.season.is_some() => "Your fixture is open. Type ready to play it.".into(),
-            _ if state.awaits_me() => "You are offered a rematch. Type again to accept, or leave to decline.".into(),
+            _ if state.awaits_me() && state.offer == Some(Offer::Challenge) => return self.print_offer(state),
+            _ if state.awaits_me() => "You are offered a rematch. Type accept, or decline.".into(),
+            Some(_) if state.offer == Some(Offer::Quick) => {
+                "Whoever asks next for a quick game joins you. Type leave to stop waiting.".into()
+            }
             _ if !awaited.is_empty() => format!("Waiting for {}.", list(awaited, "and")),
             None => format!("Waiting for {free}. Type join {} to sit down.", state.table),
             you if you != state.host() => format!("Waiting for {free}."),
             _ if state.players.len() < 2 => format!("Waiting for {free}. Type bot to seat the computer."),
             _ => format!("Waiting for {free}. Type bot to seat the computer, or start to begin now."),
-        });
+        };
+        self.output.prose(advice);
     }
 
     fn print_result(&mut self, state: &State) {

@@ -15,16 +15,25 @@ const START: &[HelpEntry] = &[
     ("tables", "list the tables"),
     ("join TABLE", "sit down, by a table's code or its number in the list"),
     ("watch TABLE", "look on"),
+    ("online", "see who is here"),
+    ("challenge NAME", "ask someone for a game; add the game, rules or casual"),
+    ("quick [GAME]", "play whoever else wants a game now"),
 ];
 
 const IN_A_GAME: &[HelpEntry] = &[
     ("look", "show the table again"),
+    ("history", "list the moves and the chat so far"),
     ("rules [GAME]", "explain the game"),
     ("hint", "ask for advice, when alone against the computer"),
     ("leave", "leave the table; in a game this resigns, and asks first"),
 ];
 
-const WITH_OTHERS: &[HelpEntry] = &[("say TEXT", "chat with the table"), ("again", "ask for a rematch, or accept one")];
+const WITH_OTHERS: &[HelpEntry] = &[
+    ("say TEXT", "chat with the table"),
+    ("again", "ask for a rematch, or accept one"),
+    ("accept [NAME]", "take up a challenge or a rematch"),
+    ("decline [NAME]", "turn one down"),
+];
 
 const ALWAYS: &[HelpEntry] = &[
     ("cards words", "spell cards out for a screen reader (or letters, symbols)"),
@@ -35,12 +44,14 @@ const TOPICS: &[(&str, &[HelpEntry])] = &[
     (
         "tables",
         &[
-            ("new GAME [WORD]...", "words: seats, bots, a set of rules, NAME=VALUE, private"),
+            ("new GAME [WORD]...", "words: seats, bots, rules, NAME=VALUE, private, casual"),
             ("play GAME [WORD]...", "the same against bots; add second to let them begin"),
             ("games", "list the games and their bots"),
             ("options [GAME]", "list the house rules and their named sets"),
             ("invite", "show how a friend joins your table"),
             ("remove NAME", "free a seat at a table that you host"),
+            ("standin [NAME]", "let a bot play for someone who is away"),
+            ("claim [NAME]", "make someone who is away forfeit"),
             ("table [TABLE]", "turn to another of your tables"),
             ("more", "show the next page of a list"),
         ],

@@ -1,10 +1,10 @@
-//! The lists that come in pages: tables, the leaderboard and a profile. Rows are sentences, for a screen reader's sake.
+//! The lists that come in pages: tables, who is online, the leaderboard, a profile. Rows are sentences, to be read aloud.
 
 use client::call;
-use protocol::{Code, Leaderboard, Listing, Lobby, Profile, Rating, Status};
+use protocol::{Code, Leaderboard, Listing, Lobby, Online, Profile, Rating, Status};
 
 use super::session::{CommandError, CommandResult, ListPage, TextSession};
-use crate::words::{SeatNames, count, day, list, past_game, rules_in_short};
+use crate::words::{SeatNames, count, day, list, online_player, past_game, rules_in_short};
 
 /// Open tables that are shown unasked.
 const OPEN_TABLES_SHOWN: usize = 5;
@@ -15,6 +15,10 @@ impl TextSession<'_> {
             ListPage::Tables { offset } => {
                 let lobby = self.call(call::tables(offset)).await?;
                 self.show_lobby(&lobby, offset)
+            }
+            ListPage::Online { offset } => {
+                let online = self.call(call::online(offset)).await?;
+                self.show_online(&online, offset)
             }
             ListPage::Leaderboard { game, offset } => {
                 let board = self.call(call::leaderboard(game, offset)).await?;
@@ -33,9 +37,8 @@ impl TextSession<'_> {
 
     /// A code, the link that holds one, or a number in the latest list.
     pub fn resolve_table(&self, typed: &str) -> Result<Code, CommandError> {
-        let typed = typed.trim_end_matches(['/', '.']).rsplit('/').next().unwrap_or_default();
-        let numbered = || self.listed.get(typed.parse::<usize>().ok()?.checked_sub(1)?).copied();
-        typed.parse().or_else(|why| numbered().ok_or_else(|| format!("{why}: type tables to list them").into()))
+        let numbered = || self.listed.get(typed.trim_end_matches('.').parse::<usize>().ok()?.checked_sub(1)?).copied();
+        Code::find_in(typed).or_else(|why| numbered().ok_or_else(|| format!("{why}: type tables to list them").into()))
     }
 
     async fn tables_of_others(&mut self, status: Status) -> Result<Vec<Listing>, CommandError> {
@@ -54,6 +57,14 @@ impl TextSession<'_> {
                 self.show_rows(several, 0);
                 Ok(None)
             }
+        }
+    }
+
+    /// On arrival, in a line. It is left out where nobody else is, and by a server that is too old to tell.
+    pub async fn count_others_online(&mut self) {
+        if let Ok(Online { total: total @ 2.., .. }) = self.call(call::online(0)).await {
+            self.output.gap();
+            self.output.line(format!("Here with you: {}. Type online to see who.", count(total - 1, "player")));
         }
     }
 
@@ -101,6 +112,16 @@ impl TextSession<'_> {
             _ => "playing".into(),
         };
         format!("{} {}{rules} with {players}: {status}.", row.table, self.title(&row.game))
+    }
+
+    fn show_online(&mut self, online: &Online, offset: usize) -> Option<ListPage> {
+        let others = online.players.iter().filter(|player| player.name != self.model.name);
+        match list(others.map(online_player), "and") {
+            others if others.is_empty() => self.output.line("Nobody else is here."),
+            others => self.output.prose(format!("Here now: {others}. Type challenge and a name to ask for a game.")),
+        }
+        let offset = offset + online.players.len();
+        (offset < online.total).then_some(ListPage::Online { offset })
     }
 
     fn show_leaderboard(&mut self, board: &Leaderboard) -> Option<ListPage> {

@@ -4,12 +4,12 @@ use std::io;
 
 use client::{Link, call};
 use futures_util::{Stream, StreamExt};
-use protocol::{ErrorCode, Hello, Refusal, SmolStr, Welcome};
+use protocol::{ErrorCode, Hello, Refusal, Welcome};
 use tokio::io::AsyncWrite;
 
-use super::GREETING;
 use super::output::OutputBuffer;
 use super::session::{CommandResult, TextSession, sorry};
+use super::{GREETING, Start};
 use crate::Destination;
 use crate::words::past_game;
 
@@ -20,7 +20,7 @@ With a link code from another device, type link CODE.";
 /// Reads lines until one is welcome. None if the person goes first.
 pub async fn ask_name(
     link: &dyn Link,
-    invitation: Option<SmolStr>,
+    start: &Start,
     lines: &mut (impl Stream<Item = String> + Unpin),
     out: &mut (impl AsyncWrite + Unpin),
     output: &mut OutputBuffer,
@@ -38,9 +38,12 @@ pub async fn ask_name(
                 continue;
             }
             ([name], _) if !matches!(*name, "help" | "?") => {
-                Hello { invitation: invitation.clone(), ..Hello::new(*name, None) }
+                Hello { invitation: start.invitation.clone(), ..Hello::new(*name, None) }
             }
             ([name, token], _) => Hello::new(*name, Some((*token).into())),
+            ([link, code @ ..], _) if link.eq_ignore_ascii_case("link") => {
+                Hello::new(*link, Some(code.concat().into()))
+            }
             _ => {
                 output.lines(HOW_TO_ANSWER.lines());
                 continue;
@@ -49,7 +52,7 @@ pub async fn ask_name(
         match log_in(link, &hello).await {
             Ok(welcome) => return Ok(Some(welcome)),
             Err(refusal) => {
-                advice(&hello, &refusal).lines().for_each(|line| output.prose(line));
+                advice(&hello, &refusal, start.has_key).lines().for_each(|line| output.prose(line));
                 match refusal.code {
                     ErrorCode::Banned => return Ok(None),
                     ErrorCode::BadInvitation => uninvited = Some(hello),
@@ -71,16 +74,24 @@ async fn log_in(link: &dyn Link, hello: &Hello) -> Result<Welcome, Refusal> {
     }
 }
 
-fn advice(hello: &Hello, refusal: &Refusal) -> String {
+/// A token is sixteen letters and digits.
+fn looks_like_a_name(word: &str) -> bool {
+    word.chars().count() < 14 && !word.contains(|c: char| c.is_ascii_digit())
+}
+
+fn advice(hello: &Hello, refusal: &Refusal, has_key: bool) -> String {
     let name = hello.name.as_deref().unwrap_or_default();
     let sorry = sorry(&refusal.message);
     match refusal.code {
-        ErrorCode::NameTaken => {
+        ErrorCode::NameTaken if !has_key => {
             let free = refusal.suggestion.as_ref().map(|free| format!(", such as {free}")).unwrap_or_default();
             format!(
                 "The name {name} is taken. If it is yours, type it with your token: {name} TOKEN\n\
                  If not, type another name{free}."
             )
+        }
+        ErrorCode::BadToken if let Some(word) = hello.token.as_ref().filter(|word| looks_like_a_name(word)) => {
+            format!("A name is one word: try {name}_{word}.\nTo come back, type your name and your whole token.")
         }
         ErrorCode::BadToken => format!("{sorry}\n{HOW_TO_ANSWER}"),
         ErrorCode::BadInvitation if hello.invitation.is_none() => {
@@ -106,7 +117,7 @@ impl TextSession<'_> {
             }
             Destination::Table(table) => {
                 self.welcome(welcome, token_is_kept);
-                self.join(&[table.as_str()]).await
+                self.sit(table).await
             }
             Destination::Lobby => {
                 self.welcome(welcome, token_is_kept);
@@ -146,6 +157,7 @@ impl TextSession<'_> {
         }
         self.output.gap();
         self.print_first_steps();
+        self.count_others_online().await;
         self.list_open_tables().await
     }
 

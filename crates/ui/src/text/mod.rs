@@ -3,10 +3,14 @@
 //! Output is whole lines that are never redrawn, and there is no prompt for an event to break into. Each typed line is
 //! judged after all the events that have come, and one that can be refused from what is known here costs no request.
 
+mod absence;
 mod account;
+mod challenges;
 mod commands;
 mod events;
 mod help;
+mod history;
+mod interruption;
 mod lobby;
 mod login;
 mod moves;
@@ -27,8 +31,9 @@ use std::time::Duration;
 use client::Link;
 use futures_util::{Stream, StreamExt};
 use tokio::io::AsyncWrite;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::timeout;
 
+use crate::timer::wait_until;
 use output::OutputBuffer;
 pub use replay::TextReplay;
 use session::TextSession;
@@ -45,12 +50,12 @@ pub async fn run(
     link: &dyn Link,
     mut lines: impl Stream<Item = String> + Unpin + Send,
     mut out: impl AsyncWrite + Unpin + Send,
-    start: Start,
+    mut start: Start,
 ) -> io::Result<()> {
     let mut output = OutputBuffer::new(start.crlf);
-    let welcome = match start.welcome {
+    let welcome = match start.welcome.take() {
         Some(welcome) => Some(welcome),
-        None => login::ask_name(link, start.invitation, &mut lines, &mut out, &mut output).await?,
+        None => login::ask_name(link, &start, &mut lines, &mut out, &mut output).await?,
     };
     let Some(welcome) = welcome else { return output.send(&mut out).await };
 
@@ -59,7 +64,7 @@ pub async fn run(
     session.begin(&welcome, start.destination, start.token_is_kept).await;
     while !session.done {
         session.output.send(&mut out).await?;
-        let reminder = session.reminder;
+        let (reminder, absence_due) = (session.reminder, session.next_absence_due());
         tokio::select! {
             event = link.event() => session.handle_event(event).await,
             line = lines.next() => {
@@ -73,7 +78,8 @@ pub async fn run(
                     None => session.input_ended(),
                 }
             }
-            () = sleep_until(reminder.unwrap_or_else(Instant::now)), if reminder.is_some() => session.remind(),
+            () = wait_until(reminder) => session.remind(),
+            () = wait_until(absence_due) => session.print_overdue(),
         }
         session.drain_events().await;
     }

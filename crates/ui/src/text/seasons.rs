@@ -4,7 +4,7 @@ use client::call;
 use protocol::{Code, CreateSeason, Request, Round, RoundChoice, Season, SheetFormat, Status, limits};
 
 use super::season_text::{self as say, SeasonSnapshot};
-use super::session::{CommandError, CommandResult, PendingQuestion, TextSession};
+use super::session::{CommandError, CommandResult, PendingQuestion, TextSession, is_not_found};
 use super::setup::TableSetup;
 use crate::words::{count, list, rules_in_short};
 
@@ -36,24 +36,30 @@ impl TextSession<'_> {
         if matches!(action.as_str(), "new" | "open" | "create") {
             return self.open_season(&words[1..]).await;
         }
-        // After an action only the next word can be the season's code, and a player's name could read as one too.
-        let takes_name = matches!(action.as_str(), "withdraw" | "watch") && words.len() == 2;
-        let (action, named, rest) = match (action.parse::<Code>(), words.get(1).map(|word| word.parse::<Code>())) {
-            (Ok(code), _) if !ACTIONS.contains(&action.as_str()) => ("", Some(code), &[][..]),
-            (_, Some(Ok(code))) if !takes_name => (action.as_str(), Some(code), &words[2..]),
-            _ => (action.as_str(), None, words.get(1..).unwrap_or_default()),
+        let (action, rest) = match words {
+            [_, rest @ ..] if ACTIONS.contains(&action.as_str()) => (action.as_str(), rest),
+            _ => ("", words),
         };
-        if !ACTIONS.contains(&action) {
-            return Err("that is no season's code and no command: type help seasons".into());
-        }
-        if matches!(action, "join" | "follow" | "start" | "close") && !rest.is_empty() {
-            return Err("a season's code is eight letters and digits: type seasons to list them".into());
-        }
+        // A player's name could read as a code too.
+        let takes_name = matches!(action, "withdraw" | "watch") && rest.len() == 1;
+        let (named, rest) = match rest {
+            [_, ..] if matches!(action, "" | "join" | "follow" | "start" | "close") => {
+                let unknown = |_| "that is no season's code and no command: type seasons, or help seasons";
+                (Some(Code::find_in(&rest.join(" ")).map_err(unknown)?), &[][..])
+            }
+            [first, after @ ..] if !takes_name && let Ok(code) = Code::find_in(first) => (Some(code), after),
+            _ => (None, rest),
+        };
         let code = match named.or(self.season) {
             Some(code) => code,
             None => self.only_season(action == "join").await?,
         };
-        self.act_on_season(action, code, rest.first().copied(), &rest.concat()).await
+        match self.act_on_season(action, code, rest.first().copied(), &rest.concat()).await {
+            // The code may be a table's.
+            Err(error) if is_not_found(&error) && action == "join" => self.sit(code).await,
+            Err(error) if is_not_found(&error) && action.is_empty() => self.watch_table(code).await,
+            outcome => outcome,
+        }
     }
 
     async fn act_on_season(&mut self, action: &str, code: Code, first: Option<&str>, all: &str) -> CommandResult {
@@ -129,9 +135,10 @@ impl TextSession<'_> {
                 _ => others.push(*word),
             }
         }
-        let TableSetup { seats: None, bots_first: false, bots, private, options } = TableSetup::read(&game, &others)?
+        let TableSetup { seats: None, bots_first: false, casual: false, bots, private, options } =
+            TableSetup::read(&game, &others)?
         else {
-            return Err("a season's tables have two seats, and the home player begins".into());
+            return Err("a season's tables have two seats and are not casual, and the home player begins".into());
         };
         let create = CreateSeason { bots, private, options: options.unwrap_or_default(), ..create };
         let season = self.call(call::create_season(create)).await?;
@@ -183,7 +190,7 @@ impl TextSession<'_> {
         Some(self.follow(code).await?).filter(|season| season.round_count > 0).ok_or_else(|| NOT_STARTED.into())
     }
 
-    async fn show_season(&mut self, code: Code) -> CommandResult {
+    pub async fn show_season(&mut self, code: Code) -> CommandResult {
         let season = self.follow(code).await?;
         let rules = self.find_game(&season.game).and_then(|game| rules_in_short(&season.options, game));
         let rules = rules.map(|rules| format!(" ({rules})")).unwrap_or_default();

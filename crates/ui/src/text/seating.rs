@@ -4,23 +4,23 @@ use std::sync::Arc;
 
 use client::call;
 use games::CLOCK;
-use protocol::{Code, Create, ErrorCode, GameInfo, Options, Request, State, Status};
+use protocol::{Code, Create, ErrorCode, GameInfo, Offer, Options, Request, State, Status};
 
-use super::session::{CommandError, CommandResult, PendingQuestion, TextSession};
+use super::session::{CommandError, CommandResult, PendingQuestion, TextSession, is_not_found};
 use super::setup::TableSetup;
-use crate::words::{SeatNames, join_commands, list, loopback_only, rules_in_short, usual_bot};
+use crate::words::{self, SeatNames, join_commands, list, loopback_only, rules_in_short, usual_bot};
 
 impl TextSession<'_> {
     /// With `alone`, bots take every other seat.
     pub async fn new_table(&mut self, words: &[&str], alone: bool) -> CommandResult {
         let (game, words) = self.game_and_rest(words)?;
-        let TableSetup { seats, mut bots, bots_first, private, options } = TableSetup::read(&game, words)?;
+        let TableSetup { seats, mut bots, bots_first, private, casual, options } = TableSetup::read(&game, words)?;
         let seats = seats.unwrap_or(game.min_seats.max(bots.len() + 1));
         if let Some(bot) = bots.last().cloned().or_else(|| usual_bot(&game)).filter(|_| alone) {
             bots.resize(bots.len().max(seats.saturating_sub(1)), bot);
         }
         let options = options.unwrap_or_else(|| self.last_rules(&game));
-        let create = Create { game: game.game, seats: Some(seats), bots, bots_first, options, private, rated: true };
+        let create = Create { game: game.game, seats: Some(seats), bots, bots_first, options, private, rated: !casual };
         self.open_table(create).await?;
         self.drain_events().await;
         match self.current_state() {
@@ -30,7 +30,7 @@ impl TextSession<'_> {
     }
 
     /// The game may be left out, or be written as its title: `crazy eights`.
-    fn game_and_rest<'w>(&self, words: &'w [&'w str]) -> Result<(GameInfo, &'w [&'w str]), CommandError> {
+    pub fn game_and_rest<'w>(&self, words: &'w [&'w str]) -> Result<(GameInfo, &'w [&'w str]), CommandError> {
         let titled = (1..=words.len().min(3)).rev().find_map(|n| Some((self.find_game(&words[..n].concat())?, n)));
         match (titled, self.resolve_game(None)?) {
             (Some((game, n)), _) => Ok((game.clone(), &words[n..])),
@@ -73,20 +73,19 @@ impl TextSession<'_> {
         Ok(())
     }
 
-    pub async fn join(&mut self, words: &[&str]) -> CommandResult {
-        let table = match words {
-            [] if self.model.states().any(|state| state.awaits_me()) => return self.ready().await,
-            [] => match self.only_table(Status::Waiting).await? {
-                Some(table) => table,
-                None => return Ok(()),
-            },
-            [.., table] => self.resolve_table(table)?,
+    pub async fn join(&mut self, table: Option<&str>) -> CommandResult {
+        let table = match table {
+            Some(table) => Some(self.resolve_table(table)?),
+            None if self.kept_place().is_some() => self.kept_place(),
+            None => self.only_table(Status::Waiting).await?,
         };
+        let Some(table) = table else { return Ok(()) };
         self.sit(table).await
     }
 
-    async fn sit(&mut self, table: Code) -> CommandResult {
+    pub async fn sit(&mut self, table: Code) -> CommandResult {
         match self.call(Request::Join { table: table.into() }).await {
+            Err(refusal) if refusal.code == ErrorCode::NotFound => self.show_season_instead(table).await,
             Err(refusal) if refusal.code == ErrorCode::TableFull => {
                 Err(format!("that table has no free seat: to look on, type watch {table}").into())
             }
@@ -107,9 +106,20 @@ impl TextSession<'_> {
             None => self.only_table(Status::Playing).await?,
         };
         let Some(table) = table else { return Ok(()) };
-        self.call(Request::Watch { table: table.into() }).await?;
-        self.make_current(table);
-        Ok(())
+        self.watch_table(table).await
+    }
+
+    pub async fn watch_table(&mut self, table: Code) -> CommandResult {
+        match self.call(Request::Watch { table: table.into() }).await {
+            Err(refusal) if refusal.code == ErrorCode::NotFound => self.show_season_instead(table).await,
+            watched => Ok(watched.map(|()| self.make_current(table))?),
+        }
+    }
+
+    /// Nobody can tell a table's code from a season's by its looks.
+    async fn show_season_instead(&mut self, code: Code) -> CommandResult {
+        let shown = self.show_season(code).await;
+        shown.map_err(|error| if is_not_found(&error) { words::unknown_code(code).into() } else { error })
     }
 
     pub async fn switch(&mut self, table: Option<&str>) -> CommandResult {
@@ -119,7 +129,7 @@ impl TextSession<'_> {
                 table if self.model.state(table).is_some() => self.make_current(table),
                 _ => return self.watch(table).await,
             },
-            (None, []) => return self.look(),
+            (None, []) => return self.look().await,
             (None, [only]) => self.make_current(only.table),
             (None, _) => {
                 for (number, state) in (1..).zip(&others) {
@@ -155,8 +165,8 @@ impl TextSession<'_> {
 
     pub async fn remove(&mut self, name: Option<&str>) -> CommandResult {
         let state = self.waiting_table()?;
-        let (names, name) = (SeatNames::of(&state), name.unwrap_or_default().to_lowercase());
-        let seat = names.all().iter().position(|seated| seated.to_lowercase() == name);
+        let names = SeatNames::of(&state);
+        let seat = name.and_then(|name| names.find(name)).map(|seat| seat.index());
         let seat = seat.ok_or_else(|| format!("name someone at this table: {}", list(names.all(), "or")))?;
         Ok(self.call(Request::Remove { table: state.table.into(), seat }).await?)
     }
@@ -166,10 +176,14 @@ impl TextSession<'_> {
         Ok(self.call(Request::Start { table: state.table.into() }).await?)
     }
 
+    /// The table that `ready` or a bare `join` means. A challenge may come at any moment, so it takes `accept`.
+    fn kept_place(&self) -> Option<Code> {
+        let others = self.model.offers().filter(|state| state.offer != Some(Offer::Challenge)).cloned();
+        self.current_state().into_iter().chain(others).find(|state| state.awaits_me()).map(|state| state.table)
+    }
+
     pub async fn ready(&mut self) -> CommandResult {
-        let awaiting =
-            self.current_state().into_iter().chain(self.model.states().cloned()).find(|state| state.awaits_me());
-        self.sit(awaiting.ok_or("no table is waiting for you")?.table).await
+        self.sit(self.kept_place().ok_or("no fixture is waiting for you")?).await
     }
 
     pub async fn again(&mut self) -> CommandResult {
@@ -195,7 +209,8 @@ impl TextSession<'_> {
             };
         if must_resign {
             self.question = Some(PendingQuestion::Resign(state.table));
-            self.output.line("Leaving now resigns the game. Do you want to? Type yes or no.");
+            self.output.prose(format!("Leaving now resigns. {} Do you want to?", words::resigning_loses(&state)));
+            self.output.line("Type yes or no.");
         } else {
             self.finish_leaving(state.table);
         }
@@ -203,10 +218,16 @@ impl TextSession<'_> {
     }
 
     pub async fn resign(&mut self, table: Code) -> CommandResult {
+        let is_running = |state: Arc<State>| state.status != Status::Over;
+        if !self.model.state(table).is_some_and(is_running) {
+            return Err("that game has ended since the question, so nothing was resigned".into());
+        }
         self.call(Request::Leave { table: table.into(), resign: true }).await?;
         self.drain_events().await;
-        if !self.done && self.model.state(table).is_some_and(|state| state.status != Status::Over) {
-            self.finish_leaving(table);
+        match self.model.state(table).is_some_and(is_running) {
+            true if self.one_game => self.finish_leaving(table),
+            true => self.output.line("You stay to watch and talk. Type leave to go."),
+            false => {}
         }
         Ok(())
     }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use client::{Call, ClientModel, Link, call};
-use protocol::{Code, GameInfo, Refusal, Request, SmolStr};
+use protocol::{Code, ErrorCode, GameInfo, Refusal, Request, Seat, SmolStr};
 use tokio::time::Instant;
 
 use super::TextReplay;
+use super::interruption::Interruption;
 use super::output::OutputBuffer;
 use super::season_text::SeasonSnapshot;
 use crate::LocalServer;
@@ -33,6 +34,10 @@ pub struct TextSession<'a> {
     pub seasons: HashMap<Code, SeasonSnapshot>,
     /// When to say that the turn's time is nearly up.
     pub reminder: Option<Instant>,
+    /// The absent players of the current table of whom it has been said that the game can go on without them.
+    pub announced_absent: Vec<Seat>,
+    /// The last unasked change since a line was typed, and its time.
+    pub interruption: Option<(Interruption, Instant)>,
     /// Whether it has been said how a move is typed.
     pub lesson_shown: bool,
     pub one_game: bool,
@@ -43,6 +48,7 @@ pub struct TextSession<'a> {
 #[derive(Clone)]
 pub enum ListPage {
     Tables { offset: usize },
+    Online { offset: usize },
     Leaderboard { game: SmolStr, offset: usize },
     Profile { name: Option<SmolStr>, before: Option<i64> },
 }
@@ -51,6 +57,8 @@ pub enum ListPage {
 pub enum PendingQuestion {
     Move(UnfinishedMove),
     Resign(Code),
+    /// Whether to use this link code, which removes the present player.
+    Link(SmolStr),
     /// Whether to send a request that cannot be undone.
     Confirm(Request),
     Quit,
@@ -68,6 +76,10 @@ pub struct UnfinishedMove {
 pub type CommandError = Box<dyn std::error::Error + Send + Sync>;
 
 pub type CommandResult = Result<(), CommandError>;
+
+pub fn is_not_found(error: &CommandError) -> bool {
+    error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.code == ErrorCode::NotFound)
+}
 
 pub fn sorry(why: &str) -> String {
     format!("Sorry, {}.", why.trim_end_matches('.'))
@@ -90,6 +102,8 @@ impl<'a> TextSession<'a> {
             season: None,
             seasons: HashMap::new(),
             reminder: None,
+            announced_absent: Vec::new(),
+            interruption: None,
             lesson_shown: false,
             one_game: false,
             done: false,

@@ -12,6 +12,7 @@ pub struct TableSetup {
     pub bots: Vec<SmolStr>,
     pub bots_first: bool,
     pub private: bool,
+    pub casual: bool,
     /// None if no word was about the rules.
     pub options: Option<Options>,
 }
@@ -32,6 +33,8 @@ impl TableSetup {
                 setup.seats = Some(seats);
             } else if word == "private" {
                 setup.private = true;
+            } else if word == "casual" {
+                setup.casual = true;
             } else if word == "second" {
                 setup.bots_first = true;
             } else if word.contains('=') || option_named(game, &word).is_some() {

@@ -22,6 +22,8 @@ pub struct Start {
     pub last_tables: LastTableSettings,
     /// Whether a keyring has the token, so that the person need not note it down.
     pub token_is_kept: bool,
+    /// Whether an SSH key says who the person is, so that they have no token to be asked for.
+    pub has_key: bool,
     /// Ends lines in CR LF, as telnet expects.
     pub crlf: bool,
     /// For the person whose quitting stops the server.

@@ -52,6 +52,13 @@ impl List {
         ListEvent::Moved
     }
 
+    /// For rows that change by themselves: the cursor stays with its row as others come and go.
+    pub fn replace_rows<T, K: PartialEq>(&mut self, rows: &mut Vec<T>, fresh: Vec<T>, key: impl Fn(&T) -> K) {
+        let chosen = rows.get(self.cursor).map(&key);
+        self.cursor = fresh.iter().position(|row| Some(key(row)) == chosen).unwrap_or(self.cursor);
+        *rows = fresh;
+    }
+
     /// Returns where the text of the row under the cursor is.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, rows: Vec<Line>, focused: bool) -> Rect {
         let (count, height) = (rows.len(), usize::from(area.height));

@@ -32,6 +32,10 @@ pub fn join_commands(server: &ServerInfo, table: Code) -> Vec<JoinCommand> {
         .collect()
 }
 
+pub fn unknown_code(code: Code) -> String {
+    format!("no table and no season has the code {code}")
+}
+
 /// Whether the server has doors, and only its own machine can reach them.
 pub fn loopback_only(server: &ServerInfo) -> bool {
     let mut open = [&server.doors.tcp, &server.doors.http, &server.doors.ssh].into_iter().flatten().peekable();

@@ -6,14 +6,16 @@
 mod invitation;
 mod names;
 mod phrases;
+mod prompts;
 mod result;
 mod rules;
 mod safe;
 mod spelling;
 
-pub use invitation::{JoinCommand, join_commands, loopback_only};
+pub use invitation::{JoinCommand, join_commands, loopback_only, unknown_code};
 pub use names::SeatNames;
-pub use phrases::{count, day, duration, list, yes_or_no};
+pub use phrases::{count, day, duration, list, time_left, yes_or_no};
+pub use prompts::{asker, linking_removes, offer, online_player, opponents, rated, resigning_loses};
 pub use result::{SealCheck, match_score, past_game, verdict};
 pub use rules::{house_rules, option_value, option_values, rules_in_force, rules_in_short, usual_bot};
 pub use safe::{safe, safe_lines};

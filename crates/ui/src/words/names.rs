@@ -1,6 +1,6 @@
 //! What the seats of one table are called.
 
-use protocol::{Player, Record, Seat, State};
+use protocol::{Player, Record, Seat, SmolStr, State};
 
 use super::phrases::list;
 use super::safe::safe;
@@ -37,6 +37,11 @@ impl SeatNames {
         SeatNames::new(players.iter().map(|player| player.name.as_str()), None)
     }
 
+    /// `greedy, greedy-2 and bob`, for names that have no table.
+    pub fn listed(names: &[SmolStr]) -> String {
+        list(SeatNames::new(names.iter().map(SmolStr::as_str), None).names, "and")
+    }
+
     pub fn of_record(record: &Record) -> SeatNames {
         SeatNames::new(record.players.iter().map(|name| name.as_str()), None)
     }
@@ -48,6 +53,11 @@ impl SeatNames {
     /// In the order of the seats.
     pub fn all(&self) -> &[String] {
         &self.names
+    }
+
+    /// The seat whose name was typed, in any letter case.
+    pub fn find(&self, typed: &str) -> Option<Seat> {
+        self.seats().find(|&seat| self.name(seat).to_lowercase() == typed.to_lowercase())
     }
 
     pub fn is_you(&self, seat: Seat) -> bool {

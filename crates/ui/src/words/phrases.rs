@@ -1,6 +1,7 @@
 //! Small pieces of English.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use super::safe;
 
@@ -30,6 +31,11 @@ pub fn duration(seconds: u64) -> String {
     let fits = |&(size, _): &(u64, _)| seconds >= 2 * size || (seconds == size && size > 60);
     let (size, unit) = units.into_iter().find(fits).unwrap_or((1, "second"));
     count(seconds.saturating_add(size / 2) / size, unit)
+}
+
+/// Rounded up, so that it is 0 only when the time is over.
+pub fn time_left(left: Duration) -> String {
+    duration(left.as_secs_f64().ceil() as u64)
 }
 
 /// The day of a time such as `2026-12-25T09:04:10Z`.

@@ -4,7 +4,7 @@ use client::KnownTable;
 use games::EndReason;
 use protocol::{PastGame, State, Verdict};
 
-use super::{SeatNames, list, safe};
+use super::{SeatNames, safe};
 
 /// The running score, and the winner once there is one. None outside a match.
 pub fn match_score(state: &State) -> Option<String> {
@@ -29,10 +29,9 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 
 /// `Crazy Eights against bob: lost by forfeit`, where `title` is the game's.
 pub fn past_game(game: &PastGame, title: &str) -> String {
-    let opponents = SeatNames::new(game.opponents.iter().map(|name| name.as_str()), None);
     let against = match game.opponents.len() {
         0 => String::new(),
-        _ => format!(" against {}", list(opponents.all(), "and")),
+        _ => format!(" against {}", SeatNames::listed(&game.opponents)),
     };
     let how = if game.reason == EndReason::FORFEIT.0 { " by forfeit" } else { "" };
     format!("{}{against}: {}{how}", safe(title), verdict(game.verdict))

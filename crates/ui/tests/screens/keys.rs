@@ -4,22 +4,14 @@ use std::time::Duration;
 
 use client::Event;
 use games::eights::CardSet;
-use protocol::{ErrorCode, State, Status};
+use protocol::{ErrorCode, State};
 use serde_json::{Value, json};
 use ui::shell::{InputOutcome, Size};
 
 use crate::pictures::{season, season_list};
-use crate::stage::{Game, Here, Stage, TABLE, USUAL, code, holding, server, typed, waiting};
-
-const NEXT: &str = "NEXT2345";
-
-async fn my_turn() -> Stage {
-    Stage::at(holding("3S 8H QH 10C KC", "8H:S 8H:H 8H:D 8H:C QH 10C KC draw")).await
-}
-
-fn moves(stage: &Stage) -> Vec<Value> {
-    stage.asked().iter().map(|request| request["move"].clone()).collect()
-}
+use crate::stage::{
+    Game, Here, NEXT, Stage, TABLE, USUAL, code, finished, holding, in_deal, moves, my_turn, server, typed, waiting,
+};
 
 #[tokio::test]
 async fn a_move_is_typed_or_chosen_with_the_arrows() {
@@ -32,7 +24,7 @@ async fn a_move_is_typed_or_chosen_with_the_arrows() {
         ("k\r", "KC"),
         ("8hd", "8H:D"),
         ("8h\r", "8H:C"),
-        ("8h\x1bd", "draw"),
+        ("8h\x7fd", "draw"),
         ("\r", "QH"),
         (&third, "KC"),
         (&stock, "draw"),
@@ -47,7 +39,7 @@ async fn a_move_is_typed_or_chosen_with_the_arrows() {
 #[tokio::test]
 async fn nothing_is_played_by_half_a_card_or_by_pasted_text() {
     let mut stage = my_turn().await;
-    stage.press("3\r\x1b\x1b[200~qh\rd\x1b[201~").await;
+    stage.press("3\r\x7f\x1b[200~qh\rd\x1b[201~").await;
     assert_eq!(moves(&stage), [] as [Value; 0]);
 }
 
@@ -134,7 +126,7 @@ async fn the_form_sends_its_options_and_they_are_the_next_quick_game() {
     stage.click("plain ›").await;
     stage.press("\t10\r").await;
     let options = json!({"twos": "stack", "queens_skip": true, "aces_reverse": true, "reshuffle": true, "hand": 10});
-    let create = json!({"type": "create", "game": "eights", "seats": 2, "bots": ["expert"], "bots_first": true, "options": options});
+    let create = json!({"type": "create", "game": "eights", "seats": 2, "bots": ["expert"], "bots_first": true, "options": options, "rated": true});
     assert_eq!(stage.asked(), std::slice::from_ref(&create));
     stage.press("e").await;
     assert_eq!(stage.asked(), [create]);
@@ -169,19 +161,14 @@ async fn a_host_opens_to_the_network_with_one_key_and_is_warned_before_quitting(
 #[tokio::test]
 async fn leaving_a_game_asks_first_and_it_can_be_taken_up_again() {
     let mut stage = my_turn().await;
-    stage.press("\x1bk").await;
+    stage.press("\x1b").await;
+    stage.press("k").await;
     stage.shows("your turn");
     stage.press("g").await;
     assert_eq!(stage.asked(), [] as [Value; 0]);
-    stage.press("\x1br").await;
+    stage.press("\x1b").await;
+    stage.press("r").await;
     assert_eq!(stage.asked(), [json!({"type": "leave", "table": TABLE, "resign": true})]);
-}
-
-async fn finished() -> (Stage, State) {
-    let mut game = Game::new("eights", &["ann", "bob"], json!({}));
-    let mut stage = Stage::at(game.state()).await;
-    game.play_on(&mut stage, |state| state.status == Status::Over).await;
-    (stage, game.state())
 }
 
 #[tokio::test]
@@ -213,9 +200,8 @@ async fn a_rematch_is_accepted_with_one_key_and_declined_by_leaving() {
 #[tokio::test(start_paused = true)]
 async fn a_match_shows_its_score_and_goes_on_by_itself() {
     let (mut stage, over) = finished().await;
-    let score = |deal| Some(typed(json!({"to": 100, "deal": deal, "scores": [31, 0], "winners": []})));
-    stage.show(State { next: Some(code(NEXT)), score: score(1), ..over }).await;
-    stage.show(State { table: code(NEXT), score: score(2), ..holding("QH", "QH") }).await;
+    stage.show(in_deal(1, State { next: Some(code(NEXT)), ..over })).await;
+    stage.show(in_deal(2, State { table: code(NEXT), ..holding("QH", "QH") })).await;
     stage.shows("Match to 100, deal 1: you 31, bob 0.");
     stage.wait().await;
     stage.shows("NEXT2345 · deal 2");

@@ -1,4 +1,4 @@
-//! What line mode says of the clock.
+//! What line mode says as time passes, and when something happens just before a line arrives.
 
 use std::pin::pin;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use protocol::{Push, State};
 use serde_json::json;
 use ui::text::Start;
 
-use crate::stage::{Script, holding, typed};
+use crate::stage::{NEXT, Script, challenge, code, finished, holding, typed, without_bob};
 
 /// What is printed after `events`, when each of `lines` is typed after its pause in seconds.
 async fn transcript(events: Vec<Event>, lines: &[(u64, &str)]) -> String {
@@ -39,4 +39,28 @@ async fn the_warning_comes_after_an_outage_too() {
     let events = vec![a_minute_to_move(), Event::Lost { why: "silence".into() }, Event::Restored, a_minute_to_move()];
     let text = transcript(events, &[(50, "quit")]).await;
     assert_eq!(text.matches("You have 15 seconds left").count(), 1, "{text}");
+}
+
+fn pushed(state: State) -> Event {
+    Event::Push(Push::State(state.into()))
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_absence_is_announced_once_when_the_game_can_go_on() {
+    let text = transcript(vec![pushed(without_bob())], &[(10, "claim"), (200, "quit")]).await;
+    assert!(text.contains("wait another 30 seconds") && text.contains("bob has been away for 60 seconds."), "{text}");
+    assert_eq!(text.matches("Type standin").count(), 1, "{text}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_line_for_the_last_table_is_not_sent_to_the_next_people() {
+    let over = finished().await.1;
+    let playing = State { status: protocol::Status::Playing, result: None, ..over.clone() };
+    let other = State { table: code(NEXT), rated: Some(true), ..holding("QH", "QH") };
+    let events = |next| vec![pushed(playing.clone()), pushed(over.clone()), pushed(next)];
+    let text = transcript(events(other), &[(1, "say good game"), (1, "say hello")]).await;
+    assert_eq!(text.matches("you have just come to another table").count(), 1, "{text}");
+
+    let text = transcript(events(challenge()), &[(1, "leave"), (1, "decline")]).await;
+    assert!(text.contains("Type accept bob") && text.contains("You have declined."), "{text}");
 }

@@ -6,5 +6,7 @@ mod connect4;
 mod every_game;
 mod keys;
 mod line_mode;
+mod people;
 mod pictures;
+mod slips;
 mod stage;

@@ -5,7 +5,7 @@ use games::eights::CardSet;
 use protocol::{ErrorCode, State, Status};
 use serde_json::{Value, json};
 
-use crate::stage::{Game, Here, Stage, TABLE, holding, typed, waiting};
+use crate::stage::{Game, Here, Stage, TABLE, challenge, holding, typed, waiting, without_bob};
 
 fn family() -> Value {
     json!({"twos": "stack", "queens_skip": true, "aces_reverse": true, "reshuffle": true})
@@ -103,6 +103,20 @@ async fn tic_tac_toe() {
     }
 }
 
+#[tokio::test(start_paused = true)]
+async fn other_people() {
+    let mut stage = Stage::home().await;
+    let player = |name, bot, playing| json!({"name": name, "bot": bot, "playing": playing});
+    let players = [player("ann", false, false), player("bob", false, true), player("deep", true, false)];
+    stage.answer("online", json!({"players": players, "total": 3}));
+    stage.press("o").await;
+    stage.picture("online");
+    stage.show(challenge()).await;
+    stage.press("g").await;
+    stage.picture("challenged");
+    Stage::at(without_bob()).await.picture("absence");
+}
+
 fn rating(name: &str, rating: i32, games: u32) -> Value {
     json!({"name": name, "bot": false, "game": "eights", "rating": rating, "provisional": games < 10,
            "rated_games": games, "won": games / 2, "drawn": 1, "lost": games / 2 - 1})
@@ -127,6 +141,9 @@ async fn the_leaderboard_and_a_profile() {
         "profile",
         json!({"name": "ann", "bot": false, "joined": joined, "ratings": ratings, "past": past, "older": 5}),
     );
+    let first_game = json!({"ended": "2026-02-02T09:00:00Z", "rating": 1400});
+    let points: Vec<_> = [&first_game].into_iter().chain(past.iter().rev()).collect();
+    stage.answer("rating_history", json!({"points": points}));
     stage.press("\r").await;
     stage.picture("profile");
 }
@@ -170,7 +187,8 @@ async fn seasons() {
     stage.press("n").await;
     stage.picture("new-season");
     stage.answer("season", season("waiting"));
-    stage.press("\x1b\r").await;
+    stage.press("\x1b").await;
+    stage.press("\r").await;
     stage.picture("season-open");
     stage.answer("season", season("playing"));
     stage.push(json!({"type": "season_changed", "season": "SEAS2345"})).await;

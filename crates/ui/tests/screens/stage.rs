@@ -13,6 +13,7 @@ use ui::shell::{Component, Input, InputOutcome, InputParser, Mouse, ParsedInput,
 use ui::{Destination, LocalServer};
 
 pub const TABLE: &str = "K3X9Q7MD";
+pub const NEXT: &str = "NEXT2345";
 pub const USUAL: Size = Size::new(80, 24);
 const LARGE: Size = Size::new(140, 42);
 
@@ -188,9 +189,11 @@ impl Stage {
         self.frame.input(Input::Mouse(Mouse::Press, at.into())).await;
     }
 
-    /// The requests since the last call, without the following of the lobby.
+    /// The requests since the last call, without those that the screens make by themselves.
     pub fn asked(&self) -> Vec<Value> {
-        self.script.asked.lock().unwrap().drain(..).filter(|request| request["type"] != "follow_lobby").collect()
+        let is_unasked =
+            |request: &Value| ["follow_lobby", "online", "history"].iter().any(|it| request["type"] == *it);
+        self.script.asked.lock().unwrap().drain(..).filter(|request| !is_unasked(request)).collect()
     }
 
     pub fn text(&mut self) -> String {
@@ -306,4 +309,41 @@ pub fn waiting(options: Value) -> State {
 
 pub fn code(code: &str) -> Code {
     code.parse().unwrap()
+}
+
+pub async fn my_turn() -> Stage {
+    Stage::at(holding("3S 8H QH 10C KC", "8H:S 8H:H 8H:D 8H:C QH 10C KC draw")).await
+}
+
+pub fn moves(stage: &Stage) -> Vec<Value> {
+    stage.asked().iter().map(|request| request["move"].clone()).collect()
+}
+
+/// At the end of a game between ann and bob.
+pub async fn finished() -> (Stage, State) {
+    let mut game = Game::new("eights", &["ann", "bob"], json!({}));
+    let mut stage = Stage::at(game.state()).await;
+    game.play_on(&mut stage, |state| state.status == protocol::Status::Over).await;
+    (stage, game.state())
+}
+
+/// A state in a match to 100.
+pub fn in_deal(deal: u32, state: State) -> State {
+    State { score: Some(typed(json!({"to": 100, "deal": deal, "scores": [31, 0], "winners": []}))), ..state }
+}
+
+/// Bob's challenge to ann, at the table [`NEXT`].
+pub fn challenge() -> State {
+    let mut state = State { table: code(NEXT), seats: 2, you: Seat::new(1), ..waiting(json!({})) };
+    let players = Arc::make_mut(&mut state.players);
+    players.reverse();
+    players[1].awaited = true;
+    State { offer: Some(protocol::Offer::Challenge), rated: Some(true), ..state }
+}
+
+/// Ann's turn at tic-tac-toe, which bob left 20 seconds ago.
+pub fn without_bob() -> State {
+    let mut state = Game::new("ttt", &["ann", "bob"], json!({})).state();
+    Arc::make_mut(&mut state.players)[1].connected = false;
+    State { absent: typed(json!([{"seat": 1, "ms": 20_000, "wait_ms": 40_000}])), rated: Some(true), ..state }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use protocol::{Code, GameInfo, Listing, Options, Refusal, State, Status};
+use protocol::{GameInfo, Listing, Options, Refusal, State, Status};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -18,8 +18,8 @@ const GAME: u16 = 13;
 #[derive(Default)]
 pub struct TableList {
     pub list: List,
-    /// The cursor stays with its table as others come and go.
-    chosen: Option<Code>,
+    /// As last drawn, since that is what a key or a click chooses from.
+    rows: Vec<Listing>,
 }
 
 fn listings(cx: &AppContext) -> Vec<Listing> {
@@ -59,21 +59,20 @@ fn line(cx: &AppContext, listing: &Listing, theme: Theme) -> Line<'static> {
 }
 
 impl TableList {
-    fn current(&self, cx: &AppContext) -> Option<Listing> {
-        listings(cx).into_iter().nth(self.list.cursor)
+    fn current(&self) -> Option<&Listing> {
+        self.rows.get(self.list.cursor)
     }
 
     pub fn rules<'a>(&self, cx: &'a AppContext) -> Option<(&'a GameInfo, Arc<Options>)> {
-        self.current(cx).and_then(|listing| Some((cx.model.game(&listing.game)?, listing.options)))
-    }
-
-    fn find_cursor(&mut self, listings: &[Listing]) {
-        let found = listings.iter().position(|listing| Some(listing.table) == self.chosen);
-        self.list.cursor = found.unwrap_or(self.list.cursor);
+        self.current().and_then(|listing| Some((cx.model.game(&listing.game)?, listing.options.clone())))
     }
 
     pub fn draw(&mut self, cx: &AppContext, canvas: &mut Canvas, area: Rect, focused: bool) {
-        let (listings, theme) = (listings(cx), canvas.theme);
+        self.list.replace_rows(&mut self.rows, listings(cx), |listing| listing.table);
+        if !focused {
+            self.list.cursor = 0;
+        }
+        let theme = canvas.theme;
         let title = match cx.model.lobby.total {
             total if total > cx.model.lobby.tables.len() => {
                 format!("Tables: the first {} of {total}", cx.model.lobby.tables.len())
@@ -81,30 +80,24 @@ impl TableList {
             _ => "Tables".into(),
         };
         let mut area = canvas.panel(area, &title, focused);
-        if listings.is_empty() {
+        if self.rows.is_empty() {
             return placeholder(canvas, area, "No table is open.\nPress n to open one for your friends.");
         }
-        self.find_cursor(&listings);
-        self.chosen = listings.get(self.list.cursor).filter(|_| focused).map(|listing| listing.table);
-        if let (Some((game, options)), Some(table)) = (self.rules(cx), self.chosen) {
+        let chosen = self.current().filter(|_| focused).map(|listing| listing.table);
+        if let (Some((game, options)), Some(table)) = (self.rules(cx), chosen) {
             let rules = rules_in_short(&options, game).unwrap_or_else(|| "the plain rules".into());
             let about =
                 paragraph(&format!("{table}: {rules}. Press ? to read them."), padded(area).width, Style::new());
             canvas.lines(padded(area.cut_bottom(about.len() as u16)), about);
             canvas.line(area.cut_bottom(1), Line::styled("─".repeat(area.width.into()), theme.border()));
         }
-        self.list.draw(canvas, area, listings.iter().map(|listing| line(cx, listing, theme)).collect(), focused);
+        self.list.draw(canvas, area, self.rows.iter().map(|listing| line(cx, listing, theme)).collect(), focused);
     }
 
     pub async fn input(&mut self, cx: &mut AppContext, input: Input) -> Result<Transition, Refusal> {
-        let listings = listings(cx);
-        self.find_cursor(&listings);
-        let pick = self.list.input(input, listings.len());
-        let Some(listing) = listings.get(self.list.cursor) else { return Ok(Transition::Ignored) };
-        // The table that was under the cursor has gone since the last frame, and Enter was not meant for this one.
-        let vanished = self.chosen.replace(listing.table).is_some_and(|chosen| chosen != listing.table);
+        let pick = self.list.input(input, self.rows.len());
+        let Some(listing) = self.current() else { return Ok(Transition::Ignored) };
         match pick {
-            ListEvent::Chosen(_) if vanished && input == Key::Enter.into() => return Ok(Transition::Stay),
             ListEvent::Chosen(_) if listing.status == Status::Waiting && own(cx, listing).is_none() => {
                 cx.enter(listing.table).await?
             }
@@ -117,9 +110,9 @@ impl TableList {
     }
 
     pub fn hints(&self, cx: &AppContext) -> Vec<KeyHint> {
-        match self.current(cx) {
+        match self.current() {
             None => Vec::new(),
-            Some(listing) if own(cx, &listing).is_some() => vec![KeyHint::new("enter", "go back to it")],
+            Some(listing) if own(cx, listing).is_some() => vec![KeyHint::new("enter", "go back to it")],
             Some(listing) if listing.status == Status::Waiting => {
                 KeyHint::list(&[("enter", "sit down"), ("w", "watch")])
             }

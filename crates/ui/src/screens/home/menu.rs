@@ -5,15 +5,17 @@ use protocol::Refusal;
 use ratatui::text::{Line, Span};
 
 use crate::games::find;
+use crate::screens::challenge::ChallengeForm;
 use crate::screens::choice::{ChoiceDialog, quit_warning};
 use crate::screens::leaderboard::LeaderboardScreen;
 use crate::screens::new_table::{NewTableForm, default_table};
+use crate::screens::online::OnlineScreen;
 use crate::screens::profile::ProfileScreen;
 use crate::screens::prompt::{PromptDialog, PromptKind};
 use crate::screens::seasons::SeasonListScreen;
 use crate::screens::{AppContext, ComponentScreen, Transition};
 use crate::shell::Theme;
-use crate::words::{duration, list, rules_in_short, safe};
+use crate::words::{SeatNames, duration, linking_removes, rules_in_short, safe};
 
 #[derive(Clone, Copy)]
 pub enum MenuItem {
@@ -21,6 +23,8 @@ pub enum MenuItem {
     Play(usize),
     Custom,
     Friends,
+    Quick,
+    Online,
     Join,
     Life,
     Seasons,
@@ -33,7 +37,7 @@ pub enum MenuItem {
 
 pub fn items(cx: &AppContext) -> Vec<MenuItem> {
     use MenuItem::*;
-    let rest = [Custom, Friends, Join, Life, Seasons, Leaderboard, Profile, Rename, Devices, Quit];
+    let rest = [Custom, Friends, Quick, Online, Join, Life, Seasons, Leaderboard, Profile, Rename, Devices, Quit];
     (0..cx.model.games.len()).map(Play).chain(rest).collect()
 }
 
@@ -47,6 +51,8 @@ impl MenuItem {
             MenuItem::Life => ('l', "Conway's Life"),
             MenuItem::Custom => ('c', "Pick level and rules"),
             MenuItem::Friends => ('n', "New table for friends"),
+            MenuItem::Quick => ('a', "Quick game with anyone"),
+            MenuItem::Online => ('o', "Who is here"),
             MenuItem::Join => ('j', "Join by code"),
             MenuItem::Seasons => ('s', "Seasons"),
             MenuItem::Leaderboard => ('b', "Leaderboard"),
@@ -77,11 +83,13 @@ impl MenuItem {
             MenuItem::Play(index) => {
                 let (game, create) = (&cx.model.games[index], default_table(cx, &cx.model.games[index], true));
                 let rules = rules_in_short(&create.options, game).map(|rules| format!(", with {rules}"));
-                return format!("Play now against {}{}.", safe(&list(&create.bots, "and")), rules.unwrap_or_default());
+                return format!("Play now against {}{}.", SeatNames::listed(&create.bots), rules.unwrap_or_default());
             }
             MenuItem::Life => "Watch gliders, guns and soups, or draw your own.",
             MenuItem::Custom => "Against the computer, at your level and rules.",
             MenuItem::Friends => "Open a table, and get the link to send them.",
+            MenuItem::Quick => "Play whoever else wants a game now.",
+            MenuItem::Online => "See who is online, and challenge them.",
             MenuItem::Join => "Go to a table or a season by its code.",
             MenuItem::Seasons => "Leagues with fixtures and a table.",
             MenuItem::Leaderboard => "The best players here.",
@@ -101,6 +109,8 @@ impl MenuItem {
             MenuItem::Life => Transition::open(ComponentScreen(Box::new(cx.environment.life()))),
             MenuItem::Custom => Transition::open(NewTableForm::new(cx, &cx.model.games[0], true)),
             MenuItem::Friends => Transition::open(NewTableForm::new(cx, &cx.model.games[0], false)),
+            MenuItem::Quick => Transition::open(ChallengeForm::quick(cx)),
+            MenuItem::Online => Transition::open(OnlineScreen::load(cx, 0).await?),
             MenuItem::Join => Transition::open(PromptDialog::new(PromptKind::Join, "")),
             MenuItem::Seasons => Transition::open(SeasonListScreen::load(cx).await?),
             MenuItem::Leaderboard => {
@@ -123,5 +133,7 @@ async fn devices(cx: &mut AppContext) -> Result<ChoiceDialog, Refusal> {
         duration(seconds.into())
     );
     let enter = Transition::Replace(Box::new(PromptDialog::new(PromptKind::Redeem, "")));
-    Ok(ChoiceDialog::new("Link a device", text).option('e', "Enter the code from my other device", None, enter))
+    let warning = ChoiceDialog::new("Replace this player?", linking_removes(&cx.model.name));
+    let warn = Transition::Replace(Box::new(warning.option('y', "Go on to the code", None, enter)));
+    Ok(ChoiceDialog::new("Link a device", text).option('e', "Enter the code from my other device", None, warn))
 }

@@ -9,12 +9,14 @@ use protocol::{Code, Refusal};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
+use super::online::OnlinePoll;
+use super::open_code::open_code;
 use super::{AppContext, Screen, ScreenKind, ScreenTopic, Transition, rules};
 use crate::games::Tabletop;
 use crate::shell::{Canvas, HelpPage, Input, Key, KeyHint, RectExt};
 use crate::widgets::cards::{self, CardLook, SMALL};
 use crate::widgets::{List, ListEvent, padded, paragraph};
-use crate::words::safe;
+use crate::words::{online_player, safe};
 use lobby::TableList;
 
 const MENU_WIDTH: u16 = 29;
@@ -23,13 +25,25 @@ pub struct HomeScreen {
     menu: List,
     tables: TableList,
     on_tables: bool,
-    /// The table that was named on the command line, until it has been tried.
+    online: OnlinePoll,
+    /// The table or season that was named on the command line, until it has been tried.
     initial_table: Option<Code>,
 }
 
 impl HomeScreen {
     pub fn new(initial_table: Option<Code>) -> HomeScreen {
-        HomeScreen { menu: List::default(), tables: TableList::default(), on_tables: false, initial_table }
+        let (menu, tables) = Default::default();
+        HomeScreen { menu, tables, on_tables: false, online: OnlinePoll::new(0), initial_table }
+    }
+
+    /// Cuts a row of names off the bottom of `area`, unless the server does not tell them.
+    fn draw_online(&self, cx: &AppContext, canvas: &mut Canvas, area: &mut Rect) {
+        let Some(page) = &self.online.page else { return };
+        let row = padded(canvas.panel(area.cut_bottom(3), &format!("Here now: {}", page.total), false));
+        match self.online.others(cx).map(online_player).collect::<Vec<_>>().join(", ") {
+            names if names.is_empty() => canvas.line(row, Line::styled("Only you.", canvas.theme.faint())),
+            names => canvas.line(row, names),
+        };
     }
 }
 
@@ -76,6 +90,7 @@ impl Screen for HomeScreen {
         // Cut first, so that a long menu scrolls and never hides a guest's token.
         canvas.lines(padded(inside.cut_bottom(about.len() as u16)), about);
         self.menu.draw(canvas, inside, items.iter().map(|item| item.line(cx, theme)).collect(), !self.on_tables);
+        self.draw_online(cx, canvas, &mut area);
         self.tables.draw(cx, canvas, area, self.on_tables);
     }
 
@@ -103,10 +118,16 @@ impl Screen for HomeScreen {
         }
     }
 
+    async fn wait(&mut self, _cx: &AppContext) {
+        self.online.wait().await;
+    }
+
     async fn update(&mut self, cx: &mut AppContext) -> Result<Transition, Refusal> {
-        let Some(table) = self.initial_table.take() else { return Ok(Transition::Stay) };
-        cx.enter(table).await?;
-        Ok(Transition::Table(table))
+        if let Some(code) = self.initial_table.take() {
+            return open_code(cx, code, |_, _| true, Transition::Open).await;
+        }
+        _ = self.online.refresh(cx).await;
+        Ok(Transition::Stay)
     }
 
     fn hints(&self, cx: &AppContext) -> Vec<KeyHint> {
@@ -126,7 +147,10 @@ impl Screen for HomeScreen {
         } else {
             sections.extend(cx.model.games.iter().flat_map(|game| rules::help(game, &Default::default())));
         }
-        let keys = KeyHint::list(&[("g", "go to the game that waits for you, from any screen"), ("ctrl-l", "redraw")]);
+        let keys = KeyHint::list(&[
+            ("g ctrl-g", "go to the game or the challenge that waits for you, from any screen"),
+            ("ctrl-l", "redraw"),
+        ]);
         Some(HelpPage { title: "parlor".into(), keys, sections })
     }
 }

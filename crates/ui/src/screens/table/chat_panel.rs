@@ -1,11 +1,12 @@
 //! The log of moves and chat, and the line in which one writes.
 
-use protocol::{Code, Refusal, Request, SmolStr, State, Status, limits};
+use client::LogEntry;
+use protocol::{ChatLine, Code, Refusal, Request, SmolStr, State, Status, limits};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
+use crate::narration::{self, LogLine};
 use crate::screens::choice::ChoiceDialog;
-use crate::screens::table_log::LogEntry;
 use crate::screens::{AppContext, Transition};
 use crate::shell::{Canvas, Input, Key, Mouse, RectExt, Theme, wrap};
 use crate::widgets::{TextField, padded, paragraph, with_cards};
@@ -46,12 +47,13 @@ impl ChatPanel {
             canvas.line(row.cut_left(5), Span::styled("say:", theme.key()));
             draft.draw(canvas, row);
         }
-        let heard = |entry: &&LogEntry| !matches!(entry, LogEntry::Chat { from, .. } if cx.model.muted.contains(from));
-        let lines: Vec<_> =
-            entries(cx, state).filter(heard).flat_map(|entry| lines(entry, area.width, theme)).collect();
-        let hidden = lines.len().saturating_sub(area.height.into());
-        self.scroll = self.scroll.min(hidden);
-        canvas.lines(area, lines.into_iter().skip(hidden - self.scroll));
+        // Only as much of the log is put into words as can be seen.
+        let heard = |entry: &&LogEntry| entry.chat().is_none_or(|line| !cx.model.muted.contains(&line.from));
+        let newest_first = cx.model.log(state).rev().filter(heard);
+        let rows = newest_first.flat_map(|entry| lines(entry, area.width, theme).into_iter().rev());
+        let rows: Vec<_> = rows.take(self.scroll + usize::from(area.height)).collect();
+        self.scroll = rows.len().saturating_sub(area.height.into());
+        canvas.lines(area, rows.into_iter().rev());
     }
 
     pub fn input(&mut self, cx: &AppContext, table: Code, input: Input) -> Transition {
@@ -85,33 +87,28 @@ impl ChatPanel {
     }
 }
 
-fn entries<'a>(cx: &'a AppContext, state: &State) -> impl DoubleEndedIterator<Item = &'a LogEntry> {
-    cx.logs.get(&state.table).into_iter().flat_map(|log| &log.entries)
+fn lines(entry: &LogEntry, cells: u16, theme: Theme) -> Vec<Line<'static>> {
+    let told = narration::log_entry(entry).into_iter().flat_map(|line| match line {
+        LogLine::Move(told) => wrap(&told, cells).into_iter().map(|row| with_cards(row, theme)).collect(),
+        LogLine::Note(note) => paragraph(&note, cells, theme.faint()),
+    });
+    told.chain(entry.chat().into_iter().flat_map(|line| chat_lines(line, cells, theme))).collect()
 }
 
-fn lines(entry: &LogEntry, cells: u16, theme: Theme) -> Vec<Line<'static>> {
-    match entry {
-        LogEntry::Move(told) => wrap(told, cells).into_iter().map(|row| with_cards(row, theme)).collect(),
-        LogEntry::Note(note) => paragraph(note, cells, theme.faint()),
-        LogEntry::Chat { from, text } => {
-            // The bar beside each row keeps a long message from passing for a move, or for another's message.
-            let speaker = format!("{}:", safe(from));
-            let said = format!("{speaker} {text}");
-            let row = |(index, row): (usize, &str)| {
-                let (name, rest) =
-                    row.split_at(if index == 0 && row.starts_with(&speaker) { speaker.len() } else { 0 });
-                Line::from(vec![Span::styled(format!("│ {name}"), theme.key()), rest.to_owned().into()])
-            };
-            wrap(&said, cells.saturating_sub(2)).into_iter().enumerate().map(row).collect()
-        }
-    }
+/// The bar beside each row keeps a long message from passing for a move, or for another's message.
+fn chat_lines(line: &ChatLine, cells: u16, theme: Theme) -> Vec<Line<'static>> {
+    let speaker = format!("{}:", safe(&line.from));
+    let said = format!("{speaker} {}", safe(&line.text));
+    let row = |(index, row): (usize, &str)| {
+        let (name, rest) = row.split_at(if index == 0 && row.starts_with(&speaker) { speaker.len() } else { 0 });
+        Line::from(vec![Span::styled(format!("│ {name}"), theme.key()), rest.to_owned().into()])
+    };
+    wrap(&said, cells.saturating_sub(2)).into_iter().enumerate().map(row).collect()
 }
 
 /// Offers those who spoke last, those at the table, and those who are muted.
 fn mute(cx: &AppContext, state: &State) -> ChoiceDialog {
-    let speakers = entries(cx, state)
-        .rev()
-        .filter_map(|entry| if let LogEntry::Chat { from, .. } = entry { Some(from) } else { None });
+    let speakers = cx.model.log(state).rev().filter_map(LogEntry::chat).map(|line| &line.from);
     let seated = state.players.iter().filter(|player| !player.is_built_in()).map(|player| &player.name);
     let mut names: Vec<&SmolStr> = Vec::new();
     for name in speakers.chain(seated).chain(&cx.model.muted) {

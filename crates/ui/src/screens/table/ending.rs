@@ -1,11 +1,12 @@
 //! A finished game: its result, and the way to a rematch, the next deal or the replay.
 
 use client::{KnownTable, call};
-use protocol::{Code, GameResult, Refusal, Request, State};
+use protocol::{Code, GameResult, Refusal, State};
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
 
+use super::waiting;
 use crate::narration;
 use crate::screens::new_table::NewTableForm;
 use crate::screens::{AppContext, Transition, replay};
@@ -13,12 +14,8 @@ use crate::shell::{Canvas, Input, Key, KeyHint, RectExt};
 use crate::widgets::paragraph;
 use crate::words::{SealCheck, SeatNames};
 
-pub fn next_deal(state: &State) -> Option<Code> {
-    state.next.filter(|_| state.score.as_ref().is_some_and(|score| score.winners.is_empty()))
-}
-
 fn can_rematch(state: &State) -> bool {
-    state.you.is_some() && state.view.is_some() && state.season.is_none() && next_deal(state).is_none()
+    state.you.is_some() && state.view.is_some() && state.season.is_none() && !state.match_goes_on()
 }
 
 /// The rematch to which the others have asked the player.
@@ -35,6 +32,7 @@ fn headline(state: &State, result: &GameResult) -> String {
         (None, None) => "",
     };
     match decided.unwrap_or(&result.winners)[..] {
+        [] if state.view.is_none() && !state.declined.is_empty() => "Declined".into(),
         [] if state.view.is_none() || result.reason == protocol::reason::CLOSED => "Closed".into(),
         [] => "A draw".into(),
         [winner] if names.is_you(winner) => format!("★ You win{what}! ★"),
@@ -59,10 +57,10 @@ pub fn draw(cx: &AppContext, table: &KnownTable, canvas: &mut Canvas, room: Rect
     sentences.extend(
         seal.filter(|&seal| seal == SealCheck::Valid).map(|seal| (format!("✓ {}", seal.sentence()), theme.faint())),
     );
-    if next_deal(state).is_some() {
+    if state.next_deal().is_some() {
         sentences.push(("The next deal follows in a moment.".into(), theme.key()));
     } else if offered(cx, state).is_some() {
-        sentences.push(("You are asked for a rematch: press r.".into(), theme.key()));
+        sentences.push(("You are asked for a rematch: press r, or x to decline.".into(), theme.key()));
     }
 
     let mut lines: Vec<_> = sentences.iter().flat_map(|(text, style)| paragraph(text, cells, *style)).collect();
@@ -84,6 +82,10 @@ pub async fn input(cx: &mut AppContext, state: &State, input: Input) -> Result<T
             cx.watch(next).await?;
             Transition::Table(next)
         }
+        (Key::Char('x'), _) if let Some(next) = offered(cx, state) => {
+            waiting::decline(cx, next).await?;
+            Transition::Stay
+        }
         (Key::Enter, Some(next)) if !can_rematch(state) => {
             cx.watch(next).await?;
             Transition::Table(next)
@@ -100,15 +102,17 @@ pub async fn input(cx: &mut AppContext, state: &State, input: Input) -> Result<T
 pub async fn leave(cx: &mut AppContext, table: Code) -> Result<Transition, Refusal> {
     let offered = cx.model.table(table).and_then(|table| offered(cx, &table.state));
     if let Some(next) = offered.filter(|_| cx.model.outage.is_none()) {
-        cx.call(Request::Leave { table: next.into(), resign: false }).await?;
+        waiting::decline(cx, next).await?;
     }
     Ok(Transition::Back)
 }
 
-pub fn hints(state: &State) -> Vec<KeyHint> {
+pub fn hints(cx: &AppContext, state: &State) -> Vec<KeyHint> {
     KeyHint::enabled([
         (can_rematch(state), "r", "rematch"),
-        (!can_rematch(state) && state.next.is_some(), "enter", "next game"),
+        (offered(cx, state).is_some(), "x", "decline"),
+        (state.next_deal().is_some(), "enter", "next deal"),
+        (!can_rematch(state) && !state.match_goes_on() && state.next.is_some(), "enter", "next game"),
         (state.view.is_some(), "v", "replay"),
         (can_rematch(state), "n", "other level or rules"),
     ])

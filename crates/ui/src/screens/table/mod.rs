@@ -1,7 +1,9 @@
 //! One table, from the wait for its players to the result.
 
+mod absence;
 mod chat_panel;
 mod ending;
+mod leaving;
 mod waiting;
 
 use std::time::Duration;
@@ -10,13 +12,14 @@ use async_trait::async_trait;
 use client::{KnownTable, call};
 use protocol::{Code, Refusal, Request, Status};
 use ratatui::layout::Rect;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
 use super::choice::ChoiceDialog;
 use super::{AppContext, Screen, ScreenKind, ScreenTopic, Transition, rules};
 use crate::games::{BoardResponse, BoardWidget, GameSnapshot, Tabletop, find, new_board};
-use crate::shell::{Canvas, HelpPage, Input, Key, KeyHint, RectExt};
-use crate::words::{rules_in_short, safe};
+use crate::shell::{Canvas, HelpPage, Input, Key, KeyHint, Mouse, RectExt};
+use crate::timer::wait_until;
+use crate::words::{rated, rules_in_short, safe};
 use chat_panel::ChatPanel;
 
 /// How long a deal's result is shown before the match's next deal, whose clock is running.
@@ -64,9 +67,15 @@ impl TableScreen {
         let Some(snapshot) = snapshot(table).filter(|_| table.state.is_mine()) else { return Ok(Transition::Ignored) };
         match board.input(&snapshot, input) {
             BoardResponse::Move(name) => {
-                cx.call(Request::Move { table: self.table.into(), seq: table.state.seq, name }).await?
+                cx.call(Request::Move { table: self.table.into(), seq: table.state.seq, name }).await?;
+                cx.input_guard.drop_repeat(input);
             }
+            // The click may have opened a choice under the mouse.
+            BoardResponse::Used if matches!(input, Input::Mouse(Mouse::Press, _)) => cx.input_guard.drop_repeat(input),
             BoardResponse::Used => {}
+            BoardResponse::Ignored if input == Key::Char('w').into() && absence::can_go_on(table) => {
+                return Ok(Transition::open(absence::dialog(table)));
+            }
             BoardResponse::Ignored if input == Key::Char('h').into() => {
                 let ui = find(&table.state.game);
                 let name = cx.call(call::hint(self.table)).await?;
@@ -79,26 +88,28 @@ impl TableScreen {
     }
 
     async fn leave(&self, cx: &mut AppContext) -> Result<Transition, Refusal> {
-        let Some(table) = cx.model.table(self.table) else { return Ok(Transition::Back) };
-        let leave = |resign| Some(Request::Leave { table: self.table.into(), resign });
-        let choice = match table.state.status {
-            _ if !table.state.is_mine() => return ending::leave(cx, self.table).await,
-            _ if self.alone => {
-                ChoiceDialog::new("Quit?", "This game is not kept.").option('y', "Quit", None, Transition::Quit)
-            }
-            Status::Waiting => {
-                ChoiceDialog::new("Leave the table?", "If you keep your seat, you are told when it is your turn.")
-                    .option('l', "Give up my seat", leave(false), Transition::Leave)
-                    .option('k', "Keep my seat, and look around", None, Transition::Leave)
-            }
-            _ => {
-                let clock = if table.state.clock_ms.is_some() { " Its clock keeps running." } else { "" };
-                ChoiceDialog::new("Leave the game?", format!("You can come back to it from the home screen.{clock}"))
-                    .option('k', "Keep my seat, and look around", None, Transition::Leave)
-                    .option('r', "Resign", leave(true), Transition::Back)
-            }
+        let Some(state) = cx.model.state(self.table).filter(|state| state.is_mine()) else {
+            return ending::leave(cx, self.table).await;
         };
-        Ok(Transition::open(choice))
+        Ok(Transition::open(match self.alone {
+            true => ChoiceDialog::new("Quit?", "This game is not kept.").option('y', "Quit", None, Transition::Quit),
+            false => leaving::dialog(&state),
+        }))
+    }
+
+    /// A message that is being written goes along. Other keys were meant for this deal.
+    async fn go_to_deal(&mut self, cx: &mut AppContext, next: Code) -> Result<Transition, Refusal> {
+        self.next_deal_at = None;
+        cx.watch(next).await?;
+        if self.has_been_shown() && !self.chat_panel.is_open() {
+            cx.input_guard.drop_until_pause();
+        }
+        let chat_panel = std::mem::take(&mut self.chat_panel);
+        Ok(Transition::Replace(Box::new(TableScreen { alone: self.alone, chat_panel, ..TableScreen::new(next) })))
+    }
+
+    fn has_been_shown(&self) -> bool {
+        self.board.is_some()
     }
 }
 
@@ -109,7 +120,8 @@ impl Screen for TableScreen {
         let parts = [
             Some(cx.title(&state.game)),
             (!self.alone).then(|| self.table.to_string()),
-            state.you.is_none().then(|| "watching".into()),
+            state.me().is_none_or(|me| me.resigned && state.result.is_none()).then(|| "watching".into()),
+            rated(state).map(Into::into),
             state.season.as_ref().map(|season| format!("{}, round {}", safe(&season.name), season.round)),
             state.score.as_ref().map(|score| format!("deal {}", score.deal)),
             cx.model.game(&state.game).and_then(|game| rules_in_short(&state.options, game)),
@@ -126,11 +138,12 @@ impl Screen for TableScreen {
         let log = if table.state.status == Status::Waiting {
             waiting::draw(cx, &table.state, canvas)
         } else {
-            let log = match area.width {
+            let mut log = match area.width {
                 WIDE.. => area.cut_right((area.width / 4).clamp(32, 48)),
                 _ => area.cut_bottom(area.height.saturating_sub(17).clamp(3, 7)),
             };
             self.draw_game(cx, table, canvas, area);
+            absence::draw(table, canvas, &mut log);
             log
         };
         self.chat_panel.draw(cx, &table.state, canvas, log);
@@ -154,17 +167,31 @@ impl Screen for TableScreen {
     }
 
     async fn wait(&mut self, cx: &AppContext) {
-        let left = cx.model.table(self.table).and_then(KnownTable::clock).filter(|left| !left.is_zero());
-        // The clock shows whole seconds, rounded up.
-        let tick = left.map(|left| Instant::now() + Duration::from_millis(u64::from(left.subsec_millis()) + 1));
-        match tick.or(self.next_deal_at) {
-            Some(due) => sleep_until(due).await,
-            None => std::future::pending().await,
-        }
+        let table = cx.model.table(self.table);
+        let left = table.and_then(KnownTable::clock).filter(|left| !left.is_zero());
+        // The clock shows whole seconds, rounded up. An absence is counted with it, or by itself.
+        let clock_tick = left.map(|left| Duration::from_millis(u64::from(left.subsec_millis()) + 1));
+        let absence_tick = table.filter(|table| !table.absent_players().is_empty()).map(|_| Duration::from_secs(1));
+        wait_until(clock_tick.or(absence_tick).map(|tick| Instant::now() + tick).or(self.next_deal_at)).await;
     }
 
     async fn update(&mut self, cx: &mut AppContext) -> Result<Transition, Refusal> {
-        let Some(state) = cx.model.state(self.table) else { return Ok(Transition::Back) };
+        // Whoever comes to an earlier deal of a match is led to the current one.
+        if let Some(next) = cx.model.state(self.table).and_then(|state| state.next_deal())
+            && !self.has_been_shown()
+            && let Ok(onwards) = self.go_to_deal(cx, next).await
+        {
+            return Ok(onwards);
+        }
+        while let Some(request) = cx.model.catch_up(self.table) {
+            _ = cx.call(request).await;
+        }
+        let Some(state) = cx.model.state(self.table) else {
+            if self.has_been_shown() {
+                cx.input_guard.drop_until_pause();
+            }
+            return Ok(Transition::Back);
+        };
         if self.board.is_none() {
             self.board = new_board(&state.game);
         }
@@ -172,14 +199,9 @@ impl Screen for TableScreen {
             cx.notify("This parlor cannot show that game: use a newer one.");
             return Ok(Transition::Back);
         }
-        let Some(next) = ending::next_deal(&state) else { return Ok(Transition::Stay) };
+        let Some(next) = state.next_deal() else { return Ok(Transition::Stay) };
         let due = *self.next_deal_at.get_or_insert_with(|| Instant::now() + BETWEEN_DEALS);
-        if Instant::now() < due {
-            return Ok(Transition::Stay);
-        }
-        self.next_deal_at = None;
-        cx.watch(next).await?;
-        Ok(Transition::Table(next))
+        if Instant::now() < due { Ok(Transition::Stay) } else { self.go_to_deal(cx, next).await }
     }
 
     fn hints(&self, cx: &AppContext) -> Vec<KeyHint> {
@@ -190,10 +212,11 @@ impl Screen for TableScreen {
         let (state, solo) = (&table.state, table.state.is_alone_against_bots());
         let mut hints = match (state.status, &self.board, snapshot(table)) {
             (Status::Waiting, ..) => waiting::hints(cx, state),
-            (Status::Over, ..) => ending::hints(state),
+            (Status::Over, ..) => ending::hints(cx, state),
             (_, Some(board), Some(snapshot)) if table.state.is_mine() => board.hints(&snapshot),
             _ => Vec::new(),
         };
+        hints.extend(absence::can_go_on(table).then_some(KeyHint::new("w", "go on")));
         hints.extend((solo && !state.legal.is_empty()).then_some(KeyHint::new("h", "hint")));
         hints.extend((!self.alone).then_some(KeyHint::new("c", "chat")));
         hints.push(KeyHint::new("esc", if self.alone { "quit" } else { "leave" }));
@@ -205,6 +228,7 @@ impl Screen for TableScreen {
         let mut keys = KeyHint::list(find(&state.game).spec().board_help);
         keys.extend([
             KeyHint::new("h", "ask the strongest bot for a hint, when you are alone against bots"),
+            KeyHint::new("w", "go on without someone who is away: with a bot in their place, or by claiming the game"),
             KeyHint::new("m", "mute someone's chat, or hear it again"),
             KeyHint::new("pgup pgdn", "scroll the moves and the chat"),
         ]);

@@ -1,7 +1,9 @@
 //! A table that has not started: who is there, by which rules, and how a friend comes in.
 
+use std::sync::Arc;
+
 use client::call;
-use protocol::{ErrorCode, Refusal, Request, Seat, State};
+use protocol::{Code, ErrorCode, Offer, Refusal, Request, Seat, State};
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
@@ -25,6 +27,10 @@ fn has_room(state: &State) -> bool {
 
 fn can_sit(state: &State) -> bool {
     state.me().map_or(has_room(state), |me| me.awaited)
+}
+
+fn can_decline(state: &State) -> bool {
+    state.awaits_me() && state.season.is_none()
 }
 
 fn can_start(state: &State) -> bool {
@@ -59,14 +65,23 @@ pub fn draw(cx: &AppContext, state: &State, canvas: &mut Canvas) -> Rect {
     let cells = area.width.saturating_sub(4);
     let mut lines = seats(state, theme);
     lines.push(Line::default());
-    lines.extend(paragraph(&rules(cx, state, area.height > 24), cells, theme.faint()));
-    if can_sit(state) {
-        lines.push(Line::styled("Press Enter to take your seat.", theme.notable().bold()));
-    }
+    let rated = words::rated(state).map(|rated| format!(" The game is {rated}.")).unwrap_or_default();
+    lines.extend(paragraph(&(rules(cx, state, area.height > 24) + &rated), cells, theme.faint()));
+    lines.extend(prompt(cx, state).iter().flat_map(|prompt| paragraph(prompt, cells, theme.notable().bold())));
     let panel = area.cut_top((lines.len() as u16 + 2).min(area.height.saturating_sub(3)));
     let inside = canvas.panel(panel, &format!("Table {}: waiting for players", state.table), true);
     canvas.lines(padded(inside), lines);
     area
+}
+
+fn prompt(cx: &AppContext, state: &State) -> Option<String> {
+    if can_decline(state) {
+        Some(format!("{}. Press Enter to accept, or x to decline.", words::offer(state, &cx.title(&state.game))))
+    } else if can_sit(state) {
+        Some("Press Enter to take your seat.".into())
+    } else {
+        (state.offer == Some(Offer::Quick)).then(|| "Whoever asks next for a quick game joins you.".into())
+    }
 }
 
 fn seats(state: &State, theme: Theme) -> Vec<Line<'static>> {
@@ -132,10 +147,11 @@ fn join_instructions(
     [heading].into_iter().chain(join_commands.iter().map(way)).collect()
 }
 
-pub async fn input(cx: &mut AppContext, state: &State, input: Input) -> Result<Transition, Refusal> {
+pub async fn input(cx: &mut AppContext, state: &Arc<State>, input: Input) -> Result<Transition, Refusal> {
     let (Input::Key(key), table) = (input, state.table.into()) else { return Ok(Transition::Ignored) };
     match key {
         Key::Enter | Key::Char('r') if can_sit(state) => cx.call(Request::Join { table }).await?,
+        Key::Char('x') if can_decline(state) => return decline(cx, state.table).await.map(|()| Transition::Back),
         Key::Char('s') if is_host(state) => cx.call(Request::Start { table }).await?,
         Key::Char('b') if is_host(state) && has_room(state) => return Ok(Transition::open(add_bot(cx, state))),
         Key::Char('x') if is_host(state) && state.players.len() > 1 => return Ok(Transition::open(remove(state))),
@@ -149,23 +165,33 @@ pub async fn input(cx: &mut AppContext, state: &State, input: Input) -> Result<T
     Ok(Transition::Stay)
 }
 
-fn add_bot(cx: &AppContext, state: &State) -> ChoiceDialog {
+pub async fn decline(cx: &mut AppContext, table: Code) -> Result<(), Refusal> {
+    cx.call(Request::Leave { table: table.into(), resign: false }).await?;
+    cx.notify("You have declined.");
+    Ok(())
+}
+
+fn add_bot(cx: &AppContext, state: &Arc<State>) -> ChoiceDialog {
     let bots = cx.model.game(&state.game).into_iter().flat_map(|game| &game.bots);
     let answers = bots.map(|bot| (safe(bot).into(), Request::AddBot { table: state.table.into(), bot: bot.clone() }));
     ChoiceDialog::numbered("Add a bot", "From the weakest to the strongest:", answers)
+        .about(state, |_, now| has_room(now))
 }
 
-fn remove(state: &State) -> ChoiceDialog {
+fn remove(state: &Arc<State>) -> ChoiceDialog {
     let names = SeatNames::of(state);
     let others = names.seats().filter(|&seat| !names.is_you(seat));
     let request = |seat: Seat| Request::Remove { table: state.table.into(), seat: seat.index() };
     let answers = others.map(|seat| (names.name(seat).into(), request(seat)));
-    ChoiceDialog::numbered("Free a seat", "Who is to leave the table?", answers)
+    // The request names a seat, and the seats shift as people come and go.
+    let same_seats = |then: &State, now: &State| SeatNames::of(then).all() == SeatNames::of(now).all();
+    ChoiceDialog::numbered("Free a seat", "Who is to leave the table?", answers).about(state, same_seats)
 }
 
 pub fn hints(cx: &AppContext, state: &State) -> Vec<KeyHint> {
     KeyHint::enabled([
-        (can_sit(state), "enter", "sit down"),
+        (can_sit(state), "enter", if can_decline(state) { "accept" } else { "sit down" }),
+        (can_decline(state), "x", "decline"),
         (can_open(cx) && has_room(state), "o", "open to network"),
         (can_start(state), "s", "start now"),
         (is_host(state) && has_room(state), "b", "add a bot"),

@@ -1,19 +1,30 @@
 //! What a client knows of its player, its tables and the lobby. It does no I/O, and learns only from the traffic.
 
+mod alert;
+mod log;
+mod table;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use protocol::{
-    Answer, Chat, Code, Create, ErrorCode, GameInfo, Lobby, Push, Reply, Request, RoundChoice, SmolStr, State, Status,
-    Welcome, limits,
+    Answer, Chat, Code, Create, ErrorCode, GameInfo, History, Lobby, Push, Reply, Request, RoundChoice, SmolStr, State,
+    Status, Welcome, limits,
 };
-use tokio::time::Instant;
 
 use crate::{Event, call};
+pub use alert::Alert;
+pub use log::LogEntry;
+use log::TableLog;
+use table::Subscription;
+pub use table::{AbsentPlayer, KnownTable};
 
 /// As many as a server lets one connection have.
 const MAX_TABLES: usize = limits::TABLES + limits::WATCHED;
+/// A table whose log has gone is asked for its history when it is shown again.
+const MAX_LOGS: usize = 4;
 
 /// For each game, the last table that a person opened.
 pub type LastTableSettings = BTreeMap<SmolStr, Create>;
@@ -32,26 +43,11 @@ pub struct ClientModel {
     pub outage: Option<String>,
     /// In the order of their arrival.
     tables: Vec<KnownTable>,
+    /// For the tables that were shown last, the most recent last.
+    logs: Vec<TableLog>,
     /// The most recent last.
     followed_seasons: Vec<Code>,
     follows_lobby: bool,
-}
-
-/// A table that the player sits at or watches.
-pub struct KnownTable {
-    pub state: Arc<State>,
-    pub received: Instant,
-    /// From the first state that showed the game running. A later one would prove nothing.
-    pub first_seal: Option<Arc<str>>,
-    subscription: Subscription,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Subscription {
-    Live,
-    /// No state has come since the connection broke.
-    Interrupted,
-    Left,
 }
 
 /// What an interface has to show after an event.
@@ -63,24 +59,22 @@ pub enum ModelChange {
     /// The player has lost or given up a seat at a waiting table, which is forgotten.
     Unseated(Code),
     Chat(Arc<Chat>),
+    /// What a table's history has added to its log.
+    Missed(History),
     Season(Code),
     Notice(SmolStr),
     Disconnected(String),
     Reconnected,
 }
 
-impl KnownTable {
-    /// What is left of the turn by now.
-    pub fn clock(&self) -> Option<Duration> {
-        Some(Duration::from_millis(self.state.clock_ms?).saturating_sub(self.received.elapsed()))
-    }
-}
-
 impl ClientModel {
     pub fn apply(&mut self, event: Event) -> Option<ModelChange> {
         Some(match event {
             Event::Push(Push::State(state)) => return self.apply_state(state),
-            Event::Push(Push::Chat(chat)) => ModelChange::Chat(chat),
+            Event::Push(Push::Chat(chat)) => {
+                let is_new = self.log_mut(chat.series()).is_none_or(|log| log.add_line((&*chat).into()));
+                return is_new.then_some(ModelChange::Chat(chat));
+            }
             Event::Push(Push::SeasonChanged { season }) => ModelChange::Season(season),
             Event::Push(Push::Notice { text, .. }) => ModelChange::Notice(text),
             Event::Push(Push::Lobby(lobby)) => {
@@ -93,8 +87,8 @@ impl ClientModel {
             }
             Event::Push(Push::Unknown) => return None,
             Event::Lost { why } => {
-                let live = self.tables.iter_mut().filter(|table| table.subscription == Subscription::Live);
-                live.for_each(|table| table.subscription = Subscription::Interrupted);
+                self.tables.iter_mut().for_each(KnownTable::interrupt);
+                self.logs.iter_mut().for_each(TableLog::interrupt);
                 self.outage = Some(why.clone());
                 ModelChange::Disconnected(why)
             }
@@ -106,31 +100,34 @@ impl ClientModel {
     }
 
     fn apply_state(&mut self, now: Arc<State>) -> Option<ModelChange> {
-        let first_seal = now.seal.clone().filter(|_| now.status == Status::Playing);
-        let fresh =
-            KnownTable { state: now.clone(), received: Instant::now(), first_seal, subscription: Subscription::Live };
-        let Some(table) = self.tables.iter_mut().find(|table| table.state.table == now.table) else {
-            if self.tables.len() == MAX_TABLES {
-                let oldest_watched = self.tables.iter().position(|table| !table.state.is_mine());
-                self.tables.remove(oldest_watched.unwrap_or(0));
+        let before = match self.tables.iter_mut().find(|table| table.state.table == now.table) {
+            Some(table) if table.is_ahead_of(&now) => return None,
+            Some(table) if table.state.you.is_some() && now.you.is_none() => {
+                self.forget(now.table);
+                return Some(ModelChange::Unseated(now.table));
             }
-            self.tables.push(fresh);
-            return Some(ModelChange::Table { before: None, now });
+            Some(table) => Some(table.replace_state(now.clone())),
+            None => {
+                if self.tables.len() == MAX_TABLES {
+                    let oldest_watched = self.tables.iter().position(|table| !table.state.is_mine());
+                    self.tables.remove(oldest_watched.unwrap_or(0));
+                }
+                self.tables.push(KnownTable::new(now.clone()));
+                None
+            }
         };
-        let before = table.state.clone();
-        // A new connection's first state is believed even so: its server may have been restored from a backup.
-        if (now.status, now.seq) < (before.status, before.seq) && table.subscription != Subscription::Interrupted {
-            return None;
-        } else if before.you.is_some() && now.you.is_none() {
-            self.forget(now.table);
-            return Some(ModelChange::Unseated(now.table));
+        if let Some(log) = self.log_mut(now.series()) {
+            log.add_state(before.as_ref(), &now);
         }
-        *table = KnownTable { first_seal: table.first_seal.take().or(fresh.first_seal), ..fresh };
-        Some(ModelChange::Table { before: Some(before), now })
+        // Nothing else tells of a rename on another device.
+        if let Some(me) = now.me().filter(|_| now.is_mine()) {
+            self.name = me.name.clone();
+        }
+        Some(ModelChange::Table { before, now })
     }
 
     /// Learns from a request and its answer.
-    pub fn apply_answer(&mut self, request: &Request, answer: &Answer) {
+    pub fn apply_answer(&mut self, request: &Request, answer: &Answer) -> Option<ModelChange> {
         match (request, answer) {
             (_, Ok(Reply::Welcome(welcome))) => self.apply_welcome(welcome),
             (_, Ok(Reply::Muted { muted })) => self.muted = muted.clone(),
@@ -150,8 +147,44 @@ impl ClientModel {
             (Request::Watch { table }, Err(refusal)) if refusal.code == ErrorCode::NotFound => {
                 self.retain_tables(|state| table.parse() != Ok(state.table));
             }
+            (Request::History { table }, Ok(Reply::History(history))) => {
+                let state = self.state(table.parse().ok()?)?;
+                return Some(ModelChange::Missed(self.log_mut(state.series())?.add_history(state.table, history)));
+            }
             _ => {}
         }
+        None
+    }
+
+    /// The next thing to ask for a table that is being shown, so that its log is whole and its states keep coming.
+    /// Each is returned once: a refusal, as from an older server, leaves a gap in the log and no more.
+    pub fn catch_up(&mut self, code: Code) -> Option<Request> {
+        let table = self.tables.iter_mut().find(|table| table.state.table == code)?;
+        if table.subscription == Subscription::Interrupted {
+            return None;
+        }
+        let series = table.state.series();
+        table.stay_as_watcher().or_else(|| self.open_log(series).ask_for_history(code))
+    }
+
+    fn open_log(&mut self, series: Code) -> &mut TableLog {
+        let log = match self.logs.iter().position(|log| log.series == series) {
+            Some(index) => self.logs.remove(index),
+            None => TableLog::new(series, self.states()),
+        };
+        if self.logs.len() == MAX_LOGS {
+            self.logs.remove(0);
+        }
+        self.logs.push_mut(log)
+    }
+
+    fn log_mut(&mut self, series: Code) -> Option<&mut TableLog> {
+        self.logs.iter_mut().find(|log| log.series == series)
+    }
+
+    /// What was done at a table that has been shown, and said there and at those before it, the oldest first.
+    pub fn log(&self, state: &State) -> impl DoubleEndedIterator<Item = &LogEntry> {
+        self.logs.iter().filter(|log| log.series == state.series()).flat_map(|log| log.entries_of(state.table))
     }
 
     pub fn apply_welcome(&mut self, welcome: &Welcome) {
@@ -186,6 +219,11 @@ impl ClientModel {
         self.tables.iter().map(|table| &table.state)
     }
 
+    /// The challenges, rematches and fixtures that wait for the player's answer.
+    pub fn offers(&self) -> impl Iterator<Item = &Arc<State>> {
+        self.states().filter(|state| state.awaits_me())
+    }
+
     pub fn state(&self, code: Code) -> Option<Arc<State>> {
         self.table(code).map(|table| table.state.clone())
     }
@@ -200,84 +238,5 @@ impl ClientModel {
 
     pub fn forget_finished_except(&mut self, code: Code) {
         self.retain_tables(|state| state.table == code || state.status != Status::Over);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::*;
-
-    const TABLE: &str = "K3X9Q7MD";
-
-    fn state(changes: Value) -> Event {
-        let mut state = json!({
-            "type": "state", "table": TABLE, "game": "new", "options": {}, "seats": 2, "seq": 5, "status": "playing",
-            "players": [], "you": 0, "seal": "first", "legal": [],
-        });
-        state.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        Event::Push(serde_json::from_value(state).unwrap())
-    }
-
-    fn seated() -> ClientModel {
-        let mut model = ClientModel::default();
-        assert!(matches!(model.apply(state(json!({}))), Some(ModelChange::Table { before: None, .. })));
-        model
-    }
-
-    fn lost() -> Event {
-        Event::Lost { why: "silence".into() }
-    }
-
-    #[test]
-    fn an_older_state_is_believed_only_from_a_new_connection() {
-        let mut model = seated();
-        assert!(model.apply(state(json!({"seq": 4}))).is_none());
-        model.apply(lost());
-        assert!(model.apply(state(json!({"seq": 4}))).is_some());
-        assert_eq!(model.tables()[0].state.seq, 4);
-    }
-
-    #[test]
-    fn the_first_seal_is_kept() {
-        let mut model = seated();
-        model.apply(state(json!({"seq": 6, "seal": "swapped"})));
-        assert_eq!(model.tables()[0].first_seal.as_deref(), Some("first"));
-    }
-
-    #[test]
-    fn a_lost_seat_is_forgotten() {
-        let mut model = seated();
-        assert!(matches!(model.apply(state(json!({"you": null}))), Some(ModelChange::Unseated(_))));
-        assert!(model.tables().is_empty());
-    }
-
-    #[test]
-    fn a_new_connection_asks_for_what_hello_did_not_bring_and_was_not_left() {
-        let mut model = seated();
-        model.apply(state(json!({"table": "AAAA2222"})));
-        model.apply(state(json!({"table": "BBBB2222"})));
-        for request in [Request::Leave { table: "aaaa2222".into(), resign: true }, Request::FollowLobby { on: true }] {
-            model.apply_answer(&request, &Ok(Reply::Done {}));
-        }
-        model.apply(lost());
-        model.apply(state(json!({"table": "BBBB2222"})));
-        assert_eq!(model.resume(), [Request::Watch { table: TABLE.into() }, Request::FollowLobby { on: true }]);
-    }
-
-    #[test]
-    fn watching_many_tables_does_not_push_out_an_own_game() {
-        let mut model = ClientModel::default();
-        model.apply(state(json!({"players": [{"name": "ann", "bot": false, "connected": true, "resigned": false}]})));
-        (0..MAX_TABLES).for_each(|_| _ = model.apply(state(json!({"table": Code::random(), "you": null}))));
-        assert!(model.table(TABLE.parse().unwrap()).is_some());
-    }
-
-    #[test]
-    fn a_server_cannot_make_it_grow() {
-        let mut model = ClientModel::default();
-        (0..2 * MAX_TABLES).for_each(|_| _ = model.apply(state(json!({"table": Code::random()}))));
-        assert_eq!(model.tables().len(), MAX_TABLES);
     }
 }
