@@ -26,6 +26,8 @@ pub struct Lines<R> {
     reader: R,
     /// None once the first line has turned out to be JSON, whose bytes are taken as they come.
     telnet: Option<TelnetDecoder>,
+    /// Sends telnet's replies, on the connection that is being read.
+    reply: fn(&R, &[u8]),
     may_be_json: bool,
     unread: Vec<u8>,
     /// How much of `unread` has been read.
@@ -34,20 +36,17 @@ pub struct Lines<R> {
 }
 
 impl<R: AsyncRead + Unpin> Lines<R> {
-    /// For text or JSON, whichever the first line is.
-    pub fn new(reader: R) -> Lines<R> {
+    /// For a stream that has no telnet at its other end.
+    pub fn of_text(reader: R) -> Lines<R> {
         Lines {
             reader,
             telnet: Some(TelnetDecoder::default()),
-            may_be_json: true,
+            reply: |_, _| {},
+            may_be_json: false,
             unread: Vec::new(),
             taken: 0,
             line: Vec::new(),
         }
-    }
-
-    pub fn of_text(reader: R) -> Lines<R> {
-        Lines { may_be_json: false, ..Lines::new(reader) }
     }
 
     pub fn is_json(&self) -> bool {
@@ -107,6 +106,7 @@ impl<R: AsyncRead + Unpin> Lines<R> {
                 // A character's continuation bytes go with it.
                 TelnetEvent::Erase => while self.line.pop().is_some_and(|byte| byte & 0xc0 == 0x80) {},
                 TelnetEvent::LineEnd => return (bytes, Some(self.end_line())),
+                TelnetEvent::Reply(bytes) => (self.reply)(&self.reader, &bytes),
                 TelnetEvent::Interrupt => return (bytes, Some(Received::Closed)),
             }
         }
@@ -129,12 +129,25 @@ impl<R: AsyncRead + Unpin> Lines<R> {
     }
 }
 
+/// A telnet command may stand anywhere in the output, so it need not wait for a write that is under way. A client that
+/// has stopped reading goes without.
+fn send_now(stream: &TcpStream, bytes: &[u8]) {
+    _ = socket2::SockRef::from(stream).send(bytes);
+}
+
 impl Lines<TcpStream> {
+    /// For text or JSON, whichever the first line is.
+    pub fn new(stream: TcpStream) -> Lines<TcpStream> {
+        Lines { reply: send_now, may_be_json: true, ..Lines::of_text(stream) }
+    }
+
     /// Goes on with the reading half alone, so that the other can be written to meanwhile.
     pub fn split(&mut self) -> (Lines<ReadHalf<'_>>, WriteHalf<'_>) {
         let (reader, writer) = self.reader.split();
         let (unread, line) = (std::mem::take(&mut self.unread), std::mem::take(&mut self.line));
-        (Lines { reader, telnet: self.telnet, may_be_json: self.may_be_json, unread, taken: self.taken, line }, writer)
+        let (telnet, may_be_json, taken) = (self.telnet, self.may_be_json, self.taken);
+        let reply = |reader: &ReadHalf, bytes: &[u8]| send_now(reader.as_ref(), bytes);
+        (Lines { reader, telnet, reply, may_be_json, unread, taken, line }, writer)
     }
 }
 
@@ -150,7 +163,7 @@ mod tests {
         for read_size in [1, 3, 100_000] {
             let ((mut client, server), bytes) = (tokio::io::duplex(read_size), bytes.to_vec());
             tokio::spawn(async move { client.write_all(&bytes).await });
-            let (mut lines, mut all) = (Lines::new(server), Vec::new());
+            let (mut lines, mut all) = (Lines { may_be_json: true, ..Lines::of_text(server) }, Vec::new());
             while all.last().is_none_or(|last| matches!(last, Received::Message(_))) {
                 all.push(lines.next().await);
             }

@@ -5,7 +5,9 @@ const INTERRUPT: u8 = 0xf4;
 const SUBNEGOTIATION: u8 = 0xfa;
 const SUBNEGOTIATION_END: u8 = 0xf0;
 const WILL: u8 = 0xfb;
+const DO: u8 = 0xfd;
 const DONT: u8 = 0xfe;
+const TIMING_MARK: u8 = 6;
 
 /// Takes one byte at a time, so it does not matter where a read ends.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +17,7 @@ pub(crate) enum TelnetDecoder {
     AfterReturn,
     Command,
     Option,
+    RequestedOption,
     Subnegotiation,
     SubnegotiationCommand,
 }
@@ -25,8 +28,10 @@ pub(crate) enum TelnetEvent {
     Byte(u8),
     Erase,
     LineEnd,
-    /// Ctrl-C, after which telnet shows nothing until it is answered. The person wants out.
+    /// Ctrl-C. The person wants out.
     Interrupt,
+    /// To be sent back. After Ctrl-\ and its like, telnet shows nothing until its timing mark is answered.
+    Reply([u8; 3]),
 }
 
 impl TelnetDecoder {
@@ -40,9 +45,13 @@ impl TelnetDecoder {
             (Text | AfterReturn, 0x08 | 0x7f) => (Text, TelnetEvent::Erase),
             (Text | AfterReturn, _) => (Text, TelnetEvent::Byte(byte)),
             (Command, INTERRUPT) => (Text, TelnetEvent::Interrupt),
+            (Command, DO) => (RequestedOption, TelnetEvent::Nothing),
+            (RequestedOption, TIMING_MARK) => (Text, TelnetEvent::Reply([IAC, WILL, TIMING_MARK])),
             (Command, WILL..=DONT) => (Option, TelnetEvent::Nothing),
             (Command, SUBNEGOTIATION) => (Subnegotiation, TelnetEvent::Nothing),
-            (Command | Option, _) | (SubnegotiationCommand, SUBNEGOTIATION_END) => (Text, TelnetEvent::Nothing),
+            (Command | Option | RequestedOption, _) | (SubnegotiationCommand, SUBNEGOTIATION_END) => {
+                (Text, TelnetEvent::Nothing)
+            }
             (Subnegotiation, IAC) => (SubnegotiationCommand, TelnetEvent::Nothing),
             (Subnegotiation | SubnegotiationCommand, _) => (Subnegotiation, TelnetEvent::Nothing),
         };
