@@ -98,7 +98,8 @@ fn a_whole_game_is_played_against_someone_on_the_tcp_door() {
             .lines()
             .zip(screen.lines().skip(1))
             .any(|(top, below)| top.chars().zip(below.chars()).any(|pair| pair == ('▼', '8')));
-        ann.press(if on_an_eight { "\r\r" } else { "\r" });
+        // Down leaves the cursor where it is, and tells this Enter from a double tap.
+        ann.press(if on_an_eight { "\x1b[B\r\r" } else { "\x1b[B\r" });
         state = bob.at(&table, state.seq + 1);
     }
     ann.shows("secret matches the seal");
@@ -145,6 +146,38 @@ fn a_new_key_whose_name_is_taken_is_asked_for_another() {
 }
 
 #[test]
+fn a_known_key_is_the_player_even_behind_new_ones() {
+    let (server, known) = (Server::start(), SshClient::with_key("ed25519"));
+    known.say(&server, "ann", "quit\n");
+    let (first, second) = (SshClient::with_key("ed25519"), SshClient::with_key("ecdsa"));
+    let [second, known] = [&second, &known].map(|device| device.key.as_ref().unwrap().to_str().unwrap());
+    let visit = |user, flags: &[&str]| {
+        let mut ssh = first.ssh(&server, user, &[&["-T", "-oBatchMode=yes", "-i", second], flags].concat());
+        String::from_utf8(ssh.output().unwrap().stdout).unwrap()
+    };
+    for user in ["ann", "somebody"] {
+        assert!(visit(user, &["-i", known]).contains("Welcome back, ann."));
+    }
+    let refused = visit("ann", &[]);
+    assert!(refused.contains("your other key") && !refused.to_lowercase().contains("token"), "{refused}");
+    assert!(visit("bob", &[]).contains("Hello, bob."));
+    assert!(first.say(&server, "somebody", "").contains("Welcome back, bob."));
+}
+
+#[test]
+fn a_dumb_terminal_gets_line_mode_with_an_echo_and_no_escape_codes() {
+    let (server, device) = (Server::start(), SshClient::with_key("ed25519"));
+    let mut ssh = device.ssh(&server, "ann", &["-t"]);
+    ssh.env("TERM", "dumb");
+    let mut terminal = Terminal::run(ssh);
+    terminal.shows("Hello, ann.");
+    terminal.press("play ttx\x7f\x1b[At\r");
+    assert!(terminal.shows("Your turn").contains("\nplay ttt"));
+    terminal.press("\x03");
+    assert!(terminal.ends().success() && !terminal.raw.contains(&0x1b));
+}
+
+#[test]
 fn a_guest_needs_no_password_and_comes_back_with_a_token() {
     let (server, device) = (Server::start(), SshClient::guest());
     let mut terminal = device.open(&server, "ann");
@@ -168,7 +201,7 @@ fn a_link_code_makes_a_second_key_the_same_player_once() {
     let device = SshClient::with_key("ed25519");
     let mut terminal = device.open(&server, "laptop");
     terminal.shows("Home");
-    terminal.press(&format!("de{code}\r"));
+    terminal.press(&format!("dey{code}\r"));
     terminal.shows("You are now ann.");
     assert_eq!(name_in_bar(&device.open(&server, "laptop").shows("Home")), "ann");
 

@@ -77,6 +77,11 @@ impl Server {
         Session::new(self.0.clone(), None)
     }
 
+    /// Whether this key, in SSH's transport format, is a player's.
+    pub async fn knows_ssh_key(&self, key: &[u8]) -> store::Result<bool> {
+        Ok(self.0.services.store.account_with(&store::Credential::ssh_key(key)).await?.is_some())
+    }
+
     /// Sets what the request `server` answers.
     pub fn set_doors(&self, doors: Doors) {
         *self.0.doors.lock() = doors;

@@ -2,9 +2,12 @@
 //!
 //! Forwarding of every kind is refused by russh unless a handler accepts it, and this one does not.
 
-use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey};
+use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey};
 use russh::{Channel, ChannelId, Error, Pty};
+use server::Server;
 use tokio::sync::oneshot;
+
+use super::key_choice::KeyChoice;
 
 /// The channel of a client that has authenticated.
 pub struct OpenedChannel {
@@ -17,12 +20,13 @@ pub struct OpenedChannel {
 pub struct SshHandler {
     user: String,
     key: Option<Vec<u8>>,
+    choice: KeyChoice,
     opened: Option<oneshot::Sender<OpenedChannel>>,
 }
 
 impl SshHandler {
-    pub fn new(opened: oneshot::Sender<OpenedChannel>) -> SshHandler {
-        SshHandler { user: String::new(), key: None, opened: Some(opened) }
+    pub fn new(server: Server, opened: oneshot::Sender<OpenedChannel>) -> SshHandler {
+        SshHandler { user: String::new(), key: None, choice: KeyChoice::new(server), opened: Some(opened) }
     }
 
     fn accept(&mut self, user: &str, key: Option<Vec<u8>>) -> Result<Auth, Error> {
@@ -35,12 +39,22 @@ impl SshHandler {
 impl Handler for SshHandler {
     type Error = Error;
 
+    async fn auth_publickey_offered(&mut self, _: &str, offer: PublicKeyOffer<'_>) -> Result<Auth, Error> {
+        let is_wanted = self.choice.is_worth_signing(&offer.public_key.to_bytes()?).await?;
+        Ok(if is_wanted { Auth::Accept } else { Auth::reject() })
+    }
+
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth, Error> {
-        self.accept(user, Some(key.public_key.to_bytes()?))
+        let key = key.public_key.to_bytes()?;
+        match self.choice.judge(&key).await? {
+            Auth::Accept => self.accept(user, Some(key)),
+            not_yet => Ok(not_yet),
+        }
     }
 
     async fn auth_keyboard_interactive(&mut self, user: &str, _: &str, _: Option<Response<'_>>) -> Result<Auth, Error> {
-        self.accept(user, None)
+        let key = self.choice.new_key.take();
+        self.accept(user, key)
     }
 
     async fn channel_open_session(

@@ -1,10 +1,12 @@
-//! The SSH door: the full screen for a client with a terminal, and the text protocol for one without.
+//! The SSH door: the full screen for a client whose terminal can show it, and the text protocol for any other.
 //!
 //! A connection has one channel, on which it may ask for parlor and for nothing else. Every queue is short, so a client
 //! that does not read holds up only its own screen, and is dropped after a while.
 
+mod dumb_terminal;
 mod handler;
 mod host_key;
+mod key_choice;
 mod key_link;
 mod session;
 mod terminal;
@@ -47,6 +49,7 @@ impl SshDoor {
             methods: MethodSet::from(&[MethodKind::PublicKey, MethodKind::KeyboardInteractive][..]),
             // There is no secret to guess, so there is no reason to slow a refusal down.
             auth_rejection_time: Duration::ZERO,
+            max_auth_attempts: key_choice::MAX_OFFERS,
             window_size: 64 * 1024,
             maximum_packet_size: 8 * 1024,
             channel_buffer_size: 2,
@@ -63,7 +66,8 @@ impl SshDoor {
     async fn serve(self: Arc<Self>, stream: TcpStream, admission: Admission) -> Option<()> {
         let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
         let (opened, channel) = oneshot::channel();
-        let starting = Box::pin(start_stream(self.config.clone(), stream, SshHandler::new(opened)));
+        let starting =
+            Box::pin(start_stream(self.config.clone(), stream, SshHandler::new(self.server.clone(), opened)));
         let (_, connection) = timeout(BANNER_TIMEOUT, starting).await.ok()?.ok()?;
         let mut connection = Box::pin(connection);
         let serving = async {

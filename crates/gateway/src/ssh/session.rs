@@ -3,21 +3,24 @@
 use std::collections::HashMap;
 use std::io;
 use std::panic::AssertUnwindSafe;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 
 use client::Link;
 use futures_util::FutureExt;
-use protocol::{ErrorCode, Hello, Reply, Request};
+use protocol::{ErrorCode, Hello, Reply, Request, limits};
 use russh::server::Msg;
-use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf};
+use russh::{ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Pty};
 use server::Session;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
 use ui::Destination;
 use ui::screens::{App, Environment, HelloResult};
 use ui::shell::{self, Size, TerminalDevice, Theme, Window};
+use ui::text::{GREETING, Start};
 use ui::words::safe;
 
+use super::dumb_terminal::edit_lines;
 use super::handler::OpenedChannel;
 use super::key_link::SshKeyLink;
 use super::terminal::{self, SshTerminal};
@@ -32,20 +35,30 @@ pub struct SshSession {
     key: Option<Vec<u8>>,
     incoming: ChannelReadHalf,
     outgoing: ChannelWriteHalf<Msg>,
-    /// None without a terminal.
-    window: Option<(Theme, Size)>,
+    terminal: ClientTerminal,
+}
+
+#[derive(Clone, Copy)]
+enum ClientTerminal {
+    /// The client edits and echoes the lines itself.
+    None,
+    /// `TERM=dumb`. An editor's shell has one, and wants no echo.
+    Dumb {
+        echo: bool,
+    },
+    Screen(Theme, Size),
 }
 
 /// Collects the client's terminal settings until it requests a shell. None if it asks for anything else.
 pub async fn negotiate(OpenedChannel { user, key, channel }: OpenedChannel) -> Option<SshSession> {
     let (mut incoming, outgoing) = channel.split();
     // Many clients send no locale, and nearly all of those speak UTF-8.
-    let (mut variables, mut size) = (HashMap::from([("LANG", "C.UTF-8".to_owned())]), None);
+    let (mut variables, mut pty) = (HashMap::from([("LANG", "C.UTF-8".to_owned())]), None);
     loop {
         let (name, value) = match incoming.wait().await? {
             ChannelMsg::RequestShell { .. } => break,
-            ChannelMsg::RequestPty { term, col_width, row_height, .. } => {
-                size = Some(terminal::size(col_width, row_height));
+            ChannelMsg::RequestPty { term, col_width, row_height, terminal_modes, .. } => {
+                pty = Some((terminal::size(col_width, row_height), !terminal_modes.contains(&(Pty::ECHO, 0))));
                 ("TERM".into(), term)
             }
             ChannelMsg::SetEnv { variable_name, variable_value, .. } => (variable_name, variable_value),
@@ -58,8 +71,12 @@ pub async fn negotiate(OpenedChannel { user, key, channel }: OpenedChannel) -> O
         let known = Theme::VARIABLES.into_iter().find(|known| *known == name);
         variables.extend(known.map(|name| (name, value.chars().take(MAX_VARIABLE_LENGTH).collect())));
     }
-    let window = size.map(|size| (Theme::detect(|name| variables.get(name).cloned()), size));
-    Some(SshSession { user, key, incoming, outgoing, window })
+    let terminal = match pty {
+        None => ClientTerminal::None,
+        Some((_, echo)) if variables.get("TERM").is_some_and(|term| term == "dumb") => ClientTerminal::Dumb { echo },
+        Some((size, _)) => ClientTerminal::Screen(Theme::detect(|name| variables.get(name).cloned()), size),
+    };
+    Some(SshSession { user, key, incoming, outgoing, terminal })
 }
 
 /// Over SSH the screens have no files, and no server of their own.
@@ -88,9 +105,9 @@ impl SshSession {
                     return self.reject(&answer.err().map(|refusal| refusal.message).unwrap_or_default()).await;
                 }
             };
-            match self.window {
-                Some((theme, size)) => self.run_full_screen(link, arrival, theme, size).await,
-                None => Box::pin(self.run_text(&link, arrival)).await,
+            match self.terminal {
+                ClientTerminal::Screen(theme, size) => self.run_full_screen(link, arrival, theme, size).await,
+                _ => Box::pin(self.run_text(&link, arrival)).await,
             }
         };
         let status = u32::from(or_ended(&session, talk).await.is_err());
@@ -134,17 +151,31 @@ impl SshSession {
     }
 
     async fn run_text(&mut self, link: &SshKeyLink, arrival: HelloResult) -> io::Result<()> {
-        let mut out = std::pin::pin!(self.outgoing.make_writer());
+        let (has_key, is_raw) = (link.key.is_some(), matches!(self.terminal, ClientTerminal::Dumb { .. }));
+        let mut out = pin!(self.outgoing.make_writer());
         let welcome = match arrival {
             HelloResult::Welcomed(welcome) => Some(welcome),
             HelloResult::Refused { refusal, .. } => {
-                out.write_all(format!("Sorry: {}.\n{}\n", safe(&refusal.message), ui::text::GREETING).as_bytes())
-                    .await?;
+                let question =
+                    if has_key { "What is your name? (With a link code, type link CODE.)" } else { GREETING };
+                let end = if is_raw { "\r\n" } else { "\n" };
+                out.write_all(format!("Sorry: {}.{end}{question}{end}", safe(&refusal.message)).as_bytes()).await?;
                 None
             }
         };
-        let start = ui::text::Start { welcome, token_is_kept: link.key.is_some(), ..Default::default() };
-        let typed = std::pin::pin!(self.incoming.make_reader());
-        text::converse(&link.session, link, &mut Lines::of_text(typed), &mut out, None, start).await
+        let start = Start { welcome, token_is_kept: has_key, has_key, crlf: is_raw, ..Start::default() };
+        let keys = pin!(self.incoming.make_reader());
+        let ClientTerminal::Dumb { echo } = self.terminal else {
+            return text::converse(&link.session, link, &mut Lines::of_text(keys), &mut out, None, start).await;
+        };
+        let echo: Pin<Box<dyn AsyncWrite + Send>> =
+            if echo { Box::pin(self.outgoing.make_writer()) } else { Box::pin(tokio::io::sink()) };
+        let (typed, edited) = tokio::io::duplex(limits::LINE);
+        let mut lines = Lines::of_text(edited);
+        tokio::select! {
+            // When the editing ends, the conversation still has the last lines to read.
+            Err(error) = edit_lines(keys, echo, typed) => Err(error),
+            ending = text::converse(&link.session, link, &mut lines, &mut out, None, start) => ending,
+        }
     }
 }

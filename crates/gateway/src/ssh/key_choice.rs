@@ -1,0 +1,51 @@
+//! Which of a client's keys is the player.
+//!
+//! A client offers its keys one by one, and stops at the first that is accepted. So a new key is first only noted, with
+//! SSH's "partial success", in case a known one follows. If none does, the client comes back with the new key, or goes
+//! on to keyboard-interactive, and either is accepted for it.
+
+use russh::Error;
+use russh::server::Auth;
+use server::Server;
+
+/// Keys that one connection may have looked up.
+pub const MAX_OFFERS: usize = 32;
+
+pub struct KeyChoice {
+    server: Server,
+    /// The first key that was new and whose signature was verified.
+    pub new_key: Option<Vec<u8>>,
+    lookups: usize,
+}
+
+impl KeyChoice {
+    pub fn new(server: Server) -> KeyChoice {
+        KeyChoice { server, new_key: None, lookups: 0 }
+    }
+
+    /// Before the signature, so that nobody is asked for the passphrase of a second new key.
+    pub async fn is_worth_signing(&mut self, key: &[u8]) -> Result<bool, Error> {
+        Ok(self.new_key.is_none() || self.is_player(key).await?)
+    }
+
+    /// For a key whose signature has been verified.
+    pub async fn judge(&mut self, key: &[u8]) -> Result<Auth, Error> {
+        if self.is_player(key).await? {
+            return Ok(Auth::Accept);
+        }
+        self.new_key.get_or_insert_with(|| key.to_vec());
+        Ok(Auth::Reject { proceed_with_methods: None, partial_success: true })
+    }
+
+    async fn is_player(&mut self, key: &[u8]) -> Result<bool, Error> {
+        if self.new_key.as_deref() == Some(key) {
+            return Ok(true);
+        }
+        self.lookups += 1;
+        if self.lookups > MAX_OFFERS {
+            return Err(Error::Disconnect);
+        }
+        // If storage is failing, the greeting will say so.
+        Ok(self.server.knows_ssh_key(key).await.unwrap_or(true))
+    }
+}
