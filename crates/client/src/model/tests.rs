@@ -97,7 +97,7 @@ fn tell_history(model: &mut ClientModel, moves: usize, ids: &[i64]) -> (usize, u
 }
 
 fn log_of(model: &ClientModel, table: Code) -> String {
-    let entries = model.log(&model.state(table).unwrap()).map(|entry| match entry {
+    let entries = model.log(&model.table(table).unwrap().state).map(|entry| match entry {
         LogEntry::Change { now, .. } => now.seq.to_string(),
         LogEntry::Gap { moves, .. } => format!("({})", moves.iter().map(|made| &*made.name).collect::<String>()),
         LogEntry::Chat(line) => format!("'{}'", line.text),

@@ -51,7 +51,7 @@ impl MenuItem {
             MenuItem::Life => ('l', "Conway's Life"),
             MenuItem::Custom => ('c', "Pick level and rules"),
             MenuItem::Friends => ('n', "New table for friends"),
-            MenuItem::Quick => ('a', "Quick game with anyone"),
+            MenuItem::Quick => ('a', "Quick game"),
             MenuItem::Online => ('o', "Who is here"),
             MenuItem::Join => ('j', "Join by code"),
             MenuItem::Seasons => ('s', "Seasons"),
