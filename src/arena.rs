@@ -81,10 +81,11 @@ pub fn run(args: ArenaArgs) -> anyhow::Result<()> {
     if args.check {
         return check(kind, &entrants, limits, args.format);
     }
+    let seats = args.seats.unwrap_or(entrants.len());
     let tournament = Tournament {
         kind,
-        options: args.house_rules.options(kind)?,
-        seats: args.seats.unwrap_or(entrants.len()),
+        options: args.house_rules.options(kind, seats)?,
+        seats,
         entrants,
         games: args.games.unwrap_or(if args.sprt { 100_000 } else { 1000 }),
         seed: args.seed.unwrap_or_else(|| Rng::new().u32(..).into()),

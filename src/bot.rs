@@ -80,11 +80,12 @@ impl BotArgs {
             return Ok(BotGoal::Table(table));
         }
         let kind = GameKind::named(&self.game.to_lowercase())?;
+        let seats = self.seats.unwrap_or(self.bots.len().max(1) + 1);
         let table = Create {
             game: kind.name().into(),
-            seats: Some(self.seats.unwrap_or(self.bots.len().max(1) + 1)),
+            seats: Some(seats),
             bots: self.bots.clone(),
-            options: self.house_rules.options(kind)?,
+            options: self.house_rules.options(kind, seats)?,
             private: self.private,
             ..Create::default()
         };

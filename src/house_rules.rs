@@ -19,7 +19,7 @@ pub fn bot_names() -> String {
 
 #[derive(clap::Args)]
 pub struct HouseRuleFlags {
-    /// A named set of house rules, such as family or quick
+    /// A named set of house rules, such as family, mau-mau or switch
     #[arg(long, value_name = "SET")]
     rules: Option<String>,
     /// A house rule, such as twos=stack. Repeat it for more
@@ -28,7 +28,8 @@ pub struct HouseRuleFlags {
 }
 
 impl HouseRuleFlags {
-    pub fn options(&self, kind: &GameKind) -> anyhow::Result<Options> {
+    /// For a table of so many `seats`.
+    pub fn options(&self, kind: &GameKind, seats: usize) -> anyhow::Result<Options> {
         let game = GameInfo::from(kind);
         let mut options = Options::default();
         if let Some(name) = &self.rules {
@@ -41,6 +42,6 @@ impl HouseRuleFlags {
         for typed in &self.options {
             options.0.extend([read_option(&game, typed).map_err(anyhow::Error::msg)?]);
         }
-        Ok(options)
+        Ok(game.options_for(seats, &options))
     }
 }

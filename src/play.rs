@@ -53,8 +53,8 @@ fn table(args: &PlayArgs) -> anyhow::Result<Create> {
     let game = GameInfo::from(kind);
     let bots = if args.bots.is_empty() { Vec::from_iter(usual_bot(&game)) } else { args.bots.clone() };
     bots.iter().try_for_each(|bot| kind.check_bot(bot))?;
-    kind.check_seats(bots.len() + 1)?;
-    let options = args.house_rules.options(kind)?;
+    let options = args.house_rules.options(kind, bots.len() + 1)?;
+    kind.check_table(bots.len() + 1, &options)?;
     Ok(Create {
         game: game.game,
         seats: Some(bots.len() + 1),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use games::{DynGame, GameKind, MoveError, Options, RESIGN, Rng, Seat, Secret, SetupError};
 use jiff::Timestamp;
-use protocol::{Code, GameResult, Move, Player, Push, RECORD_FORMAT, Record, State, Status};
+use protocol::{Code, GameResult, Move, Player, Push, Record, State, Status};
 use smol_str::SmolStr;
 
 pub struct LocalGame {
@@ -122,7 +122,7 @@ impl LocalGame {
         let to_the_second = |time: Timestamp| format!("{time:.0}");
         let sealed = self.kind.spec.sealed;
         Some(Record {
-            format: RECORD_FORMAT,
+            format: Record::format_for(&self.options),
             table: self.code.into(),
             game: self.kind.name().into(),
             rules: Record::rules_of(self.kind),

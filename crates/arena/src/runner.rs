@@ -44,11 +44,11 @@ impl Tournament {
     /// Finds what would end the tournament before any of it is played.
     fn prepare(&self) -> Result<DealSchedule, Error> {
         let players = self.entrants.len();
-        self.kind.check_seats(self.seats).map_err(|error| match self.seats > *self.kind.spec.seats.end() {
+        self.kind.check_seats(self.seats).map_err(|error| match self.seats > *self.kind.spec.all_seats().end() {
             true if self.seats == players => Error::TooManyPlayers(error),
             _ => error.into(),
         })?;
-        self.kind.check_options(&self.options)?;
+        self.kind.check_table(self.seats, &self.options)?;
         let is_set = |spec: &&OptionSpec| self.options.is_given(spec) && self.options.number(spec) > 0;
         if let Some(spec) = [CLOCK, MATCH_TO].iter().find(is_set) {
             return Err(Error::HostOption(spec.name));

@@ -1,4 +1,4 @@
-//! Trains one of `expert`'s two networks from nothing and writes its weights, the same on every run.
+//! Trains one of the networks of `strong` and `expert` from nothing and writes its weights, the same on every run.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -11,8 +11,9 @@ fn main() -> std::io::Result<ExitCode> {
     let (name, kind, rounds) = match std::env::args().nth(1).as_deref() {
         Some("duel") => ("duel", NetworkKind::Duel, 150),
         Some("crowd") => ("crowd", NetworkKind::Crowd, 100),
+        Some("brisk") => ("brisk", NetworkKind::Brisk, 100),
         _ => {
-            eprintln!("usage: cargo run --release -p parlor-games --example train duel|crowd");
+            eprintln!("usage: cargo run --release -p parlor-games --example train duel|crowd|brisk");
             return Ok(ExitCode::from(2));
         }
     };

@@ -6,6 +6,8 @@ use crate::{Rng, Seat};
 
 pub struct Bot<View, Move> {
     pub name: &'static str,
+    /// A sentence on how it plays.
+    pub style: &'static str,
     pub strategy: BotStrategy<View, Move>,
 }
 

@@ -4,7 +4,7 @@ use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Bot, OptionSpec, Options, Outcome, Preset, Rng, ScenarioGroup, Seat, Secret};
+use crate::{Bot, OptionSpec, Options, Outcome, Preset, Rng, ScenarioGroup, Seat, Secret, Value};
 
 /// A game's description as data, from which help, forms and checks are built.
 pub struct GameSpec {
@@ -12,13 +12,28 @@ pub struct GameSpec {
     pub title: &'static str,
     /// The rules in a few paragraphs, for someone who has never played.
     pub rules: &'static str,
+    /// Without [`GameSpec::large_table`].
     pub seats: RangeInclusive<usize>,
+    pub large_table: Option<LargeTable>,
     pub options: &'static [OptionSpec],
     pub presets: &'static [Preset],
     /// Whether the secret decides anything, so that there is a seal to show.
     pub sealed: bool,
     /// For `parlor arena --check`. Empty for a game with no awkward states of its own.
     pub scenario_groups: &'static [ScenarioGroup],
+}
+
+/// Options that make room for more players than a game usually seats.
+pub struct LargeTable {
+    pub max_seats: usize,
+    pub options: &'static [(&'static str, Value)],
+}
+
+impl GameSpec {
+    /// With those of a large table.
+    pub fn all_seats(&self) -> RangeInclusive<usize> {
+        *self.seats.start()..=self.large_table.as_ref().map_or(*self.seats.end(), |large| large.max_seats)
+    }
 }
 
 /// The whole state of a game, hidden parts included. It is deliberately not serializable.
@@ -36,7 +51,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Why a move is not allowed, in words for the player.
     type Refusal: Display;
 
-    /// The opening position. `seats` and `options` have been checked against [`Game::SPEC`].
+    /// Why options that are each allowed cannot be played together, or by so many.
+    fn check_setup(_seats: usize, _options: &Options) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// The opening position. `seats` and `options` have passed [`crate::GameKind::check_table`].
     fn new(seats: usize, options: &Options, secret: &Secret) -> Self;
 
     /// None once the game is over.

@@ -5,7 +5,9 @@ use std::fmt;
 use smol_str::{SmolStr, ToSmolStr};
 
 use crate::dyn_game::GameAdapter;
-use crate::{CLOCK, DynGame, Game, GameSpec, MoveError, OptionError, OptionSpec, Options, ScenarioGroup, Secret, View};
+use crate::{
+    CLOCK, DynGame, Game, GameSpec, MoveError, OptionError, OptionSpec, Options, ScenarioGroup, Secret, Value, View,
+};
 
 macro_rules! define_kinds {
     ($($variant:ident: $game:ty,)*) => {
@@ -26,7 +28,8 @@ pub fn is_bot(name: &str) -> bool {
 pub struct GameKind {
     pub spec: GameSpec,
     pub rules_version: u32,
-    bot: fn(usize) -> Option<&'static str>,
+    bot: fn(usize) -> Option<(&'static str, &'static str)>,
+    check_setup: fn(usize, &Options) -> Result<(), String>,
     start: fn(usize, &Options, &Secret) -> Box<dyn DynGame>,
     check_move: fn(&View, &Options, &str) -> Result<SmolStr, MoveError>,
 }
@@ -41,6 +44,10 @@ pub enum SetupError {
     UnknownBot { name: SmolStr, known: String },
     #[error("{title} is for {allowed} players, not {seats}")]
     Seats { title: &'static str, allowed: String, seats: usize },
+    #[error("{seats} players need the option {option}={value}")]
+    LargeTable { seats: usize, option: &'static str, value: Value },
+    #[error("{0}")]
+    Unplayable(String),
     #[error(transparent)]
     Option(#[from] OptionError),
 }
@@ -50,7 +57,8 @@ impl GameKind {
         GameKind {
             spec: G::SPEC,
             rules_version: G::RULES_VERSION,
-            bot: |index| G::BOTS.get(index).map(|bot| bot.name),
+            bot: |index| G::BOTS.get(index).map(|bot| (bot.name, bot.style)),
+            check_setup: G::check_setup,
             start: |seats, options, secret| Box::new(GameAdapter::new(G::new(seats, options, secret), seats)),
             check_move: |view, options, name| {
                 let (view, chosen) =
@@ -80,6 +88,11 @@ impl GameKind {
 
     /// The built-in bots, from the weakest to the strongest.
     pub fn bots(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.bot_styles().map(|(name, _)| name)
+    }
+
+    /// Each bot's name, and a sentence on how it plays.
+    pub fn bot_styles(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
         (0..).map_while(self.bot)
     }
 
@@ -94,17 +107,31 @@ impl GameKind {
         Err(SetupError::UnknownBot { name: name.into(), known: list(self.bots()) })
     }
 
+    /// Whether so many can play under any options.
     pub fn check_seats(&self, seats: usize) -> Result<(), SetupError> {
-        if self.spec.seats.contains(&seats) {
+        if self.spec.all_seats().contains(&seats) {
             return Ok(());
         }
-        let (fewest, most) = self.spec.seats.clone().into_inner();
+        let (fewest, most) = self.spec.all_seats().into_inner();
         let allowed = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
         Err(SetupError::Seats { title: self.spec.title, allowed, seats })
     }
 
+    /// Whether these options can be played at all.
     pub fn check_options(&self, options: &Options) -> Result<(), SetupError> {
-        Ok(options.check(self.spec.options)?)
+        self.check_table(*self.spec.seats.start(), options)
+    }
+
+    /// Whether so many can play under these options. If they can, so can fewer.
+    pub fn check_table(&self, seats: usize, options: &Options) -> Result<(), SetupError> {
+        self.check_seats(seats)?;
+        options.check(self.spec.options)?;
+        let large = self.spec.large_table.as_ref().filter(|_| !self.spec.seats.contains(&seats));
+        let mut needed = large.into_iter().flat_map(|large| large.options);
+        if let Some((option, value)) = needed.find(|(name, value)| options.0.get(*name) != Some(value)) {
+            return Err(SetupError::LargeTable { seats, option, value: value.clone() });
+        }
+        (self.check_setup)(seats, options).map_err(SetupError::Unplayable)
     }
 
     /// The options that make these rules differ from the plain game's. The clock is no rule.
@@ -113,8 +140,7 @@ impl GameKind {
     }
 
     pub fn start(&self, seats: usize, options: &Options, secret: &Secret) -> Result<Box<dyn DynGame>, SetupError> {
-        self.check_seats(seats)?;
-        self.check_options(options)?;
+        self.check_table(seats, options)?;
         Ok((self.start)(seats, options, secret))
     }
 

@@ -36,7 +36,7 @@ mod view;
 pub use bot::{Bot, BotDecision, BotStrategy, Observation, SeatHistory};
 pub use dyn_game::{AppliedMove, DynGame, MoveError, RESIGN};
 pub use fastrand::Rng;
-pub use game::{Game, GameSpec};
+pub use game::{Game, GameSpec, LargeTable};
 pub use kind::{GAMES, GameKind, SetupError, is_bot};
 pub use options::{CLOCK, MATCH_TO, OptionDomain, OptionError, OptionSpec, Options, Preset, Value};
 pub use outcome::{EndReason, Outcome};

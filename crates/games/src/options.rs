@@ -12,8 +12,9 @@ pub const CLOCK: OptionSpec = OptionSpec {
     name: "clock",
     label: "Seconds a turn",
     help: "The time for a whole turn; 0 for no clock. One person alone against bots has none unless it is set.",
-    domain: OptionDomain::Integer { min: 0, max: 86_400 },
+    domain: OptionDomain::Integer { min: 0, max: 86_400, zero: Some("no clock") },
     default: Value::Integer(60),
+    in_force: &[],
 };
 
 /// Offered by games that score points. Whoever hosts the game chains the tables.
@@ -21,8 +22,9 @@ pub const MATCH_TO: OptionSpec = OptionSpec {
     name: "match_to",
     label: "Match to",
     help: "The winner of a deal scores the others' penalties, until someone has this many points; 0 for one game.",
-    domain: OptionDomain::Integer { min: 0, max: 10_000 },
+    domain: OptionDomain::Integer { min: 0, max: 10_000, zero: Some("one game") },
     default: Value::Integer(0),
+    in_force: &[("*", "The winner of each deal scores the others' penalties, until someone has {match_to}.")],
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -63,7 +65,12 @@ impl From<&str> for Value {
 #[derive(Clone, Copy, Debug)]
 pub enum OptionDomain {
     Boolean,
-    Integer { min: i64, max: i64 },
+    /// `zero` is what a form shows for a 0 that turns the option off.
+    Integer {
+        min: i64,
+        max: i64,
+        zero: Option<&'static str>,
+    },
     Choice(&'static [&'static str]),
 }
 
@@ -71,7 +78,7 @@ impl OptionDomain {
     fn holds(self, value: &Value) -> bool {
         match (self, value) {
             (OptionDomain::Boolean, Value::Boolean(_)) => true,
-            (OptionDomain::Integer { min, max }, Value::Integer(number)) => (min..=max).contains(number),
+            (OptionDomain::Integer { min, max, .. }, Value::Integer(number)) => (min..=max).contains(number),
             (OptionDomain::Choice(words), Value::Choice(word)) => words.contains(&word.as_str()),
             _ => false,
         }
@@ -82,7 +89,7 @@ impl fmt::Display for OptionDomain {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             OptionDomain::Boolean => f.write_str("true or false"),
-            OptionDomain::Integer { min, max } => write!(f, "a whole number from {min} to {max}"),
+            OptionDomain::Integer { min, max, .. } => write!(f, "a whole number from {min} to {max}"),
             OptionDomain::Choice(words) => write!(f, "one of {}", words.join(", ")),
         }
     }
@@ -96,6 +103,9 @@ pub struct OptionSpec {
     pub help: &'static str,
     pub domain: OptionDomain,
     pub default: Value,
+    /// What the players are told when the option is not at its default: a sentence for each value, or under `*` for
+    /// any. `{name}` stands for the value of the option of that name.
+    pub in_force: &'static [(&'static str, &'static str)],
 }
 
 /// A named set of options.

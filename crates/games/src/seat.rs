@@ -5,9 +5,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub const MAX_SEATS: usize = 4;
+pub const MAX_SEATS: usize = 8;
 
-/// A seat, numbered from 0. There is no fifth.
+/// A seat, numbered from 0. There is no ninth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "u8")]
 pub struct Seat(u8);

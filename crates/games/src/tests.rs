@@ -16,12 +16,23 @@ pub(crate) trait TestedGame: Game<View: Into<View> + PartialEq + std::fmt::Debug
     fn stall(legal: &[Self::Move]) -> Self::Move;
 }
 
+/// Any seats and options that can be played. Those that cannot are refused for one of the two reasons that may apply.
+fn any_table(kind: &GameKind, rng: &mut Rng) -> (usize, Options) {
+    loop {
+        let (seats, options) = (rng.usize(kind.spec.all_seats()), any_options(kind, rng));
+        match kind.check_table(seats, &options) {
+            Ok(()) => return (seats, options),
+            Err(why) => assert!(matches!(why, SetupError::Unplayable(_) | SetupError::LargeTable { .. }), "{why}"),
+        }
+    }
+}
+
 fn any_options(kind: &GameKind, rng: &mut Rng) -> Options {
     let mut any_value = |spec: &OptionSpec| match spec.domain {
         _ if rng.u8(..3) == 0 => spec.default.clone(),
         OptionDomain::Boolean => Value::Boolean(rng.bool()),
-        OptionDomain::Integer { min, max } if rng.bool() => Value::Integer(rng.i64(min..=max)),
-        OptionDomain::Integer { min, max } => Value::Integer(rng.i64(min..=max.min(min + 3))),
+        OptionDomain::Integer { min, max, .. } if rng.bool() => Value::Integer(rng.i64(min..=max)),
+        OptionDomain::Integer { min, max, .. } => Value::Integer(rng.i64(min..=max.min(min + 3))),
         OptionDomain::Choice(words) => Value::Choice(words[rng.usize(..words.len())].into()),
     };
     kind.spec.options.iter().map(|spec| (spec.name, any_value(spec))).collect()
@@ -63,7 +74,7 @@ fn assert_a_client_judges_alike<G: TestedGame>(kind: &GameKind, game: &G, option
 fn test_one_game<G: TestedGame>(seed: u64) {
     let (kind, every_move) = (GameKind::named(G::SPEC.name).unwrap(), G::every_move());
     let rng = &mut Rng::with_seed(seed);
-    let (seats, options, secret) = (rng.usize(G::SPEC.seats), any_options(kind, rng), Secret::derive(seed, 0));
+    let ((seats, options), secret) = (any_table(kind, rng), Secret::derive(seed, 0));
     let (stalling, leaving) = (rng.u8(..4) == 0, rng.u8(..3) == 0);
     let mut game = G::new(seats, &options, &secret);
     // The same moves again, by their names, as a server replays its journal.
@@ -125,7 +136,7 @@ fn every_bot_plays_legally_under_any_options() {
     let rng = &mut Rng::with_seed(1);
     for (kind, number) in GAMES.iter().flat_map(|kind| (0..60).map(move |number| (kind, number))) {
         let bots: Vec<_> = kind.bots().collect();
-        let (seats, options) = (rng.usize(kind.spec.seats.clone()), any_options(kind, rng));
+        let (seats, options) = any_table(kind, rng);
         let mut play = kind.start(seats, &options, &Secret::derive(1, number)).unwrap();
         while let Some(turn) = play.turn() {
             // People sit at the same tables, and they do what no bot would.
@@ -141,10 +152,14 @@ fn every_bot_plays_legally_under_any_options() {
 }
 
 #[test]
-fn every_preset_is_valid() {
+fn every_preset_can_be_played_by_any_number() {
     for kind in GAMES {
+        let large = kind.spec.large_table.iter().flat_map(|large| large.options);
         for preset in kind.spec.presets {
-            assert_eq!(kind.check_options(&preset.options.iter().cloned().collect()), Ok(()), "{}", preset.name);
+            let options = preset.options.iter().cloned().collect();
+            assert_eq!(kind.check_table(*kind.spec.seats.end(), &options), Ok(()), "{}", preset.name);
+            let options = preset.options.iter().chain(large.clone()).cloned().collect();
+            assert_eq!(kind.check_table(*kind.spec.all_seats().end(), &options), Ok(()), "{}", preset.name);
         }
     }
 }
@@ -160,7 +175,8 @@ fn a_bad_setup_is_refused_with_what_would_do() {
             .to_string()
     };
     assert!(refusal("go", 2, &[]).starts_with(r#"there is no game "go": the games are eights, ttt"#));
-    assert_eq!(refusal("eights", 5, &[]), "Crazy Eights is for 2 to 4 players, not 5");
+    assert_eq!(refusal("eights", 9, &[]), "Crazy Eights is for 2 to 8 players, not 9");
+    assert_eq!(refusal("eights", 5, &[]), "5 players need the option packs=2");
     assert_eq!(refusal("eights", 2, &[("hand", "40")]), "the option hand must be a whole number from 3 to 10");
     assert_eq!(refusal("eights", 2, &[("twos", "yes")]), "the option twos must be one of off, draw, stack");
     assert_eq!(refusal("ttt", 2, &[("hand", "5")]), r#"there is no option "hand": the options are clock"#);

@@ -16,11 +16,11 @@ mod table;
 mod viewer;
 mod wire;
 
-pub use catalog::{GameInfo, OptionInfo, OptionType, PresetInfo};
+pub use catalog::{GameInfo, LargeTableInfo, OptionInfo, OptionType, PresetInfo};
 pub use code::{Code, random_letters};
 pub use games::{Options, Seat, Value, View};
 pub use rating::{Leaderboard, PastGame, Profile, Rating, RatingPoint, Verdict};
-pub use record::{Frame, RECORD_FORMAT, Record, RecordError};
+pub use record::{Frame, Record, RecordError};
 pub use refusal::{ErrorCode, Refusal};
 pub use reply::{Chat, ChatLine, Door, Doors, History, Lobby, Online, OnlinePlayer, Push, Reply, ServerInfo, Welcome};
 pub use request::{Challenge, Create, CreateSeason, Hello, Request, RoundChoice, SheetFormat};

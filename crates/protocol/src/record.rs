@@ -7,7 +7,10 @@ use smol_str::SmolStr;
 
 use crate::{GameResult, Move, Options, Seat, View, reason};
 
-pub const RECORD_FORMAT: u32 = 1;
+/// The newest format. It differs from the first only in allowing more options, and with them more seats and moves.
+const RECORD_FORMAT: u32 = 2;
+const OPTIONS_OF_FORMAT_1: [&str; 8] =
+    ["clock", "hand", "reshuffle", "draw_limit", "twos", "queens_skip", "aces_reverse", "match_to"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Record {
@@ -40,7 +43,7 @@ pub struct Frame {
 /// The first thing that is wrong with a record.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum RecordError {
-    #[error("the record has format {0}, and this parlor reads format {RECORD_FORMAT}: use a newer one")]
+    #[error("the record has format {0}, and this parlor reads formats 1 to {RECORD_FORMAT}: use a newer one")]
     Format(u32),
     #[error(transparent)]
     Setup(#[from] SetupError),
@@ -57,6 +60,15 @@ pub enum RecordError {
 }
 
 impl Record {
+    /// The oldest format that allows these options, so that as many readers as possible can check the record.
+    pub fn format_for(options: &Options) -> u32 {
+        if options.0.keys().all(|name| OPTIONS_OF_FORMAT_1.contains(&name.as_str())) { 1 } else { RECORD_FORMAT }
+    }
+
+    pub fn check_format(format: u32) -> Result<(), RecordError> {
+        if (1..=RECORD_FORMAT).contains(&format) { Ok(()) } else { Err(RecordError::Format(format)) }
+    }
+
     /// The field `rules` for a game of this kind.
     pub fn rules_of(kind: &GameKind) -> Option<u32> {
         Some(kind.rules_version).filter(|&version| version > 1)
@@ -64,9 +76,7 @@ impl Record {
 
     /// Checks the seal, the deal, every move and the result, and returns the deal and the position after each move.
     pub fn replay(&self) -> Result<Vec<Frame>, RecordError> {
-        if self.format != RECORD_FORMAT {
-            return Err(RecordError::Format(self.format));
-        }
+        Record::check_format(self.format)?;
         let kind = GameKind::with_rules(&self.game, self.rules.unwrap_or(1))?;
         kind.check_options(&self.options)?;
         let closed = self.result.reason == reason::CLOSED && self.result.winners.is_empty();

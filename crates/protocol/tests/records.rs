@@ -64,7 +64,10 @@ fn a_record_is_written_as_it_was_read() {
 
 #[test]
 fn a_newer_format_is_refused() {
-    assert_eq!(flaw("/format", json!(2)), "the record has format 2, and this parlor reads format 1: use a newer one");
+    assert_eq!(
+        flaw("/format", json!(3)),
+        "the record has format 3, and this parlor reads formats 1 to 2: use a newer one"
+    );
 }
 
 #[test]
@@ -72,7 +75,7 @@ fn an_unknown_game_option_or_number_of_players_is_refused() {
     assert!(flaw("/game", json!("go")).starts_with("there is no game"));
     assert!(flaw("/options", json!({"jokers": true})).starts_with(r#"there is no option "jokers""#));
     assert!(flaw("/options", json!({"hand": 40})).starts_with("the option hand must be"));
-    assert!(flaw("/players", json!(["ann"])).ends_with("2 to 4 players, not 1"));
+    assert!(flaw("/players", json!(["ann"])).ends_with("2 to 8 players, not 1"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 use client::TrustRoots;
-use protocol::{Code, RECORD_FORMAT, Record, RecordError};
+use protocol::{Code, Record};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -101,8 +101,9 @@ fn parse_object(text: &str) -> anyhow::Result<Record> {
     }
 
     let header: RecordHeader = serde_json::from_str(text).context(NO_RECORD)?;
-    match (header.record.as_deref().unwrap_or(&header).format, &header.message) {
-        (Some(format), _) if format != RECORD_FORMAT => Err(RecordError::Format(format).into()),
+    let format = header.record.as_deref().unwrap_or(&header).format;
+    format.map(Record::check_format).transpose()?;
+    match (format, &header.message) {
         (None, Some(message)) => bail!("it is a server's refusal and no record: {message}"),
         _ if header.record.is_some() => Ok(serde_json::from_str::<RecordReply>(text).context(NO_RECORD)?.record),
         _ => serde_json::from_str(text).context(NO_RECORD),

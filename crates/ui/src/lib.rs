@@ -5,6 +5,7 @@ mod games;
 pub mod life;
 mod local_server;
 pub mod narration;
+mod repeated_move;
 pub mod screens;
 pub mod shell;
 pub mod text;

@@ -7,20 +7,24 @@ use protocol::{Frame, GameResult, Move, Offer, Player, State, Status, reason};
 use crate::games::{GameSnapshot, find};
 use crate::words::{SeatNames, count, duration, list, match_score, safe};
 
-/// The move that led to `now`. With the state just `before` it, more can be said.
-pub fn last_move(before: Option<&State>, now: &State) -> Option<String> {
+/// The move that led to `now`, with the `earlier` ones of its turn. With the state just `before` it, more can be said.
+pub fn last_move(earlier: &[Move], before: Option<&State>, now: &State) -> Option<String> {
     let before = before.filter(|before| before.table == now.table && now.seq.checked_sub(1) == Some(before.seq));
-    Some(describe_move(&now.game, now.last.as_ref()?, before.and_then(GameSnapshot::of), GameSnapshot::of(now)?))
+    let (made, snapshot) = (now.last.as_ref()?, GameSnapshot::of(now)?);
+    Some(describe_move(&now.game, earlier, made, before.and_then(GameSnapshot::of), snapshot))
 }
 
-/// The same for a replay.
+/// The last move, if a bot made it and its turn goes on. It is told with the rest of that turn.
+pub fn unfinished_turn(state: &State) -> Option<&Move> {
+    let made = state.last.as_ref().filter(|made| state.turn == Some(made.seat) && state.you != state.turn)?;
+    let player = state.players.get(made.seat.index())?;
+    ((player.bot || player.stand_in.is_some()) && find(&state.game).continues_turn(&made.name)).then_some(made)
+}
+
+/// A move in a replay.
 pub fn frame_move(game: &str, names: &SeatNames, before: &Frame, now: &Frame) -> Option<String> {
-    Some(describe_move(
-        game,
-        now.last.as_ref()?,
-        GameSnapshot::of_frame(names, before),
-        GameSnapshot::of_frame(names, now)?,
-    ))
+    let (made, snapshot) = (now.last.as_ref()?, GameSnapshot::of_frame(names, now)?);
+    Some(describe_move(game, &[], made, GameSnapshot::of_frame(names, before), snapshot))
 }
 
 /// A move from the history of the table of `state`.
@@ -29,8 +33,8 @@ pub fn past_move(state: &State, made: &Move) -> String {
     with_cause(made, &names, state.score.is_some(), || find(&state.game).describe(made, &names))
 }
 
-fn describe_move(game: &str, made: &Move, before: Option<GameSnapshot>, now: GameSnapshot) -> String {
-    with_cause(made, &now.names, now.score.is_some(), || find(game).narrate(made, before.as_ref(), &now))
+fn describe_move(game: &str, earlier: &[Move], made: &Move, before: Option<GameSnapshot>, now: GameSnapshot) -> String {
+    with_cause(made, &now.names, now.score.is_some(), || find(game).narrate(earlier, made, before.as_ref(), &now))
 }
 
 /// The game's words for a move, and who made it if that was not the player. No game has words for a resignation.
@@ -55,12 +59,31 @@ pub enum LogLine {
     Note(String),
 }
 
-/// Empty for chat.
-pub fn log_entry(entry: &LogEntry) -> Vec<LogLine> {
+/// The entries of a log with their lines, from the newest entry back. A bot's turn is one line, and chat has none.
+pub fn log<'a>(entries: impl Iterator<Item = &'a LogEntry>) -> impl Iterator<Item = (&'a LogEntry, Vec<LogLine>)> {
+    let mut entries = entries.peekable();
+    std::iter::from_fn(move || {
+        let entry = entries.next()?;
+        let mover = state_after_move(entry).and_then(|state| state.last.as_ref()).map(|made| made.seat);
+        let begun = |older| state_after_move(older).and_then(unfinished_turn).filter(|made| Some(made.seat) == mover);
+        let older = std::iter::from_fn(|| entries.next_if(|&older| begun(older).is_some()));
+        let mut earlier: Vec<_> = older.filter_map(begun).cloned().collect();
+        earlier.reverse();
+        Some((entry, log_entry(&earlier, entry)))
+    })
+}
+
+/// None for an entry that is no move.
+fn state_after_move(entry: &LogEntry) -> Option<&State> {
+    let LogEntry::Change { before, now } = entry else { return None };
+    before.as_ref().is_none_or(|before| before.seq < now.seq).then_some(now)
+}
+
+fn log_entry(earlier: &[Move], entry: &LogEntry) -> Vec<LogLine> {
     match entry {
         LogEntry::Change { before, now } => {
             let before = before.as_deref();
-            let made = last_move(before, now).filter(|_| before.is_none_or(|before| before.seq < now.seq));
+            let made = state_after_move(entry).and_then(|now| last_move(earlier, before, now));
             let notes = before.into_iter().flat_map(|before| presence_changes(before, now));
             made.map(LogLine::Move).into_iter().chain(notes.map(LogLine::Note)).collect()
         }

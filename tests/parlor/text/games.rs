@@ -27,7 +27,7 @@ fn view(state: &State) -> &games::eights::View {
 }
 
 fn hand(state: &State) -> CardSet {
-    view(state).hand.unwrap()
+    view(state).hand.unwrap().distinct()
 }
 
 fn draw_until(player: &mut Client, table: &str, wanted: impl Fn(&State) -> Option<Card>) -> (State, Card) {
@@ -85,8 +85,10 @@ fn an_eight_without_a_suit_is_a_question_and_no_move() {
     let mut players = [server.player("ann"), server.player("bob")];
     let (table, (state, eight)) = loop {
         let table = seat(&mut players, json!({"game": "eights"}));
-        if (hand(&players[1].at(&table, 0)) & CardSet::EIGHTS).len() < 4 {
-            let found = draw_until(&mut players[0], &table, |state| (hand(state) & CardSet::EIGHTS).iter().next());
+        if (hand(&players[1].at(&table, 0)) & CardSet::of_rank(Rank::Eight)).len() < 4 {
+            let found = draw_until(&mut players[0], &table, |state| {
+                (hand(state) & CardSet::of_rank(Rank::Eight)).iter().next()
+            });
             break (table, found);
         }
     };

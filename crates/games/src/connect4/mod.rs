@@ -42,15 +42,24 @@ impl Game for ConnectFour {
                 numbered 1 to 7 from the left. A disc falls to the lowest free place, and a column holds six.\n\n\
                 Four of your discs in a row win: across, upright or diagonal. A full board without one is a draw.",
         seats: 2..=2,
+        large_table: None,
         options: &[CLOCK],
         presets: &[],
         sealed: false,
         scenario_groups: &[],
     };
     const BOTS: &'static [Bot<Self::View, Self::Move>] = &[
-        Bot { name: "random", strategy: BotStrategy::Immediate(Self::fallback) },
-        Bot { name: "greedy", strategy: BotStrategy::Immediate(bots::greedy) },
-        Bot { name: "expert", strategy: BotStrategy::Search(bots::expert) },
+        Bot {
+            name: "random",
+            style: "Drops a disc into any column.",
+            strategy: BotStrategy::Immediate(Self::fallback),
+        },
+        Bot {
+            name: "greedy",
+            style: "Wins if it can, and blocks if it must.",
+            strategy: BotStrategy::Immediate(bots::greedy),
+        },
+        Bot { name: "expert", style: "Looks many moves ahead.", strategy: BotStrategy::Search(bots::expert) },
     ];
 
     type Move = Column;

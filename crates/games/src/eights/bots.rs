@@ -1,18 +1,15 @@
 //! The two simple bots. Both draw only when they must.
 
-use std::hint::select_unpredictable;
-
-use super::position::needs_suit;
-use super::{CardSet, Move, Position, Suit, View};
+use super::{Card, CardSet, Move, Position, Suit, View};
 use crate::cpu::with_avx2;
-use crate::{Outcome, Rng};
+use crate::{Outcome, Rng, Seat};
 
-pub fn random(view: &View, legal: &[Move], rng: &mut Rng) -> Move {
-    any_card(view.hand.unwrap_or_default(), playable(legal), rng).unwrap_or(legal[0])
+pub fn random(view: &View, _legal: &[Move], rng: &mut Rng) -> Move {
+    Position::from_view(view, view.house, Seat::FIRST).random_move(rng)
 }
 
-pub fn greedy(view: &View, legal: &[Move], _rng: &mut Rng) -> Move {
-    greedy_card(view.hand.unwrap_or_default(), playable(legal)).unwrap_or(legal[0])
+pub fn greedy(view: &View, _legal: &[Move], _rng: &mut Rng) -> Move {
+    Position::from_view(view, view.house, Seat::FIRST).greedy_move()
 }
 
 impl Position {
@@ -36,35 +33,44 @@ impl Position {
     /// What `random` does in the seat in turn.
     #[inline(always)]
     pub(super) fn random_move(&self, rng: &mut Rng) -> Move {
-        any_card(self.hand(), self.playable(), rng).unwrap_or_else(|| self.draw_or_pass())
+        let lot = rng.u64(..);
+        match self.playable().pick(lot as u32) {
+            Some(card) => self.bot_play(card, Suit::ALL[(lot >> 62) as usize]),
+            None => self.draw_or_pass(),
+        }
     }
 
     #[inline(always)]
     pub(super) fn greedy_move(&self) -> Move {
-        greedy_card(self.hand(), self.playable()).unwrap_or_else(|| self.draw_or_pass())
+        let (playable, wilds) = (self.playable(), self.house.wilds());
+        let held = |suit| (self.hand() & (CardSet::of_suit(suit) - wilds)).len();
+        let plain = first_best((playable - wilds).iter(), |card| (held(card.suit()), self.house.card_penalty(card)));
+        match (plain, playable.iter().next()) {
+            (Some(card), _) => self.bot_play(card, card.suit()),
+            (None, Some(wild)) => self.bot_play(wild, first_best(Suit::ALL.into_iter(), held).unwrap_or(Suit::Spades)),
+            (None, None) => self.draw_or_pass(),
+        }
     }
-}
 
-#[inline(always)]
-fn any_card(hand: CardSet, playable: CardSet, rng: &mut Rng) -> Option<Move> {
-    let lot = rng.u64(..);
-    let (card, suit) = (playable.pick(lot as u32)?, Suit::ALL[(lot >> 62) as usize]);
-    Some(Move::Play(card, select_unpredictable(needs_suit(hand, card), Some(suit), None)))
-}
-
-#[inline(always)]
-fn greedy_card(hand: CardSet, playable: CardSet) -> Option<Move> {
-    let held = |suit| ((hand - CardSet::EIGHTS) & CardSet::of_suit(suit)).len();
-    let plain = first_best((playable - CardSet::EIGHTS).iter(), |card| (held(card.suit()), card.rank().penalty()));
-    let longest = || first_best(Suit::ALL.into_iter(), held).unwrap_or(Suit::Spades);
-    plain.or(playable.iter().next()).map(|card| Move::Play(card, needs_suit(hand, card).then(longest)))
+    /// How every bot plays a card: with the rest of its rank to follow, never without the call, and naming `suit` if a
+    /// suit is named.
+    #[inline(always)]
+    pub(super) fn bot_play(&self, card: Card, suit: Suit) -> Move {
+        if !(self.special | self.house.wilds()).contains(card) {
+            return Move::Play(card, None);
+        }
+        let named = self.needs_suit(card).then_some(suit);
+        if self.check_continue(card).is_ok() {
+            Move::PlayAndContinue(card)
+        } else if self.check_call().is_ok() {
+            Move::PlayAndCall(card, named.unwrap_or(card.suit()))
+        } else {
+            Move::Play(card, named)
+        }
+    }
 }
 
 #[inline(always)]
 fn first_best<T: Copy, Merit: Ord>(choices: impl Iterator<Item = T>, merit: impl Fn(T) -> Merit) -> Option<T> {
     choices.min_by_key(|&choice| std::cmp::Reverse(merit(choice)))
-}
-
-fn playable(legal: &[Move]) -> CardSet {
-    legal.iter().filter_map(|legal| if let Move::Play(card, _) = legal { Some(*card) } else { None }).collect()
 }

@@ -1,58 +1,55 @@
 //! Determinization: whole positions sampled from what one seat knows, for bots that look ahead.
 
-use super::position::fitting;
 use super::stock::Stock;
-use super::{CardSet, HouseRules, Move, Position, View};
+use super::{Cards, HouseRules, Move, Position, View};
 use crate::{MAX_SEATS, Rng, Seat, SeatHistory, SeatSet};
 
 impl Position {
     /// As much of the position as the view of the player in `turn` shows: the other hands are empty, and the stock has
     /// only its size right.
     pub(super) fn from_view(view: &View, house: HouseRules, turn: Seat) -> Position {
-        let mut hands = [CardSet::NONE; MAX_SEATS];
+        let mut hands = [Cards::NONE; MAX_SEATS];
         hands[turn.index()] = view.hand.unwrap_or_default();
-        Position {
-            house,
-            special: house.special(),
-            seats: view.counts.len() as u8,
-            playing: Seat::all(view.counts.len()).collect(),
-            hands,
-            stock: Stock::of(CardSet::PACK.iter().take(view.stock.into())),
-            buried: CardSet::NONE,
-            top: view.top,
+        let mut position = Position {
             suit: view.suit,
-            matching: fitting(view.top, view.suit, 0),
             turn,
             reversed: view.reversed,
             debt: view.debt,
             draws: view.draws_left.map_or(0, |left| house.draw_limit.saturating_sub(left)),
-            passes: 0,
-            reshuffles: 0,
+            played: view.played,
             effects: view.effects,
-            outcome: None,
-        }
+            ..Position::new(view.counts.len(), house, hands, Stock::unknown(view.stock), view.top)
+        };
+        position.update_fitting();
+        position
     }
 
     /// The position before the move of the history's seat, with the cards that it has not seen dealt at random.
     pub fn determinize(history: &SeatHistory<View, Move>, rng: &mut Rng) -> Position {
         let now = history.now();
         let mut playing: SeatSet = Seat::all(now.counts.len()).collect();
-        let (mut before, mut buried, mut passes, mut reshuffles) = (&history.opening, CardSet::NONE, 0, 0);
+        let (mut before, mut buried, mut passes, mut reshuffles) = (&history.opening, Cards::NONE, 0, 0);
+        let mut draws = 0;
         for step in &history.steps {
             match step.made {
                 None => (playing, passes) = (playing.without(step.seat), 0),
-                Some(Move::Play(..)) => (buried, passes) = (buried | before.top, 0),
                 Some(Move::Pass) if before.stock == 0 && before.debt == 0 => passes += 1,
-                Some(_) => {}
+                Some(Move::Draw | Move::Pass) => {}
+                Some(_) => (buried, passes) = (buried + before.top, 0),
+            }
+            match step.made.filter(|_| step.seat == history.seat) {
+                Some(Move::Draw) if before.debt == 0 => draws += 1,
+                None | Some(Move::PlayAndContinue(_)) => {}
+                Some(_) => draws = 0,
             }
             if step.after.effects.reshuffled {
-                (buried, reshuffles) = (CardSet::NONE, reshuffles + 1);
+                (buried, reshuffles) = (Cards::NONE, reshuffles + 1);
             }
             before = &step.after;
         }
 
-        let mut position =
-            Position { playing, buried, passes, reshuffles, ..Position::from_view(now, now.house, history.seat) };
+        let seen = Position::from_view(now, now.house, history.seat);
+        let mut position = Position { playing, buried, draws, passes, reshuffles, ..seen };
         let mut hidden = Stock::shuffled(position.unseen(), rng, 0);
         for rival in playing.without(history.seat).iter() {
             position.hands[rival.index()] = (0..now.counts[rival.index()]).map_while(|_| hidden.take()).collect();
@@ -64,7 +61,7 @@ impl Position {
 
     /// The cards that the player in turn cannot place.
     #[inline(always)]
-    pub(super) fn unseen(&self) -> CardSet {
-        CardSet::PACK - self.hand() - self.buried - self.top
+    pub(super) fn unseen(&self) -> Cards {
+        self.house.deck() - self.hand() - self.buried - self.top
     }
 }

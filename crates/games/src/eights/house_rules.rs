@@ -1,113 +1,81 @@
-//! The house rules: their description as data, and their values as the rules read them.
+//! The house rules, as the game reads them.
 
-use super::{CardSet, Rank};
-use crate::{CLOCK, MATCH_TO, OptionDomain, OptionSpec, Options, Preset, Value};
+use super::{Card, CardSet, Cards, Rank};
 
 /// After this many reshuffles the pile stays where it is, so that players who try to go on for ever cannot.
 pub const MAX_RESHUFFLES: u8 = 100;
 
-const fn switch(name: &'static str, label: &'static str, help: &'static str) -> OptionSpec {
-    OptionSpec { name, label, help, domain: OptionDomain::Boolean, default: Value::Boolean(false) }
-}
-
-const HAND: OptionSpec = OptionSpec {
-    name: "hand",
-    label: "Cards dealt",
-    help: "How many cards each player is dealt.",
-    domain: OptionDomain::Integer { min: 3, max: 10 },
-    default: Value::Integer(HouseRules::PLAIN.hand as i64),
-};
-const RESHUFFLE: OptionSpec =
-    switch("reshuffle", "Reshuffle the pile", "When the stock runs out, the pile is shuffled to make a new one.");
-const DRAW_LIMIT: OptionSpec = OptionSpec {
-    name: "draw_limit",
-    label: "Draws a turn",
-    help: "After this many draws in a turn you play, or pass if nothing fits; 0 for no limit.",
-    domain: OptionDomain::Integer { min: 0, max: 52 },
-    default: Value::Integer(0),
-};
-const TWOS: OptionSpec = OptionSpec {
-    name: "twos",
-    label: "Twos",
-    help: "draw: after a two, the next player takes two cards and loses the turn. \
-           stack: that player may play a two instead, and the debt grows.",
-    domain: OptionDomain::Choice(&["off", "draw", "stack"]),
-    default: Value::choice("off"),
-};
-const QUEENS_SKIP: OptionSpec = switch("queens_skip", "Queens skip", "After a queen, the next player is skipped.");
-const ACES_REVERSE: OptionSpec = switch("aces_reverse", "Aces reverse", "After an ace, play changes direction.");
-
-pub(super) const OPTIONS: &[OptionSpec] =
-    &[CLOCK, HAND, RESHUFFLE, DRAW_LIMIT, TWOS, QUEENS_SKIP, ACES_REVERSE, MATCH_TO];
-
-const ON: Value = Value::Boolean(true);
-
-pub(super) const PRESETS: &[Preset] = &[
-    Preset { name: "plain", help: "Only eights are special.", options: &[] },
-    Preset {
-        name: "family",
-        help: "Twos stack, queens skip, aces reverse, and the pile is reshuffled.",
-        options: &[("twos", Value::choice("stack")), ("queens_skip", ON), ("aces_reverse", ON), ("reshuffle", ON)],
-    },
-    Preset {
-        name: "quick",
-        help: "One draw a turn, and the pile is reshuffled.",
-        options: &[("draw_limit", Value::Integer(1)), ("reshuffle", ON)],
-    },
-    Preset { name: "match", help: "The plain game, to 100 points.", options: &[("match_to", Value::Integer(100))] },
-];
-
+/// What playing a card does to the order of play, or to the next player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TwosRule {
-    Off,
-    Draw,
-    Stack,
+pub enum Effect {
+    Skip,
+    Reverse,
+    PlayAgain,
+    /// If it `stacks`, the next player may pass the debt on with a card of the same rank.
+    Draw {
+        cards: u8,
+        stacks: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HouseRules {
     pub hand: u8,
+    pub packs: u8,
+    pub short_pack: bool,
     pub reshuffle: bool,
     /// 0 for none.
     pub draw_limit: u8,
-    pub twos: TwosRule,
-    pub queens_skip: bool,
-    pub aces_reverse: bool,
+    pub wild: Rank,
+    /// By rank. The wild one has none.
+    pub effects: [Option<Effect>; 13],
+    /// The cards that it costs not to call the last card. 0 if nobody calls.
+    pub call_penalty: u8,
+    /// Whether several cards of one rank may be played in a turn.
+    pub several: bool,
 }
 
 impl HouseRules {
     pub const PLAIN: HouseRules = HouseRules {
         hand: 5,
+        packs: 1,
+        short_pack: false,
         reshuffle: false,
         draw_limit: 0,
-        twos: TwosRule::Off,
-        queens_skip: false,
-        aces_reverse: false,
+        wild: Rank::Eight,
+        effects: [None; 13],
+        call_penalty: 0,
+        several: false,
     };
 
-    /// The cards that do more than go on the pile, eights aside.
-    pub(super) fn special(self) -> CardSet {
-        [(Rank::Ace, self.aces_reverse), (Rank::Two, self.twos != TwosRule::Off), (Rank::Queen, self.queens_skip)]
-            .into_iter()
-            .filter(|&(_, on)| on)
-            .fold(CardSet::NONE, |special, (rank, _)| special | CardSet::of_rank(rank))
+    /// All the cards of the game.
+    #[inline]
+    pub fn deck(&self) -> Cards {
+        let pack = if self.short_pack { CardSet::SHORT_PACK } else { CardSet::PACK };
+        Cards::from(pack) + if self.packs > 1 { pack } else { CardSet::NONE }
     }
-}
 
-impl From<&Options> for HouseRules {
-    fn from(options: &Options) -> HouseRules {
-        HouseRules {
-            hand: options.number(&HAND) as u8,
-            reshuffle: options.is_on(&RESHUFFLE),
-            draw_limit: options.number(&DRAW_LIMIT) as u8,
-            twos: match options.get(&TWOS) {
-                Value::Choice(word) if word == "draw" => TwosRule::Draw,
-                Value::Choice(word) if word == "stack" => TwosRule::Stack,
-                _ => TwosRule::Off,
-            },
-            queens_skip: options.is_on(&QUEENS_SKIP),
-            aces_reverse: options.is_on(&ACES_REVERSE),
-        }
+    #[inline]
+    pub fn wilds(&self) -> CardSet {
+        CardSet::of_rank(self.wild)
+    }
+
+    #[inline]
+    pub fn effect(&self, card: Card) -> Option<Effect> {
+        self.effects[card.rank() as usize]
+    }
+
+    /// The cards whose effect is `wanted`.
+    #[inline]
+    pub(super) fn with_effect(&self, wanted: impl Fn(Effect) -> bool) -> CardSet {
+        let ranks = Rank::ALL.into_iter().filter(|&rank| self.effects[rank as usize].is_some_and(&wanted));
+        ranks.fold(CardSet::NONE, |cards, rank| cards | CardSet::of_rank(rank))
+    }
+
+    /// The cards after which there may be more to do than to pass the turn on.
+    #[inline]
+    pub(super) fn special(&self) -> CardSet {
+        if self.several || self.call_penalty > 0 { CardSet::PACK } else { self.with_effect(|_| true) }
     }
 }
 

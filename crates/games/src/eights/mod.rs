@@ -5,7 +5,9 @@ mod card_values;
 mod determinize;
 mod expert;
 mod house_rules;
+mod legal;
 mod moves;
+mod options;
 mod position;
 mod scenarios;
 mod stock;
@@ -14,13 +16,14 @@ mod tests;
 mod view;
 
 pub use expert::{NetworkKind, Trainer};
-pub use house_rules::{HouseRules, MAX_RESHUFFLES, TwosRule};
+pub use house_rules::{Effect, HouseRules, MAX_RESHUFFLES};
+pub use legal::Refusal;
 pub use moves::Move;
-pub use position::{BLOCKED, OUT, Position, Refusal};
+pub use position::{BLOCKED, OUT, Position};
 pub use stock::Shuffle;
 pub use view::{CardsTaken, MoveEffects, View};
 
-pub use crate::cards::{Card, CardSet, Rank, Suit};
+pub use crate::cards::{Card, CardSet, Cards, Rank, Suit};
 use crate::{Bot, BotStrategy, Game, GameSpec, Options, Outcome, Rng, Seat, Secret};
 
 /// A position whose every shuffle follows from the table's secret.
@@ -43,20 +46,38 @@ impl Game for Eights {
                 If everyone passes in a row, the lowest penalty in hand wins: an eight counts 50; 10, J, Q and K \
                 count 10; an ace 1; the others their number.",
         seats: 2..=4,
-        options: house_rules::OPTIONS,
-        presets: house_rules::PRESETS,
+        large_table: Some(options::LARGE_TABLE),
+        options: options::OPTIONS,
+        presets: options::PRESETS,
         sealed: true,
         scenario_groups: scenarios::GROUPS,
     };
     const BOTS: &'static [Bot<Self::View, Self::Move>] = &[
-        Bot { name: "random", strategy: BotStrategy::Immediate(bots::random) },
-        Bot { name: "greedy", strategy: BotStrategy::Immediate(bots::greedy) },
-        Bot { name: "expert", strategy: BotStrategy::Search(expert::think) },
+        Bot { name: "random", style: "Plays any card that fits.", strategy: BotStrategy::Immediate(bots::random) },
+        Bot {
+            name: "greedy",
+            style: "Plays its longest suit, and saves its wild cards.",
+            strategy: BotStrategy::Immediate(bots::greedy),
+        },
+        Bot {
+            name: "strong",
+            style: "Plays as a good person does: it counts the cards, and keeps the game brisk.",
+            strategy: BotStrategy::Search(expert::strong),
+        },
+        Bot {
+            name: "expert",
+            style: "The strongest, but it hoards cards from the stock where the rules let it, so its games are long.",
+            strategy: BotStrategy::Search(expert::expert),
+        },
     ];
 
     type Move = Move;
     type View = View;
     type Refusal = Refusal;
+
+    fn check_setup(seats: usize, options: &Options) -> Result<(), String> {
+        options::check(seats, options)
+    }
 
     fn new(seats: usize, options: &Options, secret: &Secret) -> Self {
         let mut secret = secret.clone();
@@ -86,7 +107,7 @@ impl Game for Eights {
     }
 
     fn turn_goes_on(&self, made: Move) -> bool {
-        made == Move::Draw && self.position.effects.took.is_none()
+        self.position.played > 0 || (made == Move::Draw && self.position.effects.took.is_none())
     }
 
     fn resign(&mut self, seat: Seat) {
@@ -104,6 +125,6 @@ impl Game for Eights {
     fn points(&self) -> u32 {
         let winners = self.outcome().map(|outcome| outcome.winners).unwrap_or_default();
         let losers = self.position.playing.iter().filter(|&seat| !winners.contains(seat));
-        losers.map(|seat| self.position.hands[seat.index()].penalty()).sum()
+        losers.map(|seat| self.position.penalty(seat)).sum()
     }
 }

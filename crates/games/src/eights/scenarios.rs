@@ -45,5 +45,5 @@ fn any_legal(turn: &BotTurn, holds: fn(&str) -> bool) -> bool {
 }
 
 fn holds_three_eights(turn: &BotTurn) -> bool {
-    sees(turn, |view| view.hand.is_some_and(|hand| (hand & CardSet::EIGHTS).len() >= 3))
+    sees(turn, |view| view.hand.is_some_and(|hand| (hand & CardSet::of_rank(Rank::Eight)).len() >= 3))
 }

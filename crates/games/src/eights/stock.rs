@@ -2,8 +2,11 @@
 
 use sha2::Digest;
 
-use super::{Card, CardSet, Rank, Suit};
+use super::{Card, CardSet, Cards, Rank, Suit};
 use crate::{Rng, Secret};
+
+/// Room for two packs, and a power of two.
+const CAPACITY: usize = 128;
 
 pub trait Shuffle {
     /// Puts `cards` in order, top first. `time` is 0 for the deal and k for the k-th reshuffle.
@@ -17,9 +20,11 @@ impl Shuffle for Secret {
         if time > 0 {
             prefix.update(smol_str::format_smolstr!("{time}:").as_bytes());
         }
-        let mut keyed = [([0; 32], Stock::FILLER); 52];
+        let (mut keyed, mut seen) = ([([0; 32], Stock::FILLER); CAPACITY], CardSet::NONE);
         for (slot, &card) in keyed.iter_mut().zip(&*cards) {
-            *slot = (prefix.clone().chain_update(card.name()).finalize().into(), card);
+            let twin = if seen.contains(card) { "#2" } else { "" };
+            *slot = (prefix.clone().chain_update(card.name()).chain_update(twin).finalize().into(), card);
+            seen = seen | card;
         }
         keyed[..cards.len()].sort_unstable();
         for (card, (_, sorted)) in cards.iter_mut().zip(keyed) {
@@ -46,10 +51,10 @@ impl Shuffle for Rng {
     }
 }
 
-/// A ring, since an eight that is turned up as the starter goes to the bottom.
+/// A ring, since a wild card that is turned up as the starter goes to the bottom.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stock {
-    ring: [Card; 64],
+    ring: [Card; CAPACITY],
     top: usize,
     len: u8,
 }
@@ -60,7 +65,7 @@ impl Stock {
     /// Top first.
     #[inline(always)]
     pub fn of(cards: impl Iterator<Item = Card>) -> Stock {
-        let mut ring = [Stock::FILLER; 64];
+        let mut ring = [Stock::FILLER; CAPACITY];
         let len = ring.iter_mut().zip(cards).fold(0, |len, (place, card)| {
             *place = card;
             len + 1
@@ -69,17 +74,20 @@ impl Stock {
     }
 
     #[inline(always)]
-    pub fn shuffled(cards: CardSet, shuffle: &mut impl Shuffle, time: u8) -> Stock {
+    pub fn shuffled(cards: Cards, shuffle: &mut impl Shuffle, time: u8) -> Stock {
         let mut stock = Stock::of(cards.iter());
         shuffle.shuffle(&mut stock.ring[..stock.len.into()], time);
         stock
     }
 
-    /// All 52 cards, shuffled for the deal.
+    /// All the cards, shuffled for the deal. The usual pack is laid out beforehand, for the speed of playouts.
     #[inline(always)]
-    pub fn pack(shuffle: &mut impl Shuffle) -> Stock {
-        const IN_ORDER: [Card; 64] = {
-            let (mut ring, mut place) = ([Stock::FILLER; 64], 0);
+    pub fn deck(cards: Cards, shuffle: &mut impl Shuffle) -> Stock {
+        if cards != CardSet::PACK.into() {
+            return Stock::shuffled(cards, shuffle, 0);
+        }
+        const IN_ORDER: [Card; CAPACITY] = {
+            let (mut ring, mut place) = ([Stock::FILLER; CAPACITY], 0);
             while place < 52 {
                 ring[place] = Card::new(Rank::ALL[place % 13], Suit::ALL[place / 13]);
                 place += 1;
@@ -89,6 +97,11 @@ impl Stock {
         let mut stock = Stock { ring: IN_ORDER, top: 0, len: 52 };
         shuffle.shuffle(&mut stock.ring[..52], 0);
         stock
+    }
+
+    /// So many cards that nobody looks at.
+    pub fn unknown(len: u8) -> Stock {
+        Stock { ring: [Stock::FILLER; CAPACITY], top: 0, len }
     }
 
     /// Only the top `len` cards.
@@ -106,13 +119,13 @@ impl Stock {
 
     pub fn take(&mut self) -> Option<Card> {
         self.len = self.len.checked_sub(1)?;
-        let card = self.ring[self.top % 64];
+        let card = self.ring[self.top % CAPACITY];
         self.top += 1;
         Some(card)
     }
 
     pub fn put_under(&mut self, card: Card) {
-        self.ring[(self.top + usize::from(self.len)) % 64] = card;
+        self.ring[(self.top + usize::from(self.len)) % CAPACITY] = card;
         self.len += 1;
     }
 }

@@ -34,15 +34,20 @@ impl Game for TicTacToe {
                 row from the top left.\n\n\
                 Three of your marks in a row, a column or a diagonal win. A full board without one is a draw.",
         seats: 2..=2,
+        large_table: None,
         options: &[CLOCK],
         presets: &[],
         sealed: false,
         scenario_groups: &[],
     };
     const BOTS: &'static [Bot<Self::View, Self::Move>] = &[
-        Bot { name: "random", strategy: BotStrategy::Immediate(Self::fallback) },
-        Bot { name: "greedy", strategy: BotStrategy::Immediate(bots::greedy) },
-        Bot { name: "expert", strategy: BotStrategy::Immediate(bots::expert) },
+        Bot { name: "random", style: "Marks any free square.", strategy: BotStrategy::Immediate(Self::fallback) },
+        Bot {
+            name: "greedy",
+            style: "Wins if it can, and blocks if it must.",
+            strategy: BotStrategy::Immediate(bots::greedy),
+        },
+        Bot { name: "expert", style: "Never loses.", strategy: BotStrategy::Immediate(bots::expert) },
     ];
 
     type Move = Square;

@@ -65,8 +65,7 @@ impl Connection {
 fn config(me: &Identity, create: &CreateSeason) -> Result<SeasonConfig, Refusal> {
     let refuse = |why: String| Err(ErrorCode::BadRequest.because(why));
     let (kind, name) = (GameKind::named(&create.game)?, harmless_line(&create.name));
-    kind.check_seats(2)?;
-    kind.check_options(&create.options)?;
+    kind.check_table(2, &create.options)?;
     create.bots.iter().try_for_each(|bot| kind.check_bot(bot))?;
     check_deadline(create.deadline)?;
     if !(1..=limits::SEASON_NAME).contains(&name.chars().count()) {

@@ -29,8 +29,7 @@ impl Connection {
     pub(super) async fn create(&self, create: Create) -> Answer {
         let me = self.me()?;
         let (kind, seats) = (GameKind::named(&create.game)?, create.seats.unwrap_or(2));
-        kind.check_seats(seats)?;
-        kind.check_options(&create.options)?;
+        kind.check_table(seats, &create.options)?;
         create.bots.iter().try_for_each(|bot| kind.check_bot(bot))?;
         if create.bots.len() >= seats {
             return Err(

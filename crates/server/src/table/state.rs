@@ -4,9 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use games::{CLOCK, DynGame, GameKind, MATCH_TO, MAX_SEATS, RESIGN, Secret};
-use protocol::{
-    Code, GameResult, MatchScore, Move, Offer, Options, RECORD_FORMAT, Record, SeasonTag, Seat, SmolStr, Status, reason,
-};
+use protocol::{Code, GameResult, MatchScore, Move, Offer, Options, Record, SeasonTag, Seat, SmolStr, Status, reason};
 use store::{PlayerId, Time};
 
 use super::event::{Event, Occupant, Opening};
@@ -60,8 +58,7 @@ pub(crate) enum FixtureReport {
 impl TableState {
     pub fn new(code: Code, opening: Opening) -> Result<TableState, ApplyError> {
         let kind = GameKind::with_rules(&opening.game, opening.rules)?;
-        kind.check_seats(opening.seats)?;
-        kind.check_options(&opening.options)?;
+        kind.check_table(opening.seats, &opening.options)?;
         if opening.occupants.len() > opening.seats {
             return Err("there are more players than seats".into());
         }
@@ -286,7 +283,7 @@ impl TableState {
 
     pub fn record(&self) -> Option<Record> {
         Some(Record {
-            format: RECORD_FORMAT,
+            format: Record::format_for(&self.options),
             table: self.code.into(),
             game: self.kind.name().into(),
             rules: Record::rules_of(self.kind),

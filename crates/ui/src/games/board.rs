@@ -12,6 +12,8 @@ pub enum BoardResponse {
     Used,
     /// To be sent as it is. If it is not legal, the server says why.
     Move(SmolStr),
+    /// The same, and again for as long as it is the only legal move.
+    RepeatedMove(SmolStr),
 }
 
 pub trait BoardWidget: Send + Sync {

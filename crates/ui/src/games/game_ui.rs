@@ -51,11 +51,12 @@ pub trait GameUi: Sync {
     fn describe(&self, made: &Move, names: &SeatNames) -> String;
 
     /// The same for the move that led to `now`, with what it set off. `before` is None unless it came just before.
-    fn narrate(&self, made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
+    /// The `earlier` moves of the turn, which [`GameUi::continues_turn`] allows, have not been told yet.
+    fn narrate(&self, _earlier: &[Move], made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
         self.describe(made, &now.names)
     }
 
-    /// Whether a player who is still in turn after this move needs only the prompt again, and not the position.
+    /// Whether a player who is still in turn after this move is in the same turn, and so needs only the prompt again.
     fn continues_turn(&self, _name: &str) -> bool {
         false
     }
@@ -69,7 +70,13 @@ pub trait GameUi: Sync {
     }
 
     /// The wire name of a move as a person typed it. It may be illegal, and no command may read as one.
-    fn read_move(&self, typed: &str) -> Option<SmolStr>;
+    /// `legal` is empty unless it is the person's turn.
+    fn read_move(&self, typed: &str, legal: &[SmolStr]) -> Option<SmolStr>;
+
+    /// Whether the typed move is to be made again for as long as it is the only legal one.
+    fn is_repeated(&self, _typed: &str) -> bool {
+        false
+    }
 
     /// The question to ask if `name` is only the first half of a legal move.
     fn follow_up(&self, _snapshot: &GameSnapshot, _name: &str) -> Option<FollowUpQuestion> {
@@ -109,7 +116,7 @@ impl GameUi for UnknownGameUi {
         format!("type {name}")
     }
 
-    fn read_move(&self, _typed: &str) -> Option<SmolStr> {
+    fn read_move(&self, _typed: &str, _legal: &[SmolStr]) -> Option<SmolStr> {
         None
     }
 }

@@ -16,14 +16,14 @@ pub fn default_table(cx: &AppContext, game: &GameInfo, alone: bool) -> Create {
     let mut last = cx.model.last_tables.get(&game.game).cloned().unwrap_or_default();
     last.options.0.retain(|name, _| game.options.iter().any(|option| option.name == *name));
     let seats = last.seats.unwrap_or(2);
-    let still_fits =
-        (game.min_seats..=game.max_seats).contains(&seats) && last.bots.iter().all(|bot| game.bots.contains(bot));
+    let still_fits = game.all_seats().contains(&seats) && last.bots.iter().all(|bot| game.bots.contains(bot));
     if last.game == game.game && still_fits && (last.bots.len() + 1 == seats) == alone {
         return last;
     }
-    last.options.0.remove(CLOCK.name);
+    let mut options = game.options_chosen(seats, &last.options);
+    options.0.remove(CLOCK.name);
     let bots = usual_bot(game).filter(|_| alone).into_iter().collect();
-    Create { game: game.game.clone(), seats: Some(2), bots, options: last.options, ..Create::default() }
+    Create { game: game.game.clone(), seats: Some(2), bots, options, ..Create::default() }
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +33,7 @@ enum NewTableField {
     Opponent(usize),
     First,
     Rule(RuleField),
+    Rated,
     Listed,
 }
 
@@ -42,16 +43,23 @@ pub struct NewTableForm {
     opponents: Vec<Option<SmolStr>>,
     bots_first: bool,
     options: Options,
+    rated: bool,
     private: bool,
     form: Form,
 }
 
 impl NewTableForm {
     pub fn new(cx: &AppContext, game: &GameInfo, alone: bool) -> NewTableForm {
-        let Create { seats, bots, bots_first, options, private, .. } = default_table(cx, game, alone);
-        let mut opponents = vec![None; seats.unwrap_or(2).saturating_sub(1 + bots.len())];
+        let Create { seats, bots, bots_first, options, private, rated, .. } = default_table(cx, game, alone);
+        let seats = seats.unwrap_or(2);
+        let options = game.options_chosen(seats, &options);
+        let mut opponents = vec![None; seats.saturating_sub(1 + bots.len())];
         opponents.extend(bots.into_iter().map(Some));
-        NewTableForm { game: game.clone(), opponents, bots_first, options, private, form: Form::default() }
+        NewTableForm { game: game.clone(), opponents, bots_first, options, rated, private, form: Form::default() }
+    }
+
+    fn seats(&self) -> usize {
+        self.opponents.len() + 1
     }
 
     fn is_alone(&self) -> bool {
@@ -60,7 +68,7 @@ impl NewTableForm {
 
     /// As the server will read them: alone against bots there is no clock unless one is set.
     fn options_in_effect(&self) -> Options {
-        let mut options = self.options.clone();
+        let mut options = self.game.options_for(self.seats(), &self.options);
         if self.is_alone() {
             options.0.entry(CLOCK.name.into()).or_insert(Value::Integer(0));
         }
@@ -71,20 +79,24 @@ impl NewTableForm {
         use NewTableField::*;
         let game = &self.game;
         let mut rows = vec![FormRow::choice(Game, "Game", safe(&game.title), "Press ? for the rules.")];
-        if game.min_seats < game.max_seats {
-            rows.push(FormRow::choice(Seats, "Players", self.opponents.len() + 1, "How many play, with you."));
+        rows.extend(rules::rows(game, &self.options_in_effect(), Rule));
+        if game.all_seats().count() > 1 {
+            rows.push(FormRow::choice(Seats, "Players", self.seats(), "How many play, with you."));
         }
         let levels = format!("A friend, or a bot. From the weakest to the strongest: {}.", safe(&game.bots.join(", ")));
         for (index, opponent) in self.opponents.iter().enumerate() {
             let label = if self.opponents.len() == 1 { "Opponent".into() } else { format!("Opponent {}", index + 1) };
             let who = opponent.as_ref().map_or("a friend".into(), |bot| format!("{} (bot)", safe(bot)));
-            rows.push(FormRow::choice(Opponent(index), label, who, &levels));
+            let style = opponent.as_ref().and_then(|bot| game.bot_styles.get(bot)).map(|style| safe(style) + " ");
+            rows.push(FormRow::choice(Opponent(index), label, who, format!("{}{levels}", style.unwrap_or_default())));
         }
         if self.is_alone() {
             let first = if self.bots_first { "the computer" } else { "you" };
             rows.push(FormRow::choice(First, "Who starts", first, "A rematch passes the first move round."));
+        } else {
+            let help = "A casual game changes no rating. Nor does one with house rules or a built-in bot.";
+            rows.push(FormRow::choice(Rated, "Rated or casual", if self.rated { "rated" } else { "casual" }, help));
         }
-        rows.extend(rules::rows(game, &self.options_in_effect(), Rule));
         let unlisted = "An unlisted table is found only by its code.";
         rows.push(FormRow::choice(Listed, "Listed in the lobby", yes_or_no(!self.private), unlisted));
         rows
@@ -99,8 +111,8 @@ impl NewTableForm {
                 }
             }
             NewTableField::Seats => {
-                let counts: Vec<_> = (self.game.min_seats.max(2)..=self.game.max_seats.min(games::MAX_SEATS)).collect();
-                let seats = step_choice(&counts, &(self.opponents.len() + 1), edit);
+                let counts: Vec<_> = (2..=games::MAX_SEATS).filter(|it| self.game.all_seats().contains(it)).collect();
+                let seats = step_choice(&counts, &self.seats(), edit);
                 self.opponents.resize(seats - 1, self.opponents.last().cloned().flatten());
             }
             NewTableField::Opponent(index) => {
@@ -111,13 +123,14 @@ impl NewTableForm {
             }
             NewTableField::First => edit.apply_to_switch(&mut self.bots_first),
             NewTableField::Listed => edit.apply_to_switch(&mut self.private),
+            NewTableField::Rated => edit.apply_to_switch(&mut self.rated),
             NewTableField::Rule(setting) => {
-                let (shown, given) = (self.options_in_effect(), self.options.is_given(&CLOCK));
-                self.options = shown.clone();
-                rules::edit(&self.game, &mut self.options, setting, edit);
-                if !given && self.options.0.get(CLOCK.name) == shown.0.get(CLOCK.name) {
-                    self.options.0.remove(CLOCK.name);
-                }
+                let shown = self.options_in_effect();
+                let mut edited = shown.clone();
+                rules::edit(&self.game, &mut edited, setting, edit);
+                // What was only implied by the players stays so, to change when they do.
+                edited.0.retain(|name, value| self.options.0.contains_key(name) || shown.0.get(name) != Some(value));
+                self.options = edited;
             }
         }
     }
@@ -125,12 +138,12 @@ impl NewTableForm {
     fn create(&self) -> Create {
         Create {
             game: self.game.game.clone(),
-            seats: Some(self.opponents.len() + 1),
+            seats: Some(self.seats()),
             bots: self.opponents.iter().flatten().cloned().collect(),
             bots_first: self.bots_first && self.is_alone(),
-            options: self.options.clone(),
+            options: self.game.options_for(self.seats(), &self.options),
             private: self.private,
-            rated: true,
+            rated: self.rated || self.is_alone(),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A game's options as rows of a form and as help, built from the server's description of them.
 
 use games::CLOCK;
-use protocol::{GameInfo, OptionInfo, OptionType, Options, PresetInfo, Value};
+use protocol::{GameInfo, OptionType, Options, Value};
 
 use crate::widgets::{FieldEdit, FormRow, step_choice};
-use crate::words::{house_rules, option_value, rules_in_force, safe, safe_lines};
+use crate::words::{option_value, preset_of, rules_in_force, safe, safe_lines, value_of};
 
 #[derive(Clone, Copy)]
 pub enum RuleField {
@@ -13,41 +13,38 @@ pub enum RuleField {
     Option(usize),
 }
 
-fn preset_of<'a>(game: &'a GameInfo, options: &Options) -> Option<&'a PresetInfo> {
-    game.presets.iter().find(|preset| house_rules(&preset.options, game).eq(house_rules(options, game)))
-}
-
-fn value_of(option: &OptionInfo, options: &Options) -> Value {
-    options.0.get(&option.name).unwrap_or(&option.default).clone()
-}
-
+/// The named sets, the single rules, and the clock. A rule that no named set accounts for is always in view.
 pub fn rows<Id>(game: &GameInfo, options: &Options, id: impl Fn(RuleField) -> Id) -> Vec<FormRow<Id>> {
-    let (name, help) =
-        preset_of(game, options).map_or(("your own", "The house rules below."), |it| (&it.name, &it.help));
-    let preset =
-        (!game.presets.is_empty()).then(|| FormRow::choice(id(RuleField::Preset), "Rules", safe(name), safe(help)));
-    let row = |(index, option): (usize, &OptionInfo)| {
-        let indent = if option.name == CLOCK.name { "" } else { "  " };
-        let (label, value) = (format!("{indent}{}", safe(&option.label)), option_value(&value_of(option, options)));
-        FormRow::choice(id(RuleField::Option(index)), label, value, safe(&option.help))
-    };
+    let (preset, mut rows) = (preset_of(options, game), Vec::new());
+    if !game.presets.is_empty() {
+        let (name, help) = preset.map_or(("your own", "The house rules below."), |it| (&it.name, &it.help));
+        rows.push(FormRow::choice(id(RuleField::Preset), "Rules", safe(name), safe(help)));
+        rows.push(FormRow::expander(id(RuleField::Preset), "Single rules", "Change the rules one by one."));
+    }
     let known = game.options.iter().enumerate().filter(|(_, option)| option.kind != OptionType::Unknown);
     let (clock, house): (Vec<_>, Vec<_>) = known.partition(|(_, option)| option.name == CLOCK.name);
-    clock.into_iter().map(row).chain(preset).chain(house.into_iter().map(row)).collect()
+    for (index, option) in house.into_iter().chain(clock) {
+        let (value, is_rule) = (value_of(option, options), option.name != CLOCK.name && !game.presets.is_empty());
+        let label = format!("{}{}", if is_rule { "  " } else { "" }, safe(&option.label));
+        let row = FormRow::choice(id(RuleField::Option(index)), label, option_value(option, value), safe(&option.help));
+        let is_told = *value == option.default || preset.is_some_and(|it| it.options.0.contains_key(&option.name));
+        rows.push(if is_rule && is_told { row.detail() } else { row });
+    }
+    rows
 }
 
 pub fn edit(game: &GameInfo, options: &mut Options, setting: RuleField, edit: FieldEdit) {
     let RuleField::Option(index) = setting else {
         let presets: Vec<_> = game.presets.iter().map(Some).collect();
-        if let (Some(preset), FieldEdit::Step(_)) = (step_choice(&presets, &preset_of(game, options), edit), edit) {
+        if let (Some(preset), FieldEdit::Step(_)) = (step_choice(&presets, &preset_of(options, game), edit), edit) {
             options.0.retain(|name, _| name == CLOCK.name);
             options.0.extend(preset.options.0.clone());
         }
         return;
     };
     let Some(option) = game.options.get(index) else { return };
-    let value = match (&option.kind, value_of(option, options)) {
-        (OptionType::Integer { min, max }, Value::Integer(number)) => {
+    let value = match (&option.kind, value_of(option, options).clone()) {
+        (OptionType::Integer { min, max, .. }, Value::Integer(number)) => {
             Value::Integer(edit.apply_to_number(number, *min, *max))
         }
         (OptionType::Choice { choices }, Value::Choice(word)) => Value::Choice(step_choice(choices, &word, edit)),

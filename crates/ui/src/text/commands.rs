@@ -252,7 +252,7 @@ mod tests {
     #[test]
     fn no_command_reads_as_a_move() {
         for word in COMMAND_WORDS.iter().flat_map(|(_, words)| *words) {
-            assert!(crate::games::ALL.iter().all(|ui| ui.read_move(word).is_none()), "{word}");
+            assert!(crate::games::ALL.iter().all(|ui| ui.read_move(word, &[]).is_none()), "{word}");
         }
     }
 }

@@ -161,7 +161,8 @@ impl TextSession<'_> {
         if state.status == Status::Playing {
             self.output.lines(words::match_score(state));
         }
-        self.output.lines(narration::last_move(None, state));
+        self.untold.clear();
+        self.output.lines(narration::last_move(&[], None, state));
         self.print_absences();
         match state.status {
             Status::Over => self.print_result(state),
@@ -186,14 +187,24 @@ impl TextSession<'_> {
             _ => {
                 self.reminder = None;
                 if state.seq > before.seq {
-                    self.output.prose(narration::last_move(Some(before), state).unwrap_or_default());
+                    self.print_move(before, state);
                 }
                 match state.status {
+                    _ if self.repeat_move(state).await => {}
                     Status::Over => self.print_result(state),
                     _ => self.print_turn(before, state),
                 }
             }
         }
+    }
+
+    fn print_move(&mut self, before: &State, state: &State) {
+        if let Some(made) = narration::unfinished_turn(state) {
+            return self.untold.push(made.clone());
+        }
+        let mover = state.last.as_ref().map(|made| made.seat);
+        let earlier: Vec<_> = self.untold.extract_if(.., |made| Some(made.seat) == mover).collect();
+        self.output.prose(narration::last_move(&earlier, Some(before), state).unwrap_or_default());
     }
 
     fn print_turn(&mut self, before: &State, state: &State) {

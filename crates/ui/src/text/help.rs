@@ -158,6 +158,9 @@ impl TextSession<'_> {
             let bots = list(&game.bots, "and");
             self.output.line(format!("{}: {}, for {} players.", game.game, game.title, seat_range(game)));
             self.output.indented(format!("Its bots, from the weakest: {bots}."));
+            for (bot, style) in game.bots.iter().filter_map(|bot| game.bot_styles.get_key_value(bot)) {
+                self.output.indented(format!("{bot}: {style}"));
+            }
         }
         Ok(())
     }
@@ -165,7 +168,7 @@ impl TextSession<'_> {
     pub fn list_options(&mut self, game: Option<&str>) -> CommandResult {
         let game = self.resolve_game(game)?;
         for option in &game.options {
-            let (values, usual) = (option_values(option), option_value(&option.default));
+            let (values, usual) = (option_values(option), option_value(option, &option.default));
             self.output.line(format!("{}: {values}; usually {usual}", option.name));
             self.output.indented(&option.help);
         }
@@ -192,7 +195,7 @@ fn entries_of(command: Command) -> Vec<HelpEntry> {
 }
 
 pub fn seat_range(game: &GameInfo) -> String {
-    match (game.min_seats, game.max_seats) {
+    match game.all_seats().into_inner() {
         (fewest, most) if fewest == most => most.to_string(),
         (fewest, most) => format!("{fewest} to {most}"),
     }

@@ -6,12 +6,15 @@ use protocol::{Code, ErrorCode, Request, SmolStr, State, Status};
 
 use super::session::{CommandError, CommandResult, PendingQuestion, TextSession, UnfinishedMove};
 use crate::games::{self as game_uis, GameSnapshot};
+use crate::repeated_move::RepeatedMove;
 use crate::words::SeatNames;
 
 impl TextSession<'_> {
     pub fn looks_like_a_move(&self, typed: &str) -> bool {
-        let listed = self.current_state().is_some_and(|state| state.legal.iter().any(|name| name == typed));
-        let is_read = game_uis::ALL.iter().any(|ui| ui.read_move(typed).is_some());
+        let state = self.current_state();
+        let legal = state.as_ref().map_or(&[][..], |state| &state.legal);
+        let listed = legal.iter().any(|name| name == typed);
+        let is_read = game_uis::ALL.iter().any(|ui| ui.read_move(typed, legal).is_some());
         // A game's name can read as a move, as `eights` does.
         listed || (is_read && !self.is_game(typed.split_whitespace().next().unwrap_or_default()))
     }
@@ -20,16 +23,22 @@ impl TextSession<'_> {
     pub fn waits_for_bots(&self) -> bool {
         self.current_state().is_some_and(|state| {
             let thinking = state.status == Status::Playing && state.legal.is_empty() && state.is_mine();
-            self.model.outage.is_none() && state.is_alone_against_bots() && (thinking || state.match_goes_on())
+            let is_busy =
+                thinking || state.match_goes_on() || (state.turn.is_some() && self.repeated_move.is_running());
+            self.model.outage.is_none() && state.is_alone_against_bots() && is_busy
         })
     }
 
     pub async fn make_move(&mut self, typed: &str) -> CommandResult {
         let state = self.my_turn()?;
         let (ui, snapshot) = (game_uis::find(&state.game), GameSnapshot::of(&state).ok_or("the game has not begun")?);
-        let name = ui.read_move(typed).unwrap_or_else(|| typed.into());
+        let name = ui.read_move(typed, &state.legal).unwrap_or_else(|| typed.into());
         if state.legal.contains(&name) {
-            return self.send_move(state.table, state.seq, name).await;
+            self.send_move(state.table, state.seq, name.clone()).await?;
+            if ui.is_repeated(typed) {
+                self.repeated_move = RepeatedMove::after(state.table, state.seq, name);
+            }
+            return Ok(());
         } else if let Some(follow_up) = ui.follow_up(&snapshot, &name) {
             self.output.line(&follow_up.question);
             self.question =
@@ -81,6 +90,16 @@ impl TextSession<'_> {
             Err(refusal) if refusal.code == ErrorCode::Stale => Err("the game moved on before that arrived".into()),
             Err(refusal) => Err(refusal.into()),
         }
+    }
+
+    /// Whether a repeated move has been made once more.
+    pub async fn repeat_move(&mut self, state: &State) -> bool {
+        let Some(again) = self.repeated_move.next(state) else { return false };
+        let accepted = self.call(again).await.is_ok();
+        if !accepted {
+            self.repeated_move = RepeatedMove::default();
+        }
+        accepted
     }
 
     pub async fn hint(&mut self) -> CommandResult {

@@ -19,7 +19,7 @@ impl TextSession<'_> {
         if let Some(bot) = bots.last().cloned().or_else(|| usual_bot(&game)).filter(|_| alone) {
             bots.resize(bots.len().max(seats.saturating_sub(1)), bot);
         }
-        let options = options.unwrap_or_else(|| self.last_rules(&game));
+        let options = game.options_for(seats, &options.unwrap_or_else(|| self.last_rules(&game)));
         let create = Create { game: game.game, seats: Some(seats), bots, bots_first, options, private, rated: !casual };
         self.open_table(create).await?;
         self.drain_events().await;
@@ -41,7 +41,11 @@ impl TextSession<'_> {
 
     /// The house rules of the last table that the person opened. Its clock was for those players, and is not kept.
     fn last_rules(&mut self, game: &GameInfo) -> Options {
-        let mut options = self.model.last_tables.get(&game.game).map(|last| last.options.clone()).unwrap_or_default();
+        let mut options = self
+            .model
+            .last_tables
+            .get(&game.game)
+            .map_or_else(Options::default, |last| game.options_chosen(last.seats.unwrap_or(2), &last.options));
         options.0.retain(|name, _| name != CLOCK.name && game.options.iter().any(|option| option.name == *name));
         if let (Some(_), Some(plain)) = (rules_in_short(&options, game), game.presets.first()) {
             self.output.line(format!("Your last house rules are kept. To play without, add the word {}.", plain.name));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use client::{Call, ClientModel, Link, call};
-use protocol::{Code, ErrorCode, GameInfo, Refusal, Request, Seat, SmolStr};
+use protocol::{Code, ErrorCode, GameInfo, Move, Refusal, Request, Seat, SmolStr};
 use tokio::time::Instant;
 
 use super::TextReplay;
@@ -12,6 +12,7 @@ use super::output::OutputBuffer;
 use super::season_text::SeasonSnapshot;
 use crate::LocalServer;
 use crate::games::FollowUpQuestion;
+use crate::repeated_move::RepeatedMove;
 use crate::words::list;
 
 pub struct TextSession<'a> {
@@ -22,6 +23,9 @@ pub struct TextSession<'a> {
     pub current: Option<Code>,
     /// Whether the current table has been described since it became so.
     pub table_printed: bool,
+    /// The moves of a bot's turn there, which are told once it is over.
+    pub untold: Vec<Move>,
+    pub repeated_move: RepeatedMove,
     pub last_finished: Option<Code>,
     /// The tables of the latest list, which can be named by their numbers.
     pub listed: Vec<Code>,
@@ -94,6 +98,8 @@ impl<'a> TextSession<'a> {
             local_server,
             current: None,
             table_printed: false,
+            untold: Vec::new(),
+            repeated_move: RepeatedMove::default(),
             last_finished: None,
             listed: Vec::new(),
             next_page: None,

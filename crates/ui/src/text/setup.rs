@@ -27,7 +27,7 @@ impl TableSetup {
             } else if let Some(bot) = game.bots.iter().find(|bot| **bot == word) {
                 setup.bots.push(bot.clone());
             } else if let Ok(seats) = word.parse() {
-                if !(game.min_seats..=game.max_seats).contains(&seats) {
+                if !game.all_seats().contains(&seats) {
                     return Err(format!("{} is for {} players", game.title, seat_range(game)).into());
                 }
                 setup.seats = Some(seats);
@@ -76,14 +76,20 @@ pub fn read_option(game: &GameInfo, typed: &str) -> Result<(SmolStr, Value), Str
             Some(Value::Integer(0))
         }
         (OptionType::Boolean, value @ Value::Boolean(_)) | (OptionType::Unknown, value) => Some(value),
-        (OptionType::Integer { min, max }, Value::Integer(number)) if (*min..=*max).contains(&number) => {
+        (OptionType::Integer { min, max, .. }, Value::Integer(number)) if (*min..=*max).contains(&number) => {
             Some(Value::Integer(number))
         }
-        (OptionType::Choice { choices }, Value::Choice(word)) if choices.contains(&word) => Some(Value::Choice(word)),
+        (OptionType::Choice { choices }, value) => read_choice(choices, &value.to_string()).cloned().map(Value::Choice),
         _ => None,
     };
     let wrong = || format!("write {}=VALUE, where VALUE is {}", option.name, option_values(option));
     Ok((option.name.clone(), value.ok_or_else(wrong)?))
+}
+
+/// The choice itself, or the only word that begins so, as `jack` does with `j`.
+fn read_choice<'a>(choices: &'a [SmolStr], typed: &str) -> Option<&'a SmolStr> {
+    let mut begun = choices.iter().filter(|choice| choice.starts_with(typed) && typed.starts_with(char::is_alphabetic));
+    choices.iter().find(|choice| *choice == typed).or_else(|| begun.next().filter(|_| begun.next().is_none()))
 }
 
 #[cfg(test)]
@@ -103,9 +109,18 @@ mod tests {
     }
 
     #[test]
+    fn a_rank_is_read_as_on_a_card() {
+        let setup = read("wild=J skip=8 casual").unwrap();
+        let options = [("wild", "jack"), ("skip", "8")].map(|(name, rank)| (name, Value::Choice(rank.into())));
+        assert_eq!((setup.options, setup.casual), (Some(options.into_iter().collect()), true));
+    }
+
+    #[test]
     fn a_wrong_word_is_answered_with_what_is_right() {
         for (words, advice) in [
-            ("5", "2 to 4 players"),
+            ("9", "2 to 8 players"),
+            ("skip=1", "none, ace, 2"),
+            ("draw_limit=99", "or 0 for no limit"),
             ("hand=11", "3 to 10"),
             ("twos", "off, draw or stack"),
             ("jokers=yes", "queens_skip"),

@@ -16,17 +16,46 @@ pub struct FormRow<Id> {
     label: String,
     value: String,
     help: String,
-    is_text: bool,
+    kind: RowKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum RowKind {
+    Choice,
+    Text,
+    /// Shows and hides the details.
+    Expander,
+    Detail,
 }
 
 impl<Id> FormRow<Id> {
     /// A value that the arrows step through. A number may be typed too.
     pub fn choice(id: Id, label: impl ToString, value: impl ToString, help: impl ToString) -> FormRow<Id> {
-        FormRow { id, label: label.to_string(), value: value.to_string(), help: help.to_string(), is_text: false }
+        FormRow {
+            id,
+            label: label.to_string(),
+            value: value.to_string(),
+            help: help.to_string(),
+            kind: RowKind::Choice,
+        }
     }
 
     pub fn text(id: Id, label: &str, value: &str, help: &str) -> FormRow<Id> {
-        FormRow { is_text: true, ..FormRow::choice(id, label, value, help) }
+        FormRow { kind: RowKind::Text, ..FormRow::choice(id, label, value, help) }
+    }
+
+    /// The row that shows and hides the form's details. It is never edited.
+    pub fn expander(id: Id, label: &str, help: &str) -> FormRow<Id> {
+        FormRow { kind: RowKind::Expander, ..FormRow::choice(id, label, "", help) }
+    }
+
+    /// Makes it a choice that is shown only once the form is expanded.
+    pub fn detail(self) -> FormRow<Id> {
+        FormRow { kind: RowKind::Detail, ..self }
+    }
+
+    fn is_text(&self) -> bool {
+        self.kind == RowKind::Text
     }
 }
 
@@ -94,6 +123,7 @@ pub enum FormEvent<Id> {
 pub struct Form {
     list: List,
     typing: bool,
+    expanded: bool,
     /// The column of the arrows that step back.
     back: u16,
     button: Rect,
@@ -104,19 +134,32 @@ impl Form {
         KeyHint::list(&[("enter", submit), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")])
     }
 
-    pub fn input<Id: Clone>(&mut self, rows: &[FormRow<Id>], input: Input) -> FormEvent<Id> {
+    fn shown<'a, Id>(&self, rows: &'a [FormRow<Id>]) -> Vec<&'a FormRow<Id>> {
+        rows.iter().filter(|row| self.expanded || row.kind != RowKind::Detail).collect()
+    }
+
+    fn edit<Id: Clone>(&mut self, row: &FormRow<Id>, edit: FieldEdit) -> FormEvent<Id> {
+        if row.kind == RowKind::Expander {
+            edit.apply_to_switch(&mut self.expanded);
+            return FormEvent::Moved;
+        }
+        FormEvent::Edited(row.id.clone(), edit)
+    }
+
+    pub fn input<Id: Clone>(&mut self, all_rows: &[FormRow<Id>], input: Input) -> FormEvent<Id> {
+        let rows = self.shown(all_rows);
         let Some(row) = rows.get(self.list.cursor).or(rows.last()) else { return FormEvent::Ignored };
         let first = !std::mem::take(&mut self.typing);
         let edit = match input {
             Input::Key(Key::Enter) => return FormEvent::Submitted,
             Input::Mouse(Mouse::Press, at) if self.button.contains(at) => return FormEvent::Submitted,
             Input::Key(Key::Esc) => return FormEvent::Cancelled,
-            Input::Key(Key::Tab) => return self.input(rows, Key::Down.into()),
-            Input::Key(Key::BackTab) => return self.input(rows, Key::Up.into()),
+            Input::Key(Key::Tab) => return self.input(all_rows, Key::Down.into()),
+            Input::Key(Key::BackTab) => return self.input(all_rows, Key::Up.into()),
             Input::Key(Key::Left) => FieldEdit::Step(-1),
             Input::Key(Key::Right) => FieldEdit::Step(1),
-            Input::Key(Key::Char(' ')) if !row.is_text => FieldEdit::Step(1),
-            Input::Key(Key::Char(typed)) | Input::Pasted(typed) if row.is_text || typed.is_ascii_digit() => {
+            Input::Key(Key::Char(' ')) if !row.is_text() => FieldEdit::Step(1),
+            Input::Key(Key::Char(typed)) | Input::Pasted(typed) if row.is_text() || typed.is_ascii_digit() => {
                 FieldEdit::Type { typed, first }
             }
             Input::Key(Key::Backspace) => FieldEdit::Erase,
@@ -124,20 +167,19 @@ impl Form {
             _ => {
                 return match (self.list.input(input, rows.len()), input) {
                     (ListEvent::Ignored, _) => FormEvent::Ignored,
-                    (ListEvent::Chosen(index), Input::Mouse(_, at)) if at.x >= self.back => FormEvent::Edited(
-                        rows[index].id.clone(),
-                        FieldEdit::Step(if at.x <= self.back + 1 { -1 } else { 1 }),
-                    ),
+                    (ListEvent::Chosen(index), Input::Mouse(_, at)) if at.x >= self.back => {
+                        self.edit(rows[index], FieldEdit::Step(if at.x <= self.back + 1 { -1 } else { 1 }))
+                    }
                     _ => FormEvent::Moved,
                 };
             }
         };
         self.typing = !matches!(edit, FieldEdit::Step(_));
-        FormEvent::Edited(row.id.clone(), edit)
+        self.edit(row, edit)
     }
 
     pub fn draw<Id>(&mut self, canvas: &mut Canvas, title: &str, rows: &[FormRow<Id>], submit: &str) {
-        let theme = canvas.theme;
+        let (theme, rows) = (canvas.theme, self.shown(rows));
         let mut area = canvas.dialog(title, WIDTH, rows.len() as u16 + 1 + HELP_ROWS);
         let button = Line::styled(format!(" {submit} "), theme.selected().bold()).right_aligned();
         self.button = canvas.line(Rect { y: area.bottom(), height: 1, ..area }, button);
@@ -145,15 +187,20 @@ impl Form {
         area.cut_bottom(1);
 
         let lines = rows.iter().map(|row| {
-            let arrow = |arrow| Span::styled(if row.is_text { "  " } else { arrow }, theme.faint());
-            Line::from(vec![column(&row.label, LABELS).into(), arrow("‹ "), row.value.as_str().bold(), arrow(" ›")])
+            let arrow = |arrow| Span::styled(if row.is_text() { "  " } else { arrow }, theme.faint());
+            let value = match row.kind {
+                RowKind::Expander if self.expanded => "hide",
+                RowKind::Expander => "show",
+                _ => &row.value,
+            };
+            Line::from(vec![column(&row.label, LABELS).into(), arrow("‹ "), value.bold(), arrow(" ›")])
         });
         let current = self.list.draw(canvas, area, lines.collect(), true);
         self.back = current.x + LABELS;
         if let Some(row) = rows.get(self.list.cursor) {
             canvas.lines(help_area, paragraph(&row.help, help_area.width, theme.faint()));
             let end = (self.back + 2 + width(&row.value)).min(current.right());
-            canvas.cursor = row.is_text.then_some(Position::new(end, current.y));
+            canvas.cursor = row.is_text().then_some(Position::new(end, current.y));
         }
     }
 }

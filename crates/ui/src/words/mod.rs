@@ -17,6 +17,8 @@ pub use names::SeatNames;
 pub use phrases::{count, day, duration, list, time_left, yes_or_no};
 pub use prompts::{asker, linking_removes, offer, online_player, opponents, rated, resigning_loses};
 pub use result::{SealCheck, match_score, past_game, verdict};
-pub use rules::{house_rules, option_value, option_values, rules_in_force, rules_in_short, usual_bot};
+pub use rules::{
+    house_rules, option_value, option_values, preset_of, rules_in_force, rules_in_short, usual_bot, value_of,
+};
 pub use safe::{safe, safe_lines};
 pub use spelling::CardSpelling;

@@ -1,7 +1,7 @@
 //! The rules in force at a table, from its options and their description.
 
 use games::CLOCK;
-use protocol::{GameInfo, OptionInfo, OptionType, Options, SmolStr, Value};
+use protocol::{GameInfo, OptionInfo, OptionType, Options, PresetInfo, SmolStr, Value};
 
 use super::{duration, list, safe, yes_or_no};
 
@@ -11,10 +11,27 @@ pub fn house_rules<'a>(options: &'a Options, game: &'a GameInfo) -> impl Iterato
     given.filter(|&(option, value)| option.name != CLOCK.name && *value != option.default)
 }
 
+/// The named set that these options are, at a table of any size.
+pub fn preset_of<'a>(options: &Options, game: &'a GameInfo) -> Option<&'a PresetInfo> {
+    let options = game.options_chosen(*game.all_seats().end(), options);
+    game.presets.iter().find(|preset| house_rules(&preset.options, game).eq(house_rules(&options, game)))
+}
+
+pub fn value_of<'a>(option: &'a OptionInfo, options: &'a Options) -> &'a Value {
+    options.0.get(&option.name).unwrap_or(&option.default)
+}
+
 /// A sentence for each house rule, and one for the clock if the table set it.
 pub fn rules_in_force(options: &Options, game: &GameInfo) -> Vec<String> {
-    let rules =
-        house_rules(options, game).map(|(option, value)| format!("{}. {}", setting(option, value), option.help));
+    let fill = |sentence: String, option: &OptionInfo| {
+        sentence.replace(&format!("{{{}}}", option.name), &value_of(option, options).to_string())
+    };
+    let rules = house_rules(options, game).map(|(option, value)| {
+        match option.in_force.get(value.to_string().as_str()).or(option.in_force.get("*")) {
+            Some(sentence) => game.options.iter().fold(sentence.clone(), fill),
+            None => format!("{}. {}", setting(option, value), option.help),
+        }
+    });
     let clock = options.is_given(&CLOCK).then(|| match options.number(&CLOCK) {
         0 => "There is no clock.".into(),
         seconds => format!("A turn may take {}.", duration(seconds.into())),
@@ -25,13 +42,12 @@ pub fn rules_in_force(options: &Options, game: &GameInfo) -> Vec<String> {
 /// A few words for a lobby's row: `family rules`, or `queens skip, match to 100`. None for the plain game.
 pub fn rules_in_short(options: &Options, game: &GameInfo) -> Option<String> {
     house_rules(options, game).next()?;
-    let preset = game
-        .presets
-        .iter()
-        .find(|preset| preset.options.0.len() > 1 && house_rules(&preset.options, game).eq(house_rules(options, game)));
-    let each = || house_rules(options, game).map(|(option, value)| setting(option, value).to_lowercase());
-    let words = preset.map_or_else(|| each().collect::<Vec<_>>().join(", "), |preset| format!("{} rules", preset.name));
-    Some(safe(&words).into_owned())
+    let preset = preset_of(options, game).filter(|preset| preset.options.0.len() > 1);
+    let others = house_rules(options, game)
+        .filter(|(option, _)| preset.is_none_or(|preset| !preset.options.0.contains_key(&option.name)))
+        .map(|(option, value)| setting(option, value).to_lowercase());
+    let words: Vec<_> = preset.map(|preset| format!("{} rules", preset.name)).into_iter().chain(others).collect();
+    Some(safe(&words.join(", ")).into_owned())
 }
 
 fn setting(option: &OptionInfo, value: &Value) -> String {
@@ -42,22 +58,27 @@ fn setting(option: &OptionInfo, value: &Value) -> String {
     }
 }
 
-/// An option's value as people type it.
-pub fn option_value(value: &Value) -> String {
-    if let Value::Boolean(on) = value { yes_or_no(*on).into() } else { safe(&value.to_string()).into() }
+/// An option's value as a form shows it.
+pub fn option_value(option: &OptionInfo, value: &Value) -> String {
+    match (&option.kind, value) {
+        (_, Value::Boolean(on)) => yes_or_no(*on).into(),
+        (OptionType::Integer { zero: Some(meaning), .. }, Value::Integer(0)) => safe(meaning).into(),
+        _ => safe(&value.to_string()).into(),
+    }
 }
 
 /// What an option can be set to: `3 to 10`, `off, draw or stack`.
 pub fn option_values(option: &OptionInfo) -> String {
     match &option.kind {
         OptionType::Boolean => "yes or no".into(),
-        OptionType::Integer { min, max } => format!("{min} to {max}"),
+        OptionType::Integer { max, zero: Some(meaning), .. } => format!("1 to {max}, or 0 for {}", safe(meaning)),
+        OptionType::Integer { min, max, .. } => format!("{min} to {max}"),
         OptionType::Choice { choices } => list(choices.iter().map(|choice| safe(choice)), "or"),
         OptionType::Unknown => "a value".into(),
     }
 }
 
-/// A fair match for a newcomer: neither the weakest nor the strongest, where there are three.
+/// A fair match for a newcomer: the middle one, or the stronger of two in the middle.
 pub fn usual_bot(game: &GameInfo) -> Option<SmolStr> {
     game.bots.get(game.bots.len() / 2).cloned()
 }
@@ -76,8 +97,12 @@ mod tests {
 
     #[test]
     fn only_what_differs_from_the_plain_game_is_told() {
-        let given = options(&[("hand", "5"), ("queens_skip", "yes"), ("clock", "30")]);
-        let told = ["Queens skip. After a queen, the next player is skipped.", "A turn may take 30 seconds."];
+        let given = options(&[("hand", "5"), ("draw", "jack"), ("twos", "draw"), ("clock", "30")]);
+        let told = [
+            "Every jack makes the next player draw 2 and lose the turn.",
+            "After a two, the next player draws 2 and loses the turn.",
+            "A turn may take 30 seconds.",
+        ];
         assert_eq!(rules_in_force(&given, &eights()), told);
         assert_eq!(rules_in_short(&options(&[("hand", "5"), ("clock", "0")]), &eights()), None);
     }
@@ -86,6 +111,7 @@ mod tests {
     fn a_named_set_of_rules_goes_by_its_name() {
         let short = |pairs| rules_in_short(&options(pairs), &eights()).unwrap();
         assert_eq!(short(&[("draw_limit", "1"), ("reshuffle", "yes")]), "quick rules");
+        assert_eq!(short(&[("draw_limit", "1"), ("reshuffle", "yes"), ("packs", "2")]), "quick rules, packs 2");
         assert_eq!(short(&[("twos", "stack"), ("match_to", "100")]), "twos stack, match to 100");
     }
 }

@@ -121,10 +121,10 @@ async fn the_form_sends_its_options_and_they_are_the_next_quick_game() {
     stage.asked();
     stage.answer("create", json!({"table": TABLE}));
     stage.press("c").await;
-    stage.click("greedy (bot)").await;
+    stage.click("strong (bot)").await;
     stage.click("you ›").await;
     stage.click("plain ›").await;
-    stage.press("\t10\r").await;
+    stage.press("\t \t10\r").await;
     let options = json!({"twos": "stack", "queens_skip": true, "aces_reverse": true, "reshuffle": true, "hand": 10});
     let create = json!({"type": "create", "game": "eights", "seats": 2, "bots": ["expert"], "bots_first": true, "options": options, "rated": true});
     assert_eq!(stage.asked(), std::slice::from_ref(&create));

@@ -1,7 +1,7 @@
 //! When the stock is gone and one rival is left, that rival's hand is known, and a win can be proved.
 
 use super::super::{Move, Position};
-use super::network::choices;
+use super::choices::{Drawing, choices};
 use crate::{Rng, Seat};
 
 /// Positions that the proof of one move may visit.
@@ -38,9 +38,11 @@ impl EndgameSolver<'_> {
         position.make(made, self.rng);
         match position.outcome {
             Some(outcome) => outcome.winners == self.prover.into(),
-            None if position.turn == self.prover => choices(&position).any(|next| self.wins_after(position, next)),
+            None if position.turn == self.prover => {
+                choices(&position, Drawing::Freely).any(|next| self.wins_after(position, next))
+            }
             None if self.opponent_model == OpponentModel::Greedy => self.wins_after(position, position.greedy_move()),
-            None => choices(&position).all(|next| self.wins_after(position, next)),
+            None => choices(&position, Drawing::Freely).all(|next| self.wins_after(position, next)),
         }
     }
 }

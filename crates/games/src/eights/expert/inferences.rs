@@ -3,8 +3,7 @@
 //! Someone who draws probably had nothing that fits, so every card held at that moment is none of the fitting ones.
 //! Such conclusions rest on habits, and a habit is no longer assumed once a player has been seen to break it.
 
-use super::super::position::fitting;
-use super::super::{Card, CardSet, Move, MoveEffects, Rank, Suit};
+use super::super::{Card, CardSet, Cards, HouseRules, Move, MoveEffects, Position, Rank, Suit};
 use crate::{MAX_SEATS, Seat};
 
 /// The habits that a player has kept so far.
@@ -14,7 +13,7 @@ pub enum PlayStyle {
     Unpredictable,
     /// Draws only when nothing fits.
     DrawsWhenForced,
-    /// Draws only when forced, follows suit with the highest penalty first, and keeps an eight until nothing else fits.
+    /// Draws only when forced, follows suit with the highest penalty first, and keeps a wild card until nothing else fits.
     Greedy,
 }
 
@@ -91,12 +90,12 @@ impl HandEstimate {
 
     /// The estimate narrowed to the `unseen` cards, unless too few of them are left for it to be true.
     #[inline(always)]
-    fn within(mut self, unseen: CardSet) -> Option<HandEstimate> {
+    fn within(mut self, unseen: Cards) -> Option<HandEstimate> {
         let mut needed = 0;
         for group in &mut self.groups[..self.len] {
-            group.among = group.among & unseen;
+            group.among = group.among & unseen.distinct();
             needed += usize::from(group.count);
-            if group.among.len() < needed {
+            if (unseen & group.among).len() < needed {
                 return None;
             }
         }
@@ -148,14 +147,14 @@ pub struct HandInference {
     pub plays: u8,
     /// The suit that the player last changed to, and how many of it they have played since.
     pub favourite: Option<(Suit, u8)>,
-    /// Whether the player's last card was an eight.
+    /// Whether the player's last card named a suit.
     named: bool,
 }
 
 impl HandInference {
     /// The hand as it looks to someone who has seen all but the `unseen` cards.
     #[inline(always)]
-    pub fn read(&self, unseen: CardSet) -> (PlayStyle, HandEstimate) {
+    pub fn read(&self, unseen: Cards) -> (PlayStyle, HandEstimate) {
         if self.style == PlayStyle::Greedy
             && let Some(estimate) = self.if_greedy.within(unseen)
         {
@@ -172,11 +171,11 @@ impl HandInference {
     }
 
     /// The hand as groups to deal. A greedy player who has just named a suit holds a card of it.
-    pub fn groups(&self, unseen: CardSet) -> Vec<CardGroup> {
+    pub fn groups(&self, unseen: Cards, wilds: CardSet) -> Vec<CardGroup> {
         let (style, estimate) = self.read(unseen);
         let mut groups = estimate.groups().to_vec();
         if let Some((suit, _)) = self.favourite.filter(|_| self.named && style == PlayStyle::Greedy) {
-            let of_suit = |group: &CardGroup| (group.among & CardSet::of_suit(suit)) - CardSet::EIGHTS;
+            let of_suit = |group: &CardGroup| (group.among & CardSet::of_suit(suit)) - wilds;
             if let Some(index) = groups.iter().position(|group| group.count > 0 && !of_suit(group).is_empty()) {
                 groups[index].count -= 1;
                 groups.push(CardGroup { among: of_suit(&groups[index]), count: 1 });
@@ -195,23 +194,23 @@ impl HandInference {
         self.if_greedy.add(count);
     }
 
-    fn play(&mut self, card: Card, named: Option<Suit>, pile: &PileBeforeMove) {
+    fn play(&mut self, card: Card, suit: Suit, wilds: CardSet, pile: &PileBeforeMove) {
         match (self.if_forced_draws.play(card), self.if_greedy.play(card)) {
             (false, _) => self.style = PlayStyle::Unpredictable,
             (true, false) if self.style == PlayStyle::Greedy => self.style = PlayStyle::DrawsWhenForced,
             _ => {}
         }
-        if CardSet::EIGHTS.contains(card) {
-            self.if_greedy.rule_out(pile.fitting() - CardSet::EIGHTS);
-        } else if card.suit() == pile.suit && pile.debt == 0 && card.rank() < Rank::Ten {
-            self.if_greedy.rule_out(card.above_in_suit() - CardSet::EIGHTS);
+        if wilds.contains(card) {
+            self.if_greedy.rule_out(pile.fitting - wilds);
+        } else if card.suit() == pile.suit && !pile.needs_same_rank && card.rank() < Rank::Ten {
+            self.if_greedy.rule_out(card.above_in_suit() - wilds);
         }
         self.plays = self.plays.saturating_add(1);
-        self.named = named.is_some();
-        self.favourite = match (named.unwrap_or(card.suit()), self.favourite) {
-            (suit, _) if named.is_some() || suit != pile.suit => Some((suit, 0)),
-            (suit, Some((favourite, since))) if suit == favourite => Some((suit, since.saturating_add(1))),
-            (_, unchanged) => unchanged,
+        self.named = wilds.contains(card);
+        self.favourite = match self.favourite {
+            _ if self.named || suit != pile.suit => Some((suit, 0)),
+            Some((favourite, since)) if suit == favourite => Some((suit, since.saturating_add(1))),
+            unchanged => unchanged,
         };
     }
 }
@@ -220,18 +219,20 @@ impl HandInference {
 pub struct PileBeforeMove {
     pub top: Card,
     pub suit: Suit,
-    pub debt: u8,
-    pub buried: CardSet,
+    pub fitting: CardSet,
+    pub needs_same_rank: bool,
+    pub buried: Cards,
 }
 
 impl PileBeforeMove {
-    fn fitting(&self) -> CardSet {
-        fitting(self.top, self.suit, self.debt)
+    pub fn of(position: &Position) -> PileBeforeMove {
+        let Position { top, suit, fitting, buried, .. } = *position;
+        PileBeforeMove { top, suit, fitting, needs_same_rank: position.needs_same_rank(), buried }
     }
 
     /// What lies under the top card after `made`, unless it has been reshuffled.
-    pub fn buried_after(&self, made: Move) -> CardSet {
-        if matches!(made, Move::Play(..)) { self.buried | self.top } else { self.buried }
+    pub fn buried_after(&self, made: Move) -> Cards {
+        if made.played().is_some() { self.buried + self.top } else { self.buried }
     }
 }
 
@@ -258,19 +259,21 @@ impl HandInferences {
         &self.0[seat.index()]
     }
 
-    pub fn note(&mut self, seat: Seat, made: Move, pile: &PileBeforeMove, effects: MoveEffects) {
+    pub fn note(&mut self, house: &HouseRules, seat: Seat, made: Move, pile: &PileBeforeMove, effects: MoveEffects) {
         let inference = &mut self.0[seat.index()];
-        match made {
-            Move::Play(card, named) => inference.play(card, named, pile),
-            Move::Draw | Move::Pass => inference.rule_out(pile.fitting()),
+        match made.played() {
+            Some((card, suit)) => inference.play(card, suit, house.wilds(), pile),
+            None => inference.rule_out(pile.fitting),
         }
         if made == Move::Draw && effects.took.is_none() {
             inference.add(1);
         }
         if effects.reshuffled {
-            self.0.iter_mut().for_each(|inference| inference.rule_out(pile.buried_after(made)));
+            // A card whose twin was not in the pile can still be in a hand.
+            let in_no_hand = CardSet::PACK - (house.deck() - pile.buried_after(made)).distinct();
+            self.0.iter_mut().for_each(|inference| inference.rule_out(in_no_hand));
         }
-        if let Some(took) = effects.took {
+        for took in [effects.forgot, effects.took].into_iter().flatten() {
             self.0[took.seat.index()].add(took.cards);
         }
     }

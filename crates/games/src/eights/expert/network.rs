@@ -1,12 +1,13 @@
-//! The learned part of `expert`: a small network that rates each choice.
+//! The learned part: a small network that rates each choice.
 //!
 //! The rows that describe a choice are summed and rectified. Two weighted sums of the result give the choice's logit,
 //! which ranks it among the others, and its chance of winning.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use super::super::{CardSet, Move, Position, Suit};
+use super::super::Move;
 use super::belief::BeliefState;
+use super::choices::{Drawing, choices};
 use super::features::{self, FeatureIndices, PositionFeatures};
 use crate::cpu::with_avx2;
 
@@ -21,11 +22,26 @@ pub const ROWS: usize = features::ROWS + 2;
 /// Stored weights are multiples of this.
 const WEIGHT_QUANTUM: f32 = 1.0 / 4096.0;
 
-static DUEL: LazyLock<PolicyNetwork> = LazyLock::new(|| PolicyNetwork::from_bytes(include_bytes!("duel.weights")));
-static CROWD: LazyLock<PolicyNetwork> = LazyLock::new(|| PolicyNetwork::from_bytes(include_bytes!("crowd.weights")));
+/// Each network is trained by itself, for the tables that it is used at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NetworkKind {
+    /// Two players.
+    Duel,
+    /// Three or four.
+    Crowd,
+    /// Any table and any rules, with one draw by choice in a turn at most.
+    Brisk,
+}
+
+impl NetworkKind {
+    pub(super) fn drawing(self) -> Drawing {
+        if self == NetworkKind::Brisk { Drawing::OnceATurn } else { Drawing::Freely }
+    }
+}
 
 pub struct PolicyNetwork {
     pub rows: Vec<WeightRow>,
+    pub drawing: Drawing,
 }
 
 /// A choice as the network sees it.
@@ -40,16 +56,22 @@ pub struct RatedMove {
 }
 
 impl PolicyNetwork {
-    pub fn for_table(position: &Position) -> &'static PolicyNetwork {
-        if position.playing.len() == 2 { &DUEL } else { &CROWD }
+    pub fn trained(kind: NetworkKind) -> &'static PolicyNetwork {
+        static LOADED: [OnceLock<PolicyNetwork>; 3] = [const { OnceLock::new() }; 3];
+        let bytes: &[u8] = match kind {
+            NetworkKind::Duel => include_bytes!("duel.weights"),
+            NetworkKind::Crowd => include_bytes!("crowd.weights"),
+            NetworkKind::Brisk => include_bytes!("brisk.weights"),
+        };
+        LOADED[kind as usize].get_or_init(|| PolicyNetwork::from_bytes(bytes, kind.drawing()))
     }
 
     /// Reads little-endian 16-bit weights, row by row.
-    fn from_bytes(bytes: &[u8]) -> PolicyNetwork {
+    fn from_bytes(bytes: &[u8], drawing: Drawing) -> PolicyNetwork {
         let weights: Vec<_> =
             bytes.as_chunks().0.iter().map(|&two| f32::from(i16::from_le_bytes(two)) * WEIGHT_QUANTUM).collect();
         assert_eq!(weights.len(), ROWS * WIDTH, "the weights were trained for other features");
-        PolicyNetwork { rows: weights.as_chunks().0.to_vec() }
+        PolicyNetwork { rows: weights.as_chunks().0.to_vec(), drawing }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -67,7 +89,7 @@ impl PolicyNetwork {
             || {
                 let known = PositionFeatures::of(belief);
                 let shared = self.sum([0.0; WIDTH], &known.table);
-                for choice in choices(&belief.position) {
+                for choice in choices(&belief.position, self.drawing) {
                     let rows = known.describe(&belief.position, choice);
                     let mut hidden = self.sum(shared, &rows);
                     hidden.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
@@ -86,28 +108,6 @@ impl PolicyNetwork {
         }
         sum
     }
-}
-
-/// The legal moves that differ in effect: one eight is as good as another.
-#[inline(always)]
-pub fn choices(position: &Position) -> impl Iterator<Item = Move> + use<> {
-    let playable = position.playable();
-    let last_card = position.hand().len() == 1;
-    let mut plain = if last_card { playable } else { playable - CardSet::EIGHTS }.iter();
-    let eight = (playable & CardSet::EIGHTS).iter().next().filter(|_| !last_card);
-    let mut suits = Suit::ALL.into_iter();
-    let mut other = (playable.is_empty() || position.may_draw()).then(|| position.draw_or_pass());
-    std::iter::from_fn(move || {
-        let play = plain.next().map(|card| Move::Play(card, None));
-        play.or_else(|| Some(Move::Play(eight?, Some(suits.next()?)))).or_else(|| other.take())
-    })
-}
-
-/// The move that takes no thought: the only one, or the last card.
-#[inline(always)]
-pub fn forced_move(position: &Position) -> Option<Move> {
-    let mut choices = choices(position);
-    choices.next().filter(|_| position.hand().len() == 1 || choices.next().is_none())
 }
 
 pub fn highest_logit(rated: &[RatedMove]) -> &RatedMove {

@@ -3,14 +3,12 @@
 
 use super::super::Move;
 use super::belief::BeliefState;
+use super::choices::forced_move;
 use super::endgame::{self, OpponentModel};
 use super::inferences::PlayStyle;
-use super::network::{PolicyNetwork, RatedMove, forced_move, highest_logit};
+use super::network::{NetworkKind, PolicyNetwork, RatedMove, highest_logit};
 use crate::{Rng, Seat};
 
-/// The work for one move, counted in moves made, with two players and with more. A larger table leaves fewer
-/// decisions, and the network judges them less well.
-const STEP_BUDGET: [u32; 2] = [30_000, 80_000];
 /// Rating one choice costs about as much as this many moves, and so does the preparation for it.
 const RATING_COST: u32 = 3;
 const REDEAL_COST: u32 = 12;
@@ -26,9 +24,12 @@ const PRIOR_WEIGHT: f32 = 0.002;
 /// Deals between two looks at which choices can be dropped.
 const DEALS_PER_PRUNING: u32 = 24;
 
-pub fn best_move(belief: &BeliefState, rng: &mut Rng) -> Move {
-    let position = &belief.position;
-    let (network, limit) = (PolicyNetwork::for_table(position), STEP_BUDGET[usize::from(position.playing.len() > 2)]);
+/// `limit` is the work that it may take, counted in moves made.
+pub fn best_move(belief: &BeliefState, network: NetworkKind, limit: u32, rng: &mut Rng) -> Move {
+    let (position, network) = (&belief.position, PolicyNetwork::trained(network));
+    if let Some(forced) = forced_move(position, network.drawing) {
+        return forced;
+    }
     let mut rated = Vec::new();
     network.rate(belief, &mut rated);
     rated.sort_by(|a, b| b.logit.total_cmp(&a.logit));
@@ -134,7 +135,7 @@ impl RolloutSearch {
             next = match belief.inferences.of(position.turn).style {
                 PlayStyle::Greedy if !own => position.greedy_move(),
                 PlayStyle::DrawsWhenForced if !own => position.random_move(rng),
-                _ if let Some(forced_move) = forced_move(position) => forced_move,
+                _ if let Some(forced_move) = forced_move(position, self.network.drawing) => forced_move,
                 _ => {
                     self.rated.clear();
                     self.network.rate(&belief, &mut self.rated);

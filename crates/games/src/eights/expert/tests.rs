@@ -1,14 +1,15 @@
 //! The parts of `expert` that can be right or wrong, and not just stronger or weaker.
 
-use super::super::{CardSet, HouseRules, Position, Suit, TwosRule};
-use super::belief::BeliefState;
+use super::super::tests::options;
+use super::super::{CardSet, Suit};
+use super::choices::{Drawing, choices};
 use super::endgame::{self, OpponentModel};
 use super::inferences::PlayStyle;
-use super::network::choices;
 use super::*;
 
-const FAMILY: HouseRules =
-    HouseRules { twos: TwosRule::Stack, queens_skip: true, aces_reverse: true, reshuffle: true, ..HouseRules::PLAIN };
+fn rules(rules: &str) -> HouseRules {
+    HouseRules::from(&options(rules))
+}
 
 /// Visits each moment of some games in which `bot` plays every seat.
 fn watch(
@@ -42,11 +43,11 @@ fn reading(belief: &BeliefState) -> (PlayStyle, bool) {
 
 #[test]
 fn what_is_read_of_a_tidy_player_is_always_true() {
-    let drawing = HouseRules { twos: TwosRule::Draw, draw_limit: 1, reshuffle: true, ..HouseRules::PLAIN };
-    for (seats, house) in [(2, HouseRules::PLAIN), (4, HouseRules::PLAIN), (3, FAMILY), (2, drawing)] {
+    let drawing = "twos=draw draw_limit=1 reshuffle=true";
+    for (seats, house) in [(2, ""), (4, ""), (3, "family"), (2, drawing), (6, "mau-mau packs=2"), (3, "switch")] {
         watch(
             seats,
-            house,
+            rules(house),
             |position, _| position.greedy_move(),
             |belief, _| assert_eq!(reading(belief), (PlayStyle::Greedy, true)),
         );
@@ -69,7 +70,7 @@ fn a_broken_habit_is_noticed() {
 
 #[test]
 fn a_redeal_changes_nothing_in_sight_and_keeps_to_the_tells() {
-    watch(2, FAMILY, Position::random_move, |belief, rng| {
+    watch(2, rules("family"), Position::random_move, |belief, rng| {
         let (mut redealt, viewer) = (*belief, belief.position.turn());
         redealt.redeal(rng);
         assert_eq!(redealt.position.view(viewer), belief.position.view(viewer));
@@ -106,8 +107,9 @@ fn a_proved_win_is_won_whatever_the_rival_does() {
     let mut proofs = 0;
     watch(2, HouseRules::PLAIN, Position::random_move, |belief, rng| {
         let (mut position, prover) = (belief.position, belief.position.turn);
-        let proved =
-            |at: &Position, rng: &mut Rng| choices(at).find(|&it| endgame::wins(at, it, OpponentModel::Anything, rng));
+        let proved = |at: &Position, rng: &mut Rng| {
+            choices(at, Drawing::Freely).find(|&it| endgame::wins(at, it, OpponentModel::Anything, rng))
+        };
         if !endgame::is_open(&position) || proved(&position, rng).is_none() {
             return;
         }

@@ -4,14 +4,16 @@
 
 use std::ops::Range;
 
-use super::super::{HouseRules, Position, TwosRule};
+use super::super::options::PRESETS;
+use super::super::{Effect, HouseRules, Position, Rank};
 use super::belief::BeliefState;
+use super::choices::forced_move;
 use super::features::FeatureIndices;
 use super::network::{
-    POLICY_ROW, PolicyNetwork, ROWS, RatedMove, VALUE_ROW, WIDTH, WeightRow, add_scaled, forced_move, highest_logit,
+    NetworkKind, POLICY_ROW, PolicyNetwork, ROWS, RatedMove, VALUE_ROW, WIDTH, WeightRow, add_scaled, highest_logit,
 };
 use crate::cpu::with_avx2;
-use crate::{MAX_SEATS, Outcome, Rng, Seat};
+use crate::{MAX_SEATS, Options, Outcome, Rng, Seat};
 
 const GAMES_A_STEP: u32 = 128;
 const LEARNING_RATE: f32 = 0.015;
@@ -22,22 +24,22 @@ const CHANCE_WEIGHT: f32 = 0.25;
 /// Keeps the steps of rarely used weights small.
 const DAMPING: f32 = 0.05;
 
-/// Which of the two networks is meant.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NetworkKind {
-    /// Two players.
-    Duel,
-    /// Three or four.
-    Crowd,
-}
-
 impl NetworkKind {
     /// The reward for keeping choices open. With much less, the network settles before it finds out that drawing pays.
     fn entropy_bonus(self) -> f32 {
         match self {
-            NetworkKind::Duel => 0.01,
+            NetworkKind::Duel | NetworkKind::Brisk => 0.01,
             NetworkKind::Crowd => 0.006,
         }
+    }
+
+    /// What is left of a win for each decision that it takes. Less than all of it teaches the network to be quick.
+    fn discount(self) -> f32 {
+        if self == NetworkKind::Brisk { 0.98 } else { 1.0 }
+    }
+
+    fn usual_seats(self) -> usize {
+        if self == NetworkKind::Crowd { 4 } else { 2 }
     }
 }
 
@@ -79,7 +81,7 @@ impl Trainer {
         }
         Trainer {
             kind,
-            network: PolicyNetwork { rows },
+            network: PolicyNetwork { rows, drawing: kind.drawing() },
             rng,
             gradient: vec![[0.0; WIDTH]; ROWS],
             scale: vec![[0.0; WIDTH]; ROWS],
@@ -91,14 +93,14 @@ impl Trainer {
     }
 
     /// Plays `games` and learns from them. `left` falls from 1 to 0 over the training, and steps and exploration shrink
-    /// with it. Returns the score in the plain games against `greedy` at a table of two or of four.
+    /// with it. Returns the score in the plain games against `greedy` at its usual table.
     pub fn train(&mut self, games: u32, left: f32) -> f32 {
         let (mut score, mut counted) = (0.0, 0.0);
         for game in 1..=games {
             let (seats, house, opponent) = self.any_table();
             let learner = Seat::FIRST.plus(self.rng.u8(..seats as u8));
             let outcome = self.play(seats, house, learner, opponent);
-            if opponent == TrainingOpponent::Greedy && house == HouseRules::PLAIN && seats != 3 {
+            if opponent == TrainingOpponent::Greedy && house == HouseRules::PLAIN && seats == self.kind.usual_seats() {
                 (score, counted) = (score + outcome.share(learner), counted + 1.0);
             }
             with_avx2(
@@ -122,20 +124,16 @@ impl Trainer {
     fn any_table(&mut self) -> (usize, HouseRules, TrainingOpponent) {
         let rng = &mut self.rng;
         let seats = match self.kind {
-            NetworkKind::Duel => 2,
             NetworkKind::Crowd => 3 + usize::from(rng.u8(..4) > 0),
+            NetworkKind::Brisk if rng.u8(..4) == 0 => rng.u8(3..=6).into(),
+            NetworkKind::Duel | NetworkKind::Brisk => 2,
         };
-        let house = match rng.u8(..5) {
-            0 => HouseRules {
-                hand: [3, 5, 5, 7, 10][usize::from(rng.u8(..5))],
-                reshuffle: rng.bool(),
-                draw_limit: [0, 0, 0, 1, 3][usize::from(rng.u8(..5))],
-                twos: [TwosRule::Off, TwosRule::Draw, TwosRule::Stack][usize::from(rng.u8(..3))],
-                queens_skip: rng.bool(),
-                aces_reverse: rng.bool(),
-            },
+        let house = match (self.kind, rng.u8(..5)) {
+            (NetworkKind::Brisk, 0 | 1) => any_preset(rng),
+            (_, 0) => any_basic_rules(rng),
             _ => HouseRules::PLAIN,
         };
+        let house = HouseRules { packs: if seats > 4 { 2 } else { 1 }, ..house };
         let opponent = match rng.u8(..10) {
             0 => TrainingOpponent::Random,
             1..=2 => TrainingOpponent::Itself,
@@ -156,7 +154,7 @@ impl Trainer {
                 (Some(outcome), _) => return outcome,
                 (_, TrainingOpponent::Greedy) if position.turn != learner => position.greedy_move(),
                 (_, TrainingOpponent::Random) if position.turn != learner => position.random_move(&mut self.rng),
-                _ => forced_move(position).unwrap_or_else(|| {
+                _ => forced_move(position, self.network.drawing).unwrap_or_else(|| {
                     let first = self.rated.len();
                     let shared = self.network.rate(&belief, &mut self.rated);
                     let (seat, chosen) = (position.turn, self.explore(first));
@@ -219,7 +217,7 @@ impl Trainer {
             for row in decision.shared.iter() {
                 add_scaled(&mut self.gradient[row], &shared, 1.0);
             }
-            *worth = expected + TD_LAMBDA * surprise;
+            *worth = self.kind.discount() * (expected + TD_LAMBDA * surprise);
         }
     }
 
@@ -236,4 +234,24 @@ impl Trainer {
             *weight += rate * std::mem::take(gradient) / (scale.sqrt() + DAMPING);
         }
     }
+}
+
+fn any_preset(rng: &mut Rng) -> HouseRules {
+    let preset = &PRESETS[usize::from(rng.u8(..PRESETS.len() as u8))];
+    HouseRules::from(&preset.options.iter().cloned().collect::<Options>())
+}
+
+/// Any hand and any rules for drawing, with or without the effects of twos, queens and aces.
+fn any_basic_rules(rng: &mut Rng) -> HouseRules {
+    let mut house = HouseRules {
+        hand: [3, 5, 5, 7, 10][usize::from(rng.u8(..5))],
+        reshuffle: rng.bool(),
+        draw_limit: [0, 0, 0, 1, 3][usize::from(rng.u8(..5))],
+        ..HouseRules::PLAIN
+    };
+    let stacks = [None, Some(false), Some(true)][usize::from(rng.u8(..3))];
+    house.effects[Rank::Two as usize] = stacks.map(|stacks| Effect::Draw { cards: 2, stacks });
+    house.effects[Rank::Queen as usize] = rng.bool().then_some(Effect::Skip);
+    house.effects[Rank::Ace as usize] = rng.bool().then_some(Effect::Reverse);
+    house
 }

@@ -46,6 +46,17 @@ fn a_reshuffle_is_ordered_by_the_secret_and_its_number() {
 }
 
 #[test]
+fn a_twin_has_a_place_of_its_own_in_the_sealed_deck() {
+    let game = Eights::new(2, &options("packs=2 short_pack=true"), &secret());
+    assert_eq!(game.held(0), cards("KS QC AH 9S 9D"));
+    assert!(game.stock_cards().ends_with(&listed("8S AH QS AC 9S QH 10D KC QD KH 8H 7C KC 8D").collect::<Vec<_>>()));
+
+    let mut game = table("9H", &["KS", "KD"]).stock("3C").buried("AS AS 10H QH QH KC").rules("packs=2 reshuffle=true");
+    game.secret = secret();
+    assert!(listed("QH AS AS 10H QH KC").eq(game.after("draw").stock_cards()));
+}
+
+#[test]
 fn eights_that_are_turned_up_go_to_the_bottom_of_the_stock() {
     struct EightsAfterTheDeal;
     impl Shuffle for EightsAfterTheDeal {

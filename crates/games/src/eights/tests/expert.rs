@@ -1,4 +1,4 @@
-//! What `expert` knows, and that it is as good as its name.
+//! What `strong` and `expert` know, and that they are as good as their names.
 
 use sha2::{Digest, Sha256};
 
@@ -10,19 +10,21 @@ fn ask_bot(play: &dyn DynGame, bot: &str, seed: u64) -> smol_str::SmolStr {
     play.ask_bot(bot, &mut Rng::with_seed(seed)).unwrap().make()
 }
 
-/// `expert`'s score in paired deals against `greedy` in every other seat.
-fn score(seats: usize, rules: &str, deals: u64) -> f64 {
-    let mut score = 0.0;
+/// A bot's score in paired deals against `greedy` in every other seat, and the median length of the games.
+fn against_greedy(bot: &str, seats: usize, rules: &str, deals: u64) -> (f32, usize) {
+    let (mut score, mut lengths) = (0.0, Vec::new());
     for (deal, own) in (0..deals).flat_map(|deal| Seat::all(seats).map(move |own| (deal, own))) {
         let mut play =
             GameKind::named("eights").unwrap().start(seats, &options(rules), &Secret::derive(2, deal)).unwrap();
-        while let Some(turn) = play.turn() {
-            play.play(turn, &ask_bot(&*play, if turn == own { "expert" } else { "greedy" }, deal)).unwrap();
-        }
-        let winners = play.outcome().unwrap().winners;
-        score += f64::from(winners.contains(own)) / winners.len() as f64;
+        let moves = std::iter::from_fn(|| {
+            let turn = play.turn()?;
+            Some(play.play(turn, &ask_bot(&*play, if turn == own { bot } else { "greedy" }, deal)).unwrap())
+        });
+        lengths.push(moves.count());
+        score += play.outcome().unwrap().share(own);
     }
-    score / (deals * seats as u64) as f64
+    lengths.sort();
+    (score / lengths.len() as f32, lengths[lengths.len() / 2])
 }
 
 #[test]
@@ -53,7 +55,9 @@ fn its_move_does_not_change_when_the_hidden_cards_do() {
         });
         let rival = Some(game.position.playing.after(own, false));
         assert!(one.view(Some(own)) == other.view(Some(own)) && one.view(rival) != other.view(rival));
-        assert_eq!(ask_bot(&one, "expert", deal), ask_bot(&other, "expert", deal));
+        for bot in ["strong", "expert"] {
+            assert_eq!(ask_bot(&one, bot, deal), ask_bot(&other, bot, deal));
+        }
     }
 }
 
@@ -61,11 +65,18 @@ fn its_move_does_not_change_when_the_hidden_cards_do() {
 fn an_imagined_position_agrees_with_the_real_one_in_all_that_is_known() {
     let rng = &mut Rng::with_seed(1);
     for deal in 0..200 {
-        let rules = ["", "twos=stack draw_limit=2 aces_reverse=true", "reshuffle=true twos=draw hand=10"][deal % 3];
+        let rules = [
+            "",
+            "twos=stack draw_limit=2 aces_reverse=true",
+            "reshuffle=true twos=draw hand=10",
+            "mau-mau",
+            "switch packs=2",
+        ][deal % 5];
         let mut game = Eights::new(4, &options(rules), &Secret::derive(4, deal as u64));
         let mut play = GameAdapter::new(game.clone(), 4);
         while let Some(turn) = game.turn() {
-            let known = |at: &Position| (at.view(Some(turn)), at.buried, at.playing, at.passes, at.reshuffles);
+            let known =
+                |at: &Position| (at.view(Some(turn)), at.buried, at.playing, at.draws, at.passes, at.reshuffles);
             let imagined = Position::determinize(&play.history_of(turn), rng);
             assert_eq!(known(&imagined), known(&game.position));
             assert!(imagined.legal().eq(game.legal()));
@@ -82,16 +93,25 @@ fn an_imagined_position_agrees_with_the_real_one_in_all_that_is_known() {
 
 #[test]
 fn it_beats_greedy_clearly() {
-    assert!(score(2, "", 25) > 0.65);
+    assert!(against_greedy("expert", 2, "", 25).0 > 0.65);
 }
 
 #[test]
 fn it_beats_greedy_under_the_family_rules() {
-    assert!(score(2, "twos=stack queens_skip=true aces_reverse=true reshuffle=true", 8) > 0.6);
+    assert!(against_greedy("expert", 2, "family", 8).0 > 0.6);
+}
+
+#[test]
+fn strong_beats_greedy_in_short_games() {
+    let (score, moves) = against_greedy("strong", 2, "", 150);
+    assert!(score > 0.6 && moves < 40, "{score} in {moves} moves");
+    for rules in ["mau-mau", "switch packs=2"] {
+        assert!(against_greedy("strong", 2, rules, 150).0 > 0.5, "{rules}");
+    }
 }
 
 /// A change that alters this fingerprint, even one to how random numbers are used, means that the training command no
-/// longer gives the stored weights: train both networks again, and measure them.
+/// longer gives the stored weights: train the networks again, and measure them.
 #[test]
 fn training_learns_and_is_what_it_was_for_the_stored_weights() {
     let mut trainer = Trainer::new(NetworkKind::Duel);

@@ -4,10 +4,6 @@ use super::*;
 
 const FAMILY: &str = "twos=stack queens_skip=true aces_reverse=true reshuffle=true";
 
-fn took(index: usize, cards: u8) -> Option<CardsTaken> {
-    Some(CardsTaken { seat: seat(index), cards })
-}
-
 #[test]
 fn twos_queens_and_aces_are_ordinary_unless_a_rule_says_otherwise() {
     let game = table("9H", &["2H KS", "QH KD", "AH KC"]).stock("3C 4C").after("2H QH AH");
@@ -97,7 +93,7 @@ fn stacked_twos_grow_a_debt_that_one_draw_pays() {
 fn an_eight_does_not_answer_a_stacked_two() {
     let game = table("9H", &["2H KS", "8D 3H 2C"]).stock("3C 4C").rules("twos=stack").after("2H");
     assert_eq!(game.moves(), "2C draw");
-    assert_eq!(game.refusal("8D:S"), "you owe 2 cards: only a two passes them on");
+    assert_eq!(game.refusal("8D:S"), "you owe 2 from the stock: only a two passes that on");
 }
 
 #[test]
@@ -153,7 +149,7 @@ fn a_pass_does_not_count_toward_blocked_while_the_stock_lasts() {
 #[test]
 fn the_pile_under_its_top_card_becomes_the_stock() {
     let game = table("9H", &["KS", "KD"]).stock("3C").buried("4S 5S").rules("reshuffle=true").after("draw");
-    assert_eq!(CardSet::from(game.stock_cards()), cards("4S 5S"));
+    assert_eq!(Cards::from(game.stock_cards()), cards("4S 5S"));
     assert!(game.view(None).effects.reshuffled && game.view(None).top.name() == "9H");
 }
 

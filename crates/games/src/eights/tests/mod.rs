@@ -3,19 +3,20 @@
 mod bots;
 mod deck;
 mod expert;
+mod family;
 mod house;
 mod plain;
 
 use super::stock::Stock;
 use super::*;
 use crate::tests::TestedGame;
-use crate::{EndReason, Rng, Value};
+use crate::{EndReason, OptionDomain, Rng, Value};
 
 fn listed(names: &str) -> impl Iterator<Item = Card> {
     names.split_whitespace().map(|name| name.parse().unwrap())
 }
 
-fn cards(names: &str) -> CardSet {
+fn cards(names: &str) -> Cards {
     listed(names).collect()
 }
 
@@ -23,24 +24,33 @@ fn seat(index: usize) -> Seat {
     Seat::new(index).unwrap()
 }
 
-/// Reads `twos=stack reshuffle=true`.
-fn options(rules: &str) -> Options {
-    rules
-        .split_whitespace()
-        .map(|rule| rule.split_once('=').unwrap())
-        .map(|(name, to)| (name, Value::from(to)))
-        .collect()
+fn took(index: usize, cards: u8) -> Option<CardsTaken> {
+    Some(CardsTaken { seat: seat(index), cards })
+}
+
+/// Reads `mau-mau skip=9 reshuffle=true`.
+pub(super) fn options(rules: &str) -> Options {
+    let mut options = Options::default();
+    for rule in rules.split_whitespace() {
+        let Some((name, value)) = rule.split_once('=') else {
+            let preset = Eights::SPEC.presets.iter().find(|preset| preset.name == rule).unwrap();
+            options.0.extend(preset.options.iter().map(|(name, value)| ((*name).into(), value.clone())));
+            continue;
+        };
+        let value = match Eights::SPEC.options.iter().find(|spec| spec.name == name).unwrap().domain {
+            OptionDomain::Choice(_) => Value::Choice(value.into()),
+            _ => Value::from(value),
+        };
+        options.0.insert(name.into(), value);
+    }
+    options
 }
 
 /// Seat 0 is in turn, and the stock is empty until it is given.
 fn table(top: &str, hands: &[&str]) -> Eights {
-    let mut game = Eights::new(hands.len(), &Options::default(), &Secret::derive(0, 0));
-    let position = &mut game.position;
-    position.hands = std::array::from_fn(|seat| cards(hands.get(seat).unwrap_or(&"")));
-    position.top = top.parse().unwrap();
-    position.suit = position.top.suit();
-    position.matching = position::fitting(position.top, position.suit, 0);
-    game.stock("")
+    let held = std::array::from_fn(|seat| cards(hands.get(seat).unwrap_or(&"")));
+    let position = Position::new(hands.len(), HouseRules::PLAIN, held, Stock::unknown(0), top.parse().unwrap());
+    Eights { position, secret: Secret::derive(0, 0) }
 }
 
 impl Eights {
@@ -57,6 +67,7 @@ impl Eights {
     fn rules(mut self, rules: &str) -> Eights {
         self.position.house = HouseRules::from(&options(rules));
         self.position.special = self.position.house.special();
+        self.position.update_fitting();
         self
     }
 
@@ -82,7 +93,7 @@ impl Eights {
         self.legal().map(|legal| legal.to_string()).collect::<Vec<_>>().join(" ")
     }
 
-    fn held(&self, index: usize) -> CardSet {
+    fn held(&self, index: usize) -> Cards {
         self.view(Some(seat(index))).hand.unwrap()
     }
 
@@ -103,7 +114,7 @@ impl Eights {
     /// Every card on the table, sorted, as often as it is there.
     fn census(&self) -> Vec<Card> {
         let Position { hands, buried, top, .. } = self.position;
-        let mut all: Vec<_> = hands.into_iter().chain([buried, top.into()]).flat_map(CardSet::iter).collect();
+        let mut all: Vec<_> = hands.into_iter().chain([buried, top.into()]).flat_map(Cards::iter).collect();
         all.extend(self.stock_cards());
         all.sort();
         all
@@ -112,12 +123,17 @@ impl Eights {
 
 impl TestedGame for Eights {
     /// Between two reshuffles each card is drawn and played once at most, with a round of passes after each.
-    const LONGEST: usize = (MAX_RESHUFFLES as usize + 1) * 2 * 52 * 5;
+    const LONGEST: usize = (MAX_RESHUFFLES as usize + 1) * 2 * 104 * 9;
 
     fn every_move() -> Vec<Move> {
         let named = || Suit::ALL.map(Some).into_iter().chain([None]);
         let plays = CardSet::PACK.iter().flat_map(|card| named().map(move |suit| Move::Play(card, suit)));
-        plays.chain([Move::Draw, Move::Pass]).collect()
+        let calls = CardSet::PACK.iter().flat_map(|card| Suit::ALL.map(|suit| Move::PlayAndCall(card, suit)));
+        plays
+            .chain(calls)
+            .chain(CardSet::PACK.iter().map(Move::PlayAndContinue))
+            .chain([Move::Draw, Move::Pass])
+            .collect()
     }
 
     fn assert_conserved(&self, before: &Self) {
@@ -127,7 +143,7 @@ impl TestedGame for Eights {
         all.sort();
         assert_eq!(all, before.census());
         if usize::from(self.position.seats) == self.position.playing.len() {
-            assert!(all.into_iter().eq(CardSet::PACK.iter()));
+            assert!(all.into_iter().eq(self.position.house.deck().iter()));
         }
     }
 

@@ -45,7 +45,7 @@ impl GameUi for Connect4Ui {
         format!("play column {name}")
     }
 
-    fn read_move(&self, typed: &str) -> Option<SmolStr> {
+    fn read_move(&self, typed: &str, _legal: &[SmolStr]) -> Option<SmolStr> {
         typed.parse::<Column>().is_ok().then(|| typed.into())
     }
 }

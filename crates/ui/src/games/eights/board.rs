@@ -4,9 +4,10 @@ use games::cards::{Card, CardSet, Rank, Suit};
 use games::eights::Move;
 use ratatui::layout::{Position, Rect};
 
-use super::layout::{self, CursorTarget, MoveSelection};
+use super::layout;
+use super::selection::{MoveSelection, Question, Target};
 use super::typed::read_suit;
-use super::view::{playable, view};
+use super::view::{is_legal, may_call, may_keep_drawing, naming, playable, view};
 use crate::games::board::{BoardResponse, BoardWidget};
 use crate::games::snapshot::GameSnapshot;
 use crate::shell::{Canvas, Input, Key, KeyHint, Mouse};
@@ -14,21 +15,22 @@ use crate::shell::{Canvas, Input, Key, KeyHint, Mouse};
 #[derive(Default)]
 pub struct EightsBoard {
     /// Where the player has put the cursor. See [`EightsBoard::cursor`].
-    pointed: Option<CursorTarget>,
+    pointed: Option<Target>,
     /// The first half of a typed card.
     rank: Option<Rank>,
-    /// The eight for which a suit is being chosen, and the suit under the cursor.
-    naming: Option<(Card, Suit)>,
-    /// The suit of a hint that is an eight.
+    question: Option<Question>,
+    /// Whether the next card is played with the call.
+    calling: bool,
+    /// The suit that a hint names.
     hinted: Option<Suit>,
     /// Where things were last drawn, the topmost last.
-    places: Vec<(Rect, CursorTarget)>,
+    places: Vec<(Rect, Target)>,
 }
 
 /// The cursor's stops, from left to right.
-fn targets(snapshot: &GameSnapshot) -> Vec<CursorTarget> {
-    let stock = (snapshot.is_legal("draw") || snapshot.is_legal("pass")).then_some(CursorTarget::Stock);
-    playable(snapshot).iter().map(CursorTarget::Card).chain(stock).collect()
+fn targets(snapshot: &GameSnapshot) -> Vec<Target> {
+    let stock = (snapshot.is_legal("draw") || snapshot.is_legal("pass")).then_some(Target::Stock);
+    playable(snapshot).iter().map(Target::Card).chain(stock).collect()
 }
 
 fn suit_of(key: char) -> Option<Suit> {
@@ -41,16 +43,20 @@ fn rank_of(key: char) -> Option<Rank> {
 }
 
 impl EightsBoard {
-    /// Unless the player has moved it, the cursor is on the first playable card, and spares the eights.
-    fn cursor(&self, snapshot: &GameSnapshot) -> Option<CursorTarget> {
+    /// Unless the player has moved it, the cursor is on the first playable card, and spares the wild ones.
+    fn cursor(&self, snapshot: &GameSnapshot) -> Option<Target> {
         let targets = targets(snapshot);
-        let ordinary = (playable(snapshot) - CardSet::EIGHTS).iter().next().map(CursorTarget::Card);
+        let ordinary = (playable(snapshot) - naming(snapshot)).iter().next().map(Target::Card);
         self.pointed.filter(|pointed| targets.contains(pointed)).or(ordinary).or(targets.first().copied())
     }
 
-    /// The choice of a suit ends by itself when the clock takes the turn.
-    fn naming(&self, snapshot: &GameSnapshot) -> Option<(Card, Suit)> {
-        self.naming.filter(|&(card, suit)| snapshot.is_legal(&Move::Play(card, Some(suit)).to_string()))
+    /// A move that was begun ends by itself when the clock takes the turn.
+    fn forget_stale(&mut self, snapshot: &GameSnapshot) {
+        self.calling &= may_call(snapshot);
+        self.question.take_if(|question| match *question {
+            Question::Suit(card, _) => !naming(snapshot).contains(card),
+            Question::More(card) => !is_legal(snapshot, Move::PlayAndContinue(card)),
+        });
     }
 
     fn step(&mut self, snapshot: &GameSnapshot, step: isize) -> BoardResponse {
@@ -61,48 +67,63 @@ impl EightsBoard {
         BoardResponse::Used
     }
 
-    fn choose(&mut self, snapshot: &GameSnapshot, target: CursorTarget) -> BoardResponse {
-        let chosen = match (target, self.naming(snapshot)) {
-            (CursorTarget::Suit(suit), Some((card, _))) => Move::Play(card, Some(suit)),
-            (CursorTarget::Suit(_), None) => return BoardResponse::Ignored,
-            (CursorTarget::Stock, _) if snapshot.is_legal("pass") => Move::Pass,
-            (CursorTarget::Stock, _) => Move::Draw,
-            (CursorTarget::Card(card), _) if playable(snapshot).contains(card) && !snapshot.is_legal(card.name()) => {
+    fn choose(&mut self, snapshot: &GameSnapshot, target: Target) -> BoardResponse {
+        match (target, self.question) {
+            (Target::Suit(suit), Some(Question::Suit(card, _))) => return self.play(card, Some(suit)),
+            (Target::More(true), Some(Question::More(card))) => return self.make(Move::PlayAndContinue(card)),
+            (Target::More(false), Some(Question::More(card))) => return self.play(card, None),
+            (Target::Suit(_) | Target::More(_), _) => return BoardResponse::Ignored,
+            (Target::Stock, _) => return self.make(if snapshot.is_legal("pass") { Move::Pass } else { Move::Draw }),
+            (Target::KeepDrawing, _) => return BoardResponse::RepeatedMove(Move::Draw.to_string().into()),
+            (Target::Call, _) => self.calling ^= true,
+            (Target::Card(card), _) if naming(snapshot).contains(card) => {
                 let hand = view(snapshot).and_then(|view| view.hand).unwrap_or_default();
-                let held = |suit: &Suit| ((hand - CardSet::EIGHTS) & CardSet::of_suit(*suit)).len();
+                let held = |suit: &Suit| (hand & (CardSet::of_suit(*suit) - naming(snapshot))).len();
                 let suit = self.hinted.or(Suit::ALL.into_iter().max_by_key(held));
-                (self.pointed, self.naming) = (Some(target), suit.map(|suit| (card, suit)));
-                return BoardResponse::Used;
+                (self.pointed, self.question) = (Some(target), suit.map(|suit| Question::Suit(card, suit)));
             }
-            (CursorTarget::Card(card), _) => Move::Play(card, None),
-        };
-        self.make(chosen)
+            (Target::Card(card), _) if is_legal(snapshot, Move::PlayAndContinue(card)) => {
+                (self.pointed, self.question) = (Some(target), Some(Question::More(card)));
+            }
+            (Target::Card(card), _) => return self.play(card, None),
+        }
+        BoardResponse::Used
     }
 
+    fn play(&mut self, card: Card, named: Option<Suit>) -> BoardResponse {
+        let called = Move::PlayAndCall(card, named.unwrap_or(card.suit()));
+        self.make(if self.calling { called } else { Move::Play(card, named) })
+    }
+
+    /// The call stays, in case the move is refused.
     fn make(&mut self, chosen: Move) -> BoardResponse {
-        (self.pointed, self.naming, self.hinted) = (None, None, None);
+        (self.pointed, self.question, self.hinted) = (None, None, None);
         BoardResponse::Move(chosen.to_string().into())
     }
 
     fn click(&mut self, snapshot: &GameSnapshot, at: Position) -> BoardResponse {
         match self.places.iter().rfind(|(place, _)| place.contains(at)) {
             Some(&(_, target)) => self.choose(snapshot, target),
-            None => self.naming.take().map_or(BoardResponse::Ignored, |_| BoardResponse::Used),
+            None => self.question.take().map_or(BoardResponse::Ignored, |_| BoardResponse::Used),
         }
     }
 
-    fn name_suit(&mut self, snapshot: &GameSnapshot, (card, suit): (Card, Suit), key: Key) -> BoardResponse {
-        let beside = |steps: usize| Some((card, Suit::ALL[(suit as usize + steps) % Suit::ALL.len()]));
-        self.naming = match key {
-            Key::Enter | Key::Char(' ') => return self.choose(snapshot, CursorTarget::Suit(suit)),
-            Key::Char(typed) if let Some(suit) = suit_of(typed) => {
-                return self.choose(snapshot, CursorTarget::Suit(suit));
+    fn answer(&mut self, snapshot: &GameSnapshot, question: Question, key: Key) -> BoardResponse {
+        let beside = |card, suit, steps| Question::Suit(card, Suit::ALL[(suit as usize + steps) % Suit::ALL.len()]);
+        self.question = match (question, key) {
+            (_, Key::Char('?') | Key::F1) => return BoardResponse::Ignored,
+            (_, Key::Esc | Key::Backspace) => None,
+            (_, Key::Char('l' | 'L')) if may_call(snapshot) => return self.choose(snapshot, Target::Call),
+            (Question::More(_), Key::Enter | Key::Char(' ' | 'y' | 'Y' | 'n' | 'N')) => {
+                return self.choose(snapshot, Target::More(!matches!(key, Key::Char('n' | 'N'))));
             }
-            Key::Char('?') | Key::F1 => return BoardResponse::Ignored,
-            Key::Left | Key::BackTab => beside(3),
-            Key::Right | Key::Tab => beside(1),
-            Key::Esc | Key::Backspace => None,
-            _ => self.naming,
+            (Question::Suit(_, suit), Key::Enter | Key::Char(' ')) => return self.choose(snapshot, Target::Suit(suit)),
+            (Question::Suit(..), Key::Char(typed)) if let Some(suit) = suit_of(typed) => {
+                return self.choose(snapshot, Target::Suit(suit));
+            }
+            (Question::Suit(card, suit), Key::Left | Key::BackTab) => Some(beside(card, suit, 3)),
+            (Question::Suit(card, suit), Key::Right | Key::Tab) => Some(beside(card, suit, 1)),
+            _ => self.question,
         };
         BoardResponse::Used
     }
@@ -110,12 +131,12 @@ impl EightsBoard {
     fn press(&mut self, snapshot: &GameSnapshot, key: Key) -> BoardResponse {
         match (key, self.rank.take()) {
             (Key::Char(typed), Some(rank)) if let Some(suit) = suit_of(typed) => {
-                return self.choose(snapshot, CursorTarget::Card(Card::new(rank, suit)));
+                return self.choose(snapshot, Target::Card(Card::new(rank, suit)));
             }
             (Key::Char('0'), rank) => self.rank = rank,
             (Key::Char(typed), _) if let Some(rank) = rank_of(typed) => {
                 self.rank = Some(rank);
-                self.pointed = (playable(snapshot) & CardSet::of_rank(rank)).iter().next().map(CursorTarget::Card);
+                self.pointed = (playable(snapshot) & CardSet::of_rank(rank)).iter().next().map(Target::Card);
             }
             (Key::Esc | Key::Backspace, Some(_)) => {}
             // Enter must not play some other card than the one that was begun.
@@ -124,10 +145,14 @@ impl EightsBoard {
                 return self.cursor(snapshot).map_or(BoardResponse::Used, |target| self.choose(snapshot, target));
             }
             (Key::Char('d' | 'D'), _) => return self.make(Move::Draw),
+            (Key::Char('f' | 'F'), _) if may_keep_drawing(snapshot) => {
+                return self.choose(snapshot, Target::KeepDrawing);
+            }
+            (Key::Char('l' | 'L'), _) if may_call(snapshot) => return self.choose(snapshot, Target::Call),
             (Key::Char('p' | 'P'), _) => return self.make(Move::Pass),
             (Key::Left | Key::BackTab, _) => return self.step(snapshot, -1),
             (Key::Right | Key::Tab, _) => return self.step(snapshot, 1),
-            (Key::Up, _) => self.pointed = Some(CursorTarget::Stock),
+            (Key::Up, _) => self.pointed = Some(Target::Stock),
             (Key::Down, _) => self.pointed = None,
             _ => return BoardResponse::Ignored,
         }
@@ -138,40 +163,46 @@ impl EightsBoard {
 impl BoardWidget for EightsBoard {
     fn draw(&mut self, snapshot: &GameSnapshot, canvas: &mut Canvas, area: Rect) -> Rect {
         let Some(view) = view(snapshot) else { return area };
-        let selection = MoveSelection { cursor: self.cursor(snapshot), rank: self.rank, naming: self.naming(snapshot) };
+        self.forget_stale(snapshot);
+        let EightsBoard { rank, question, calling, .. } = *self;
+        let selection = MoveSelection { cursor: self.cursor(snapshot), rank, question, calling };
         let (places, room) = layout::draw(selection, snapshot, view, canvas, area);
         self.places = places;
         room
     }
 
     fn input(&mut self, snapshot: &GameSnapshot, input: Input) -> BoardResponse {
-        self.naming = self.naming(snapshot);
-        match (input, self.naming) {
+        self.forget_stale(snapshot);
+        match (input, self.question) {
             (Input::Mouse(Mouse::Press, at), _) => self.click(snapshot, at),
-            (Input::Key(key), Some(naming)) => self.name_suit(snapshot, naming, key),
+            (Input::Key(key), Some(question)) => self.answer(snapshot, question, key),
             (Input::Key(key), None) => self.press(snapshot, key),
             _ => BoardResponse::Ignored,
         }
     }
 
     fn select(&mut self, name: &str) {
-        (self.pointed, self.hinted) = match name.parse() {
-            Ok(Move::Play(card, suit)) => (Some(CursorTarget::Card(card)), suit),
-            _ => (Some(CursorTarget::Stock), None),
-        };
+        let chosen = name.parse().unwrap_or(Move::Draw);
+        self.pointed = Some(chosen.played().map_or(Target::Stock, |(card, _)| Target::Card(card)));
+        self.hinted = chosen.played().map(|(_, suit)| suit);
     }
 
     fn hints(&self, snapshot: &GameSnapshot) -> Vec<KeyHint> {
-        if self.naming(snapshot).is_some() {
-            return KeyHint::list(&[("s h d c", "name a suit"), ("←→", "choose"), ("enter", "play")]);
-        } else if self.rank.is_some() {
-            return vec![KeyHint::new("s h d c", "the card's suit")];
+        match self.question {
+            Some(Question::Suit(..)) => {
+                return KeyHint::list(&[("s h d c", "name a suit"), ("←→", "choose"), ("enter", "play")]);
+            }
+            Some(Question::More(_)) => return KeyHint::list(&[("enter", "yes"), ("n", "no, this one alone")]),
+            None if self.rank.is_some() => return vec![KeyHint::new("s h d c", "the card's suit")],
+            None => {}
         }
         let plays = !playable(snapshot).is_empty();
         KeyHint::enabled([
             (plays, "←→", "choose"),
             (plays, "enter", "play"),
+            (may_call(snapshot), "l", "last card"),
             (snapshot.is_legal("draw"), "d", "draw"),
+            (may_keep_drawing(snapshot), "f", "until one fits"),
             (snapshot.is_legal("pass"), "p", "pass"),
         ])
     }

@@ -1,6 +1,6 @@
 //! A hand of any size in the room that there is: side by side, overlapping, in tiers, and at worst as chips.
 
-use games::cards::{Card, CardSet};
+use games::cards::{Card, Cards};
 use ratatui::layout::{Rect, Size};
 
 use crate::shell::{Canvas, RectExt};
@@ -15,16 +15,20 @@ pub fn draw(
     canvas: &mut Canvas,
     area: Rect,
     size: Size,
-    hand: CardSet,
+    hand: Cards,
     look: impl Fn(Card) -> CardLook,
 ) -> Vec<(Rect, Card)> {
-    let hand: Vec<_> = hand.iter().collect();
+    let mut hand: Vec<_> = hand.iter().map(|card| (card, look(card))).collect();
+    // The cursor is on one twin only.
+    if let Some((_, twin)) = hand.iter_mut().filter(|(_, look)| *look == CardLook::Selected).nth(1) {
+        *twin = CardLook::Playable;
+    }
     let abreast = area.width.saturating_sub(size.width) / CORNER + 1;
     let tiers = (hand.len() as u16).div_ceil(abreast);
     if tiers == 0 {
         return Vec::new();
     } else if tiers * CORNER > area.height {
-        return draw_chips(canvas, area, &hand, look);
+        return draw_chips(canvas, area, &hand);
     }
 
     let abreast = hand.len().div_ceil(tiers.into());
@@ -32,8 +36,7 @@ pub fn draw(
     let fan = area.middle(step * (abreast as u16 - 1) + size.width, area.height);
     let can_rise = tiers == 1 && area.height > CORNER;
     let mut places = Vec::new();
-    for (index, &card) in hand.iter().enumerate() {
-        let look = look(card);
+    for (index, &(card, look)) in hand.iter().enumerate() {
         let lowered = can_rise && !matches!(look, CardLook::Playable | CardLook::Selected);
         let (x, y) = ((index % abreast) as u16 * step, (index / abreast) as u16 * CORNER + u16::from(lowered));
         let place = Rect::new(fan.x + x, fan.y + y, size.width, size.height).intersection(area);
@@ -43,14 +46,14 @@ pub fn draw(
     places
 }
 
-fn draw_chips(canvas: &mut Canvas, area: Rect, hand: &[Card], look: impl Fn(Card) -> CardLook) -> Vec<(Rect, Card)> {
+fn draw_chips(canvas: &mut Canvas, area: Rect, hand: &[(Card, CardLook)]) -> Vec<(Rect, Card)> {
     let fits = |step: u16| usize::from(area.width / step * area.height) >= hand.len();
     let step = if fits(CHIP + 1) { CHIP + 1 } else { CHIP };
     let places =
         area.rows().flat_map(|row| (0..row.width / step).map(move |x| Rect::new(row.x + x * step, row.y, CHIP, 1)));
-    let places: Vec<_> = places.zip(hand.iter().copied()).collect();
-    for &(place, card) in &places {
-        canvas.line(place, cards::chip(canvas.theme, card, look(card)));
-    }
-    places
+    let chips = places.zip(hand).map(|(place, &(card, look))| {
+        canvas.line(place, cards::chip(canvas.theme, card, look));
+        (place, card)
+    });
+    chips.collect()
 }

@@ -1,12 +1,13 @@
 //! Where things lie on the table: the others round it, the stock and the pile in the middle, one's hand in front.
 
-use games::cards::{Card, CardSet, Rank, Suit};
+use games::cards::{Cards, Suit};
 use games::eights;
 use protocol::{Seat, View};
 use ratatui::layout::{Margin, Rect, Size};
 use ratatui::text::{Line, Span};
 
 use super::hand;
+use super::selection::{MoveSelection, Question, Target};
 use super::view::playable;
 use crate::games::snapshot::GameSnapshot;
 use crate::games::tabletop::Tabletop;
@@ -17,29 +18,13 @@ use crate::words::count;
 /// On a larger area, things would lie too far apart to be taken in at a glance.
 const LARGEST: Size = Size::new(130, 34);
 
-/// What the cursor can be on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CursorTarget {
-    Card(Card),
-    /// Draws, or passes once that is the move.
-    Stock,
-    Suit(Suit),
-}
-
-/// How far the player has come in choosing a move.
-pub struct MoveSelection {
-    pub cursor: Option<CursorTarget>,
-    pub rank: Option<Rank>,
-    pub naming: Option<(Card, Suit)>,
-}
-
 struct TableLayout<'a> {
     selection: MoveSelection,
     snapshot: &'a GameSnapshot<'a>,
     view: &'a eights::View,
     tabletop: Tabletop,
     card: Size,
-    places: Vec<(Rect, CursorTarget)>,
+    places: Vec<(Rect, Target)>,
 }
 
 /// Returns what can be clicked, and the room for the result.
@@ -49,7 +34,7 @@ pub fn draw(
     view: &eights::View,
     canvas: &mut Canvas,
     area: Rect,
-) -> (Vec<(Rect, CursorTarget)>, Rect) {
+) -> (Vec<(Rect, Target)>, Rect) {
     let tabletop = Tabletop::draw(canvas, area);
     let area = area.inner(Margin::new(1, 0)).middle(LARGEST.width, LARGEST.height);
     let card = if area.height >= 24 && area.width >= 76 { LARGE } else { SMALL };
@@ -57,6 +42,23 @@ pub fn draw(
     let room =
         if snapshot.all_views.is_empty() { table.draw_round(canvas, area) } else { table.draw_open(canvas, area) };
     (table.places, room)
+}
+
+/// The places of so many `others`, clockwise: up the left side, along the far one, and down the right.
+fn chairs(others: usize, [left, far, right]: [Rect; 3], rows: u16) -> Vec<Rect> {
+    let beside = |side: Rect| match others {
+        ..3 => Vec::new(),
+        3..6 => vec![side.middle(side.width, rows)],
+        6.. => {
+            let upper = Rect { height: side.height / 2, ..side };
+            vec![upper, Rect { y: side.bottom() - upper.height, ..upper }]
+        }
+    };
+    let (left, right) = (beside(left), beside(right));
+    let across = (others - left.len() - right.len()) as u16;
+    let width = far.width / across.max(1);
+    let far = (0..across).map(|place| Rect { x: far.x + place * width, width, ..far });
+    left.into_iter().rev().chain(far).chain(right).collect()
 }
 
 impl TableLayout<'_> {
@@ -75,28 +77,23 @@ impl TableLayout<'_> {
         let own = area.cut_bottom(hand_rows);
         area.cut_bottom(gap.min(1));
         let status = area.cut_bottom(1);
-        let mut far = area.cut_top(seat_rows.min(area.height.saturating_sub(self.card.height)));
+        let far = area.cut_top(seat_rows.min(area.height.saturating_sub(self.card.height)));
         // An odd row parts the piles from the cards above them.
         area.cut_top(area.height.saturating_sub(self.card.height) % 2);
         let mut middle = area.middle(area.width, self.card.height);
 
         let flank = middle.width.saturating_sub(2 * self.card.width + LARGE_SUIT_WIDTH + 6) / 2;
         let (left, right) = (middle.cut_left(flank), middle.cut_right(flank));
-        let chairs = match others.len() {
-            2 => vec![far.cut_left(far.width / 2), far],
-            3 => vec![left.middle(flank, seat_rows), far, right.middle(flank, seat_rows)],
-            _ => vec![far],
-        };
-        for (seat, chair) in others.into_iter().zip(chairs) {
+        for (seat, chair) in others.iter().copied().zip(chairs(others.len(), [left, far, right], seat_rows)) {
             self.draw_seat(canvas, chair, seat);
         }
         self.draw_piles(canvas, middle);
-        canvas.line(status, self.status().centered());
+        self.draw_status(canvas, status);
         match self.view.hand {
             Some(held) => self.draw_own(canvas, own, name_plate, near, held),
             None => self.draw_seat(canvas, own.middle(own.width, seat_rows), near),
         }
-        if let Some((_, pointed)) = self.selection.naming {
+        if let Some(Question::Suit(_, pointed)) = self.selection.question {
             self.draw_suit_picker(canvas, area, pointed);
         }
         Rect { y: far.bottom(), height: status.bottom() - far.bottom(), ..status }
@@ -127,7 +124,11 @@ impl TableLayout<'_> {
     /// What has just happened to a seat, or what the others should know of it.
     fn note(&self, seat: Seat) -> Option<String> {
         let effects = self.view.effects;
-        let took = effects.took.filter(|took| took.seat == seat).map(|took| format!("took {}", took.cards));
+        let took = [effects.took, effects.forgot]
+            .into_iter()
+            .flatten()
+            .find(|took| took.seat == seat)
+            .map(|took| format!("took {}", took.cards));
         let skipped = (effects.skipped == Some(seat)).then_some("skipped");
         let last = (self.cards_of(seat) == 1 && self.snapshot.turn.is_some()).then_some("last one!");
         self.snapshot.absence_note(seat).or(skipped).map(String::from).or(took).or(last.map(String::from))
@@ -143,26 +144,34 @@ impl TableLayout<'_> {
     fn draw_seat(&self, canvas: &mut Canvas, area: Rect, seat: Seat) {
         const WORDS: u16 = 10;
         let (name_plate, held) = (self.tabletop.name_plate(self.snapshot, seat, area.width), self.cards_of(seat));
-        let fan =
-            cards::backs(canvas.theme, held, area.width.saturating_sub(WORDS).min(25), area.height.saturating_sub(1));
-        let fan_width = fan.first().map_or(0, Line::width) as u16;
-        let mut area = area.middle((fan_width + WORDS).max(name_plate.width() as u16), area.height);
+        let (room, note) = (area.width.saturating_sub(WORDS).min(25), self.note(seat));
+        // In two rows, a note takes the place of the cards.
+        let is_low = area.height < 3;
+        let rows = if is_low && note.is_some() { 0 } else { area.height.saturating_sub(1) };
+        let fan = cards::backs(canvas.theme, held, room, rows);
+        let fan_width = fan.first().map_or(0, |row| row.width() as u16 + 1);
+        let mut words = vec![Line::styled(count(held, "card"), self.tabletop.text)];
+        match note {
+            Some(note) if is_low => words[0].push_span(Span::styled(format!("  {note}"), self.tabletop.emphasis)),
+            note => words.extend(note.map(|note| Line::styled(note, self.tabletop.emphasis))),
+        }
+        let width = (fan_width + words[0].width().max(WORDS as usize - 1) as u16).max(name_plate.width() as u16);
+        let mut area = area.middle(width, area.height);
         canvas.line(area.cut_top(1), name_plate);
-        canvas.lines(area.cut_left(fan_width + 1), fan);
-        let note = self.note(seat).map(|note| Line::styled(note, self.tabletop.emphasis));
-        canvas.lines(area, [Line::styled(count(held, "card"), self.tabletop.text)].into_iter().chain(note));
+        canvas.lines(area.cut_left(fan_width), fan);
+        canvas.lines(area, words);
     }
 
-    fn draw_own(&mut self, canvas: &mut Canvas, area: Rect, name_plate: Rect, seat: Seat, held: CardSet) {
+    fn draw_own(&mut self, canvas: &mut Canvas, area: Rect, name_plate: Rect, seat: Seat, held: Cards) {
         let (playable, cursor) = (playable(self.snapshot), self.selection.cursor);
         let look = |card| match () {
-            () if cursor == Some(CursorTarget::Card(card)) => CardLook::Selected,
+            () if cursor == Some(Target::Card(card)) => CardLook::Selected,
             () if playable.contains(card) => CardLook::Playable,
             () if self.snapshot.legal.is_empty() => CardLook::Plain,
             () => CardLook::Unplayable,
         };
         let places = hand::draw(canvas, area, self.card, held, look);
-        self.places.extend(places.into_iter().map(|(place, card)| (place, CursorTarget::Card(card))));
+        self.places.extend(places.into_iter().map(|(place, card)| (place, Target::Card(card))));
         canvas.line(name_plate, self.name_plate_with_count(seat, name_plate.width).centered());
     }
 
@@ -175,19 +184,18 @@ impl TableLayout<'_> {
 
     fn draw_stock_and_pile(&mut self, canvas: &mut Canvas, mut area: Rect) {
         let stock = area.cut_left(self.card.width);
-        let look =
-            if self.selection.cursor == Some(CursorTarget::Stock) { CardLook::Selected } else { CardLook::Plain };
+        let look = if self.selection.cursor == Some(Target::Stock) { CardLook::Selected } else { CardLook::Plain };
         cards::stock(canvas, stock, self.view.stock, look, self.tabletop.faint);
-        self.places.push((stock, CursorTarget::Stock));
+        self.places.push((stock, Target::Stock));
         cards::face(canvas, area.cut_right(self.card.width), self.card, self.view.top, CardLook::Plain);
     }
 
-    /// The suit to follow, large when an eight has named it, and what else bears on the next move.
+    /// The suit to follow, large when a wild card has named it, and what else bears on the next move.
     fn draw_suit(&self, canvas: &mut Canvas, area: Rect) {
         let (view, tabletop) = (self.view, self.tabletop);
         if self.snapshot.turn.is_none() {
             return;
-        } else if view.top.rank() == Rank::Eight {
+        } else if view.top.rank() == view.wild {
             return cards::large_suit(canvas, area, view.suit, CardLook::Plain);
         }
         let mut lines =
@@ -214,28 +222,28 @@ impl TableLayout<'_> {
                 suit,
                 if suit == pointed { CardLook::Selected } else { CardLook::Unplayable },
             );
-            self.places.push((place, CursorTarget::Suit(suit)));
+            self.places.push((place, Target::Suit(suit)));
         }
     }
 
-    fn status(&self) -> Line<'static> {
-        let (snapshot, view) = (self.snapshot, self.view);
-        let Some(turn) = snapshot.turn else { return Line::default() };
-        if let Some(rank) = self.selection.rank {
-            return Line::styled(format!("{}_  Now type its suit.", rank.name()), self.tabletop.emphasis);
-        } else if snapshot.legal.is_empty() {
-            return Line::styled(format!("{} to play", snapshot.names.name(turn)), self.tabletop.faint);
-        } else if let Some((card, _)) = self.selection.naming {
-            return Line::styled(format!("Name a suit for {card}."), self.tabletop.emphasis);
+    fn draw_status(&mut self, canvas: &mut Canvas, area: Rect) {
+        let (snapshot, tabletop) = (self.snapshot, self.tabletop);
+        let Some(turn) = snapshot.turn else { return };
+        if snapshot.legal.is_empty() {
+            let waiting = Line::styled(format!("{} to play", snapshot.names.name(turn)), tabletop.faint);
+            canvas.line(area, waiting.centered());
+            return;
         }
-        let task = match (!playable(snapshot).is_empty(), snapshot.is_legal("draw")) {
-            (true, _) if view.debt > 0 => format!("play a two, or take {}", count(view.debt, "card")),
-            (false, _) if view.debt > 0 => format!("take {}", count(view.debt, "card")),
-            (true, true) => "play a card, or draw".into(),
-            (true, false) => "play a card".into(),
-            (false, true) => "nothing fits, so draw".into(),
-            (false, false) => "nothing fits, so pass".into(),
-        };
-        Line::styled(format!("Your turn: {task}."), self.tabletop.emphasis)
+        let instruction = Span::styled(self.selection.instruction(snapshot, self.view), tabletop.emphasis);
+        let style = if self.selection.calling { tabletop.highlight } else { tabletop.text.bold() };
+        let button = |(label, target)| (Span::styled(format!("[ {label} ]"), style), target);
+        let buttons: Vec<_> = self.selection.buttons(snapshot).into_iter().map(button).collect();
+        let width = instruction.width() + buttons.iter().map(|(button, _)| button.width() + 2).sum::<usize>();
+        let mut area = area.middle(width as u16, 1);
+        canvas.line(area.cut_left(instruction.width() as u16), instruction);
+        for (button, target) in buttons {
+            area.cut_left(2);
+            self.places.push((canvas.line(area.cut_left(button.width() as u16), button), target));
+        }
     }
 }

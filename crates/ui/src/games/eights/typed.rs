@@ -3,20 +3,42 @@
 use games::cards::{Card, Rank, Suit};
 use games::eights::Move;
 
-/// Reads `qc`, `cq`, `♣Q`, `th`, `queen of clubs`, `8c h`, `8C:H`, `8c hearts`, `d` and their like.
-pub fn read_move(typed: &str) -> Option<Move> {
+/// What may follow a card, to call the last one.
+const CALLS: [&str; 5] = ["last card", "last", "call", "mau", "!"];
+/// What may follow a card, to go on with another of its rank.
+const MORE: [&str; 2] = ["more", "+"];
+
+#[derive(Debug, PartialEq)]
+pub enum TypedMove {
+    Whole(Move),
+    /// A card with the call, and no suit named. Whether it needs one depends on the table.
+    Call(Card),
+    KeepDrawing,
+}
+
+/// Reads `qc`, `cq`, `♣Q`, `th`, `queen of clubs`, `8c h`, `8C:H`, `8c hearts`, `qc last`, `qc+`, `d` and their like.
+pub fn read_move(typed: &str) -> Option<TypedMove> {
     let typed = typed.trim().to_lowercase();
-    match typed.as_str() {
-        "d" | "draw" => return Some(Move::Draw),
-        "p" | "pass" => return Some(Move::Pass),
-        _ => {}
-    }
-    let (rank, suit, rest) = match take_rank(&typed) {
+    let before = |endings: &[&str]| endings.iter().find_map(|ending| typed.strip_suffix(ending)).and_then(read_play);
+    Some(match (typed.as_str(), before(&CALLS), before(&MORE)) {
+        ("dd" | "draw all", ..) => TypedMove::KeepDrawing,
+        ("d" | "draw", ..) => TypedMove::Whole(Move::Draw),
+        ("p" | "pass", ..) => TypedMove::Whole(Move::Pass),
+        (_, Some((card, None)), _) => TypedMove::Call(card),
+        (_, Some((card, Some(suit))), _) => TypedMove::Whole(Move::PlayAndCall(card, suit)),
+        (_, _, Some((card, None))) => TypedMove::Whole(Move::PlayAndContinue(card)),
+        _ => read_play(&typed).map(|(card, named)| TypedMove::Whole(Move::Play(card, named)))?,
+    })
+}
+
+/// A card, and the suit that is named with it.
+fn read_play(typed: &str) -> Option<(Card, Option<Suit>)> {
+    let (rank, suit, rest) = match take_rank(typed) {
         Some((rank, rest)) => take_suit(rest).map(|(suit, rest)| (rank, suit, rest))?,
-        None => take_suit(&typed).and_then(|(suit, rest)| take_rank(rest).map(|(rank, rest)| (rank, suit, rest)))?,
+        None => take_suit(typed).and_then(|(suit, rest)| take_rank(rest).map(|(rank, rest)| (rank, suit, rest)))?,
     };
     let named = if skip_filler(rest).is_empty() { None } else { Some(read_suit(rest)?) };
-    Some(Move::Play(Card::new(rank, suit), named))
+    Some((Card::new(rank, suit), named))
 }
 
 /// Reads `h`, `♥`, `heart` or `Hearts`.
@@ -31,10 +53,8 @@ fn skip_filler(text: &str) -> &str {
 }
 
 fn take_rank(text: &str) -> Option<(Rank, &str)> {
-    const WORDS: [&str; 13] =
-        ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king"];
     const SHORT: [&str; 13] = ["a", "2", "3", "4", "5", "6", "7", "8", "9", "10", "j", "q", "k"];
-    let spellings = WORDS.into_iter().zip(Rank::ALL).chain(SHORT.into_iter().zip(Rank::ALL));
+    let spellings = Rank::ALL.map(Rank::word).into_iter().zip(Rank::ALL).chain(SHORT.into_iter().zip(Rank::ALL));
     take(text, spellings.chain([("t", Rank::Ten)]))
 }
 
@@ -66,11 +86,13 @@ mod tests {
             ("10H", &["th", "10h", "h10", "ten of hearts", "♡10"]),
             ("8C:H", &["8c h", "8C:H", "8c hearts", "8ch", "♣8 ♥", "eight of clubs, hearts"]),
             ("8D", &["8d", "d8"]),
+            ("JS:call:H", &["js h last", "js hearts, mau", "jsh!"]),
+            ("5H:more:H", &["5h+", "5h more"]),
             ("draw", &["draw", "d", "D"]),
             ("pass", &["pass", "p"]),
         ] {
             for typed in spellings {
-                assert_eq!(read_move(typed).map(|read| read.to_string()).as_deref(), Some(name), "{typed}");
+                assert_eq!(read_move(typed), name.parse().ok().map(TypedMove::Whole), "{typed}");
             }
         }
     }

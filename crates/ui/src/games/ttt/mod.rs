@@ -48,7 +48,7 @@ impl GameUi for TttUi {
         format!("mark square {name}")
     }
 
-    fn read_move(&self, typed: &str) -> Option<SmolStr> {
+    fn read_move(&self, typed: &str, _legal: &[SmolStr]) -> Option<SmolStr> {
         typed.parse::<Square>().is_ok().then(|| typed.into())
     }
 }

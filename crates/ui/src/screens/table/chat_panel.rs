@@ -49,8 +49,8 @@ impl ChatPanel {
         }
         // Only as much of the log is put into words as can be seen.
         let heard = |entry: &&LogEntry| entry.chat().is_none_or(|line| !cx.model.muted.contains(&line.from));
-        let newest_first = cx.model.log(state).rev().filter(heard);
-        let rows = newest_first.flat_map(|entry| lines(entry, area.width, theme).into_iter().rev());
+        let newest_first = narration::log(cx.model.log(state).rev().filter(heard));
+        let rows = newest_first.flat_map(|(entry, told)| lines(entry, told, area.width, theme).into_iter().rev());
         let rows: Vec<_> = rows.take(self.scroll + usize::from(area.height)).collect();
         self.scroll = rows.len().saturating_sub(area.height.into());
         canvas.lines(area, rows.into_iter().rev());
@@ -87,8 +87,8 @@ impl ChatPanel {
     }
 }
 
-fn lines(entry: &LogEntry, cells: u16, theme: Theme) -> Vec<Line<'static>> {
-    let told = narration::log_entry(entry).into_iter().flat_map(|line| match line {
+fn lines(entry: &LogEntry, told: Vec<LogLine>, cells: u16, theme: Theme) -> Vec<Line<'static>> {
+    let told = told.into_iter().flat_map(|line| match line {
         LogLine::Move(told) => wrap(&told, cells).into_iter().map(|row| with_cards(row, theme)).collect(),
         LogLine::Note(note) => paragraph(&note, cells, theme.faint()),
     });

@@ -17,6 +17,7 @@ use tokio::time::Instant;
 use super::choice::ChoiceDialog;
 use super::{AppContext, Screen, ScreenKind, ScreenTopic, Transition, rules};
 use crate::games::{BoardResponse, BoardWidget, GameSnapshot, Tabletop, find, new_board};
+use crate::repeated_move::RepeatedMove;
 use crate::shell::{Canvas, HelpPage, Input, Key, KeyHint, Mouse, RectExt};
 use crate::timer::wait_until;
 use crate::words::{rated, rules_in_short, safe};
@@ -32,6 +33,7 @@ pub struct TableScreen {
     /// With no home screen behind it.
     alone: bool,
     board: Option<Box<dyn BoardWidget>>,
+    repeated_move: RepeatedMove,
     chat_panel: ChatPanel,
     next_deal_at: Option<Instant>,
 }
@@ -42,7 +44,8 @@ fn snapshot(table: &KnownTable) -> Option<GameSnapshot<'_>> {
 
 impl TableScreen {
     pub fn new(table: Code) -> TableScreen {
-        TableScreen { table, alone: false, board: None, chat_panel: ChatPanel::default(), next_deal_at: None }
+        let (repeated_move, chat_panel) = Default::default();
+        TableScreen { table, alone: false, board: None, repeated_move, chat_panel, next_deal_at: None }
     }
 
     pub fn alone(table: Code) -> TableScreen {
@@ -69,6 +72,12 @@ impl TableScreen {
             BoardResponse::Move(name) => {
                 cx.call(Request::Move { table: self.table.into(), seq: table.state.seq, name }).await?;
                 cx.input_guard.drop_repeat(input);
+            }
+            BoardResponse::RepeatedMove(name) => {
+                let seq = table.state.seq;
+                cx.call(Request::Move { table: self.table.into(), seq, name: name.clone() }).await?;
+                cx.input_guard.drop_repeat(input);
+                self.repeated_move = RepeatedMove::after(self.table, seq, name);
             }
             // The click may have opened a choice under the mouse.
             BoardResponse::Used if matches!(input, Input::Mouse(Mouse::Press, _)) => cx.input_guard.drop_repeat(input),
@@ -192,6 +201,9 @@ impl Screen for TableScreen {
             }
             return Ok(Transition::Back);
         };
+        if let Some(again) = self.repeated_move.next(&state) {
+            cx.call(again).await?;
+        }
         if self.board.is_none() {
             self.board = new_board(&state.game);
         }

@@ -1,11 +1,15 @@
 //! The 52 playing cards, and sets of them as bit masks, for any card game.
 
+mod multiset;
+
 use std::fmt;
 use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, Sub};
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+pub use multiset::Cards;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Suit {
@@ -59,6 +63,36 @@ impl Rank {
 
     pub fn name(self) -> &'static str {
         ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"][self as usize]
+    }
+
+    pub fn word(self) -> &'static str {
+        ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king"]
+            [self as usize]
+    }
+
+    /// `an eight`, `a jack`.
+    pub fn with_article(self) -> String {
+        format!("{} {}", if matches!(self, Rank::Ace | Rank::Eight) { "an" } else { "a" }, self.word())
+    }
+}
+
+impl FromStr for Rank {
+    type Err = ();
+
+    fn from_str(name: &str) -> Result<Rank, ()> {
+        Rank::ALL.into_iter().find(|rank| rank.name() == name).ok_or(())
+    }
+}
+
+impl Serialize for Rank {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Rank {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rank, D::Error> {
+        smol_str::SmolStr::deserialize(deserializer)?.parse().map_err(|()| de::Error::custom("not a rank"))
     }
 }
 
@@ -127,8 +161,7 @@ impl FromStr for Card {
 
     fn from_str(name: &str) -> Result<Card, ()> {
         let (rank, suit) = name.split_at_checked(name.len().wrapping_sub(1)).ok_or(())?;
-        let rank = Rank::ALL.into_iter().find(|known| known.name() == rank).ok_or(())?;
-        Ok(Card::new(rank, suit.parse()?))
+        Ok(Card::new(rank.parse()?, suit.parse()?))
     }
 }
 
@@ -145,13 +178,14 @@ impl<'de> Deserialize<'de> for Card {
 }
 
 /// A set of cards. It iterates by suit, and within a suit from ace to king.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(from = "Vec<Card>")]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct CardSet(pub(crate) u64);
 
 impl CardSet {
     pub const NONE: CardSet = CardSet(0);
     pub const PACK: CardSet = CardSet(0x1fff_1fff_1fff_1fff);
+    /// The 32 cards from the sevens to the aces.
+    pub const SHORT_PACK: CardSet = CardSet(0x1fc1_1fc1_1fc1_1fc1);
 
     pub const fn of_rank(rank: Rank) -> CardSet {
         CardSet(0x0001_0001_0001_0001 << rank as u8)
@@ -182,16 +216,21 @@ impl CardSet {
     /// Any one of the cards, each with equal chance if `lot` is random.
     #[inline(always)]
     pub(crate) fn pick(self, lot: u32) -> Option<Card> {
+        if self.is_empty() {
+            return None;
+        }
         let skip = (u64::from(lot) * self.len() as u64) >> 32;
-        let mut rest = self.0;
+        let without_lowest = |cards: u64| cards & cards.wrapping_sub(1);
         // A hand seldom has more than four cards that fit. Which of them it is could not be predicted.
+        let (mut rest, mut later) = (self.0, self.0);
         for skipped in 0..3 {
-            rest = select_unpredictable(skipped < skip, rest & rest.wrapping_sub(1), rest);
+            later = without_lowest(later);
+            rest = select_unpredictable(skipped < skip, later, rest);
         }
         for _ in 3..skip {
-            rest &= rest.wrapping_sub(1);
+            rest = without_lowest(rest);
         }
-        (!self.is_empty()).then(|| Card(rest.trailing_zeros() as u8))
+        Some(Card(rest.trailing_zeros() as u8))
     }
 
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
@@ -207,12 +246,6 @@ impl CardSet {
 impl From<Card> for CardSet {
     fn from(card: Card) -> CardSet {
         CardSet(1 << card.0)
-    }
-}
-
-impl From<Vec<Card>> for CardSet {
-    fn from(cards: Vec<Card>) -> CardSet {
-        cards.into_iter().collect()
     }
 }
 
@@ -249,11 +282,5 @@ impl BitAnd for CardSet {
 impl fmt::Debug for CardSet {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_set().entries(self.iter()).finish()
-    }
-}
-
-impl Serialize for CardSet {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
     }
 }
