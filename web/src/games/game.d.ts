@@ -58,10 +58,12 @@ export interface GameUi<View = unknown> {
   board(controls: BoardActions): Board<View>;
   /** The view as a legal move will most likely leave it, to show before the server answers; null if that is unknown. */
   predictView(scene: Scene<View>, move: string): View | null;
+  /** Whether the same turn can go on after a move. A bot's is then told at once, with those moves as `earlier`. */
+  continuesTurn?(move: string): boolean;
   /** A move in a sentence, from the move alone: a table's history has no views. */
-  summarizeMove(seats: Seats, made: Move): string;
+  summarizeMove(seats: Seats, made: Move, earlier?: Move[]): string;
   /** For a game that can say more: the last move and what it set off. `before` is one move earlier, if that was seen. */
-  describeMove?(scene: Scene<View>, before: Scene<View> | null): string;
+  describeMove?(scene: Scene<View>, before: Scene<View> | null, earlier?: Move[]): string;
   /** Whether the last move did something to a seat that cost it its turn. */
   costsTurn?(scene: Scene<View>, seat: number): boolean;
   /** What a player who cannot see the board needs to know before moving. */

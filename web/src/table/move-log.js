@@ -6,8 +6,10 @@ import { describeLastMove, describePastMove } from "./narration.js";
 
 const MAX_LINES = 1000;
 
+/** @typedef {{ seq: number, text: string, moves: Move[] }} Line `moves` are those that it tells, up to `seq` */
+
 export class MoveLog {
-  /** @type {{ seq: number, text: string }[]} the oldest first */
+  /** @type {Line[]} the oldest first */
   lines = [];
 
   #game;
@@ -24,8 +26,10 @@ export class MoveLog {
    * @param {Scene | null} before one move earlier, if that was seen
    */
   addSeen(seq, scene, before) {
-    const text = describeLastMove(this.#game, scene, before);
-    if (text) this.#merge([{ seq, text }]);
+    if (!scene.last) return "";
+    const earlier = this.#sameTurn(scene, this.lines.at(-1), seq, scene.last);
+    const text = describeLastMove(this.#game, scene, before, earlier);
+    this.#merge([{ seq, text, moves: [...earlier, scene.last] }]);
     return text;
   }
 
@@ -34,12 +38,35 @@ export class MoveLog {
    * @param {Move[]} moves all from the first
    */
   addHistory(seats, moves) {
-    this.#merge(moves.map((made, index) => ({ seq: index + 1, text: describePastMove(this.#game, seats, made) })));
+    /** @type {Line[]} */
+    const lines = [];
+    moves.forEach((made, index) => {
+      const earlier = this.#sameTurn(seats, lines.at(-1), index + 1, made);
+      lines.push({
+        seq: index + 1,
+        text: describePastMove(this.#game, seats, made, earlier),
+        moves: [...earlier, made],
+      });
+    });
+    this.#merge(lines);
   }
 
-  /** @param {MoveLog["lines"]} added a line that is there already stays as it is */
+  /**
+   * The moves of the line before, if `made` goes on with a bot's turn. That is told in one line.
+   * @type {(seats: Seats, before: Line | undefined, seq: number, made: Move) => Move[]}
+   */
+  #sameTurn({ players, you }, before, seq, { seat }) {
+    const last = before?.seq === seq - 1 ? before.moves.at(-1) : undefined;
+    const isBot = seat !== you && (players[seat].bot || players[seat].stand_in);
+    return before && isBot && last?.seat === seat && this.#game.continuesTurn?.(last.move) ? before.moves : [];
+  }
+
+  /** @param {Line[]} added a line that is there already stays as it is, unless a later one tells its move too */
   #merge(added) {
     const bySeq = new Map([...added, ...this.lines].map((line) => [line.seq, line]));
-    this.lines = [...bySeq.values()].sort((a, b) => a.seq - b.seq).slice(-MAX_LINES);
+    const sorted = [...bySeq.values()].sort((a, b) => a.seq - b.seq);
+    const isToldBy = (/** @type {Line} */ line, /** @type {Line | undefined} */ next) =>
+      next && next.seq - next.moves.length < line.seq;
+    this.lines = sorted.filter((line, index) => !isToldBy(line, sorted[index + 1])).slice(-MAX_LINES);
   }
 }

@@ -9,17 +9,23 @@ import { conjugate, withSubject } from "./players.js";
  * @param {GameUi} game
  * @param {Scene} scene
  * @param {Scene | null} before one move earlier, if that was seen
+ * @param {Move[]} [earlier] in the same turn, to be told with it
  */
-export const describeLastMove = (game, scene, before) =>
+export const describeLastMove = (game, scene, before, earlier) =>
   scene.last
-    ? tellMove(scene, scene.last, (made) => game.describeMove?.(scene, before) ?? game.summarizeMove(scene, made))
+    ? tellMove(
+        scene,
+        scene.last,
+        (made) => game.describeMove?.(scene, before, earlier) ?? game.summarizeMove(scene, made, earlier),
+      )
     : "";
 
 /**
  * A move that was not seen, and is known from the table's history.
- * @type {(game: GameUi, seats: Seats, made: Move) => string}
+ * @type {(game: GameUi, seats: Seats, made: Move, earlier?: Move[]) => string}
  */
-export const describePastMove = (game, seats, made) => tellMove(seats, made, () => game.summarizeMove(seats, made));
+export const describePastMove = (game, seats, made, earlier) =>
+  tellMove(seats, made, () => game.summarizeMove(seats, made, earlier));
 
 /**
  * @param {Seats} seats

@@ -7,21 +7,40 @@ import { checkbox, dropdown, numberInput, radioGroup, setting } from "./forms.js
 import { note } from "./widgets.js";
 
 /** Every game has it, and it is no rule. */
-const CLOCK = "clock";
+export const CLOCK = "clock";
 
 /**
  * The options that make the rules differ from the plain game's.
  * @param {GameInfo | undefined} info
  * @param {Options} options
  */
-export function houseRules(info, options) {
-  return (info?.options ?? [])
-    .filter(({ name, default: usual }) => name !== CLOCK && (options[name] ?? usual) !== usual)
-    .map(({ name, label, help }) => ({
-      name,
-      help,
-      text: options[name] === true ? label : `${label}: ${options[name]}`,
-    }));
+export const houseRules = (info, options) =>
+  (info?.options ?? []).filter(({ name, default: usual }) => name !== CLOCK && (options[name] ?? usual) !== usual);
+
+/**
+ * The named set that these options are, at a table of any size.
+ * @param {GameInfo} info
+ * @param {Options} options
+ */
+function presetOf(info, options) {
+  const chosen = info.options.filter(({ name }) => name !== CLOCK && !(name in (info.large_table?.options ?? {})));
+  return info.presets.find((preset) =>
+    chosen.every(({ name, default: usual }) => (preset.options[name] ?? usual) === (options[name] ?? usual)),
+  );
+}
+
+/**
+ * The house rules in a few words each. A named set goes by its name.
+ * @param {GameInfo | undefined} info
+ * @param {Options} options
+ */
+function rulesInShort(info, options) {
+  const preset = info && presetOf(info, options);
+  const named = preset && Object.keys(preset.options).length > 1 ? preset : undefined;
+  const others = houseRules(info, options)
+    .filter(({ name }) => named?.options[name] === undefined)
+    .map(({ name, label }) => (options[name] === true ? label : `${label}: ${options[name]}`));
+  return named ? [`${capitalize(named.name)} rules`, ...others] : others;
 }
 
 /**
@@ -30,20 +49,27 @@ export function houseRules(info, options) {
  * @param {Options} options
  */
 export function summary(info, options) {
-  const rules = houseRules(info, options).map(({ text }) => text);
+  const rules = rulesInShort(info, options);
   const clock = options[CLOCK];
   if (typeof clock === "number") rules.push(clock > 0 ? `${duration(clock)} a turn` : "No clock");
   return rules;
 }
 
 /**
- * Each house rule in force, with what it means.
+ * A sentence for each house rule in force.
  * @param {GameInfo | undefined} info
  * @param {Options} options
  */
 export function rulesInForce(info, options) {
-  const rules = houseRules(info, options).map(({ text, help }) => [h("dt", null, text), h("dd", null, help)]);
-  return rules.length > 0 && h("dl.rules", null, rules);
+  const valueOf = (/** @type {string} */ name) =>
+    String(options[name] ?? info?.options.find((option) => option.name === name)?.default);
+  const sentences = houseRules(info, options).map(({ name, in_force, help }) =>
+    (in_force?.[valueOf(name)] ?? in_force?.["*"] ?? help).replace(/\{\w+\}/g, (placeholder) =>
+      valueOf(placeholder.slice(1, -1)),
+    ),
+  );
+  const items = sentences.map((sentence) => h("li", null, sentence));
+  return items.length > 0 && h("ul.rules", null, items);
 }
 
 /**
@@ -73,12 +99,13 @@ export function nonDefaultOptions(info, options) {
 }
 
 /**
+ * The named sets, the single rules out of the way, and the clock. What is chosen is in view without opening anything.
  * @param {GameInfo} info
  * @param {Options} options
  * @param {(options: Options) => void} change
  */
 export function optionFields(info, options, change) {
-  const fields = info.options.map((option) => {
+  const field = (/** @type {OptionInfo} */ option) => {
     const set = (/** @type {Value | undefined} */ value) => {
       const changed = { ...options };
       if (value === undefined) delete changed[option.name];
@@ -86,12 +113,12 @@ export function optionFields(info, options, change) {
       change(changed);
     };
     return setting(option.label, option.help, control(option, options[option.name], set));
-  });
-  if (info.presets.length === 0) return fields;
+  };
+  if (info.presets.length === 0) return info.options.map(field);
 
-  const rules = (/** @type {Options} */ chosen) => String(houseRules(info, chosen).map(({ text }) => text));
-  const preset = info.presets.find((each) => rules(each.options) === rules(options));
+  const preset = presetOf(info, options);
   const clock = CLOCK in options && { [CLOCK]: options[CLOCK] };
+  const unnamed = houseRules(info, options).some(({ name }) => preset?.options[name] === undefined);
   return [
     radioGroup(
       "Rules",
@@ -99,8 +126,14 @@ export function optionFields(info, options, change) {
       preset,
       (chosen) => change({ ...clock, ...chosen.options }),
     ),
-    note(preset?.help ?? summary(info, options).join(" · ")),
-    h("details", { key: "options" }, h("summary", null, "Clock and house rules"), fields),
+    note([preset?.help, unnamed && rulesInShort(info, options).join(" · ")].filter(Boolean).join(" ")),
+    h(
+      "details",
+      { key: "options" },
+      h("summary", null, "Change single rules"),
+      info.options.filter(({ name }) => name !== CLOCK).map(field),
+    ),
+    info.options.filter(({ name }) => name === CLOCK).map(field),
   ];
 }
 
@@ -115,7 +148,8 @@ function control(option, value, set) {
       return checkbox(Boolean(value ?? option.default), set);
     case "integer": {
       const number = typeof value === "number" ? value : undefined;
-      return numberInput({ value: number, min: option.min, max: option.max, placeholder: String(option.default) }, set);
+      const placeholder = (option.default === 0 && option.zero) || String(option.default);
+      return numberInput({ value: number, min: option.min, max: option.max, placeholder }, set);
     }
     case "choice":
       return dropdown(

@@ -14,19 +14,22 @@ const STAGGER_MS = 70;
  */
 export function prepareAnimations(before, after) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden) return () => {};
-  const places = new Map(cardsShown().map((card) => [card.dataset.card, card.getBoundingClientRect()]));
-  const played = after.view.top !== before.view.top;
+  const places = new Map(cardsShown().map((card) => [card, card.getBoundingClientRect()]));
+  const held = (/** @type {Scene<EightsView>} */ { view }) => view.counts[after.last?.seat ?? 0];
+  // A card may be played on its twin.
+  const played = after.view.top !== before.view.top || (held(after) < held(before) && after.last?.move !== "resign");
   const player = played && find(`[data-seat="${after.last?.seat}"] .backs`)?.getBoundingClientRect();
 
   return () => {
     const stock = find(".stock")?.getBoundingClientRect();
-    const [top, from] = [find(".pile > .card"), places.get(after.view.top) ?? player];
+    const gone = [...places].find(([card]) => !card.isConnected);
+    const [top, from] = [find(".pile > .card"), gone?.[1] ?? player];
     if (played && top && from) animateFrom(top, from, 0);
     if (!stock) return;
 
     let drawn = 0;
     for (const card of cardsShown()) {
-      const place = places.get(card.dataset.card);
+      const place = places.get(card);
       animateFrom(card, place ?? stock, place ? 0 : STAGGER_MS * drawn++);
     }
     after.view.counts.forEach((held, seat) => {
@@ -37,7 +40,7 @@ export function prepareAnimations(before, after) {
   };
 }
 
-const cardsShown = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-card]")]);
+const cardsShown = () => [...document.querySelectorAll("[data-card]")];
 
 /**
  * @param {Element} card

@@ -5,54 +5,76 @@
 /** @import { EightsView } from "./game.js" */
 import { classes, find, h } from "../../lib/dom.js";
 import { capitalize, count } from "../../lib/text.js";
-import { button } from "../../ui/widgets.js";
 import { nameplate } from "../../table/nameplate.js";
 import { SUITS, back, cardName, face, pip, suitOf } from "./cards.js";
 import { prepareAnimations } from "./animations.js";
+import { continuingName, playName, playsOf, readPlay } from "./moves.js";
+import { morePicker, suitPicker } from "./pickers.js";
 
 const MAX_BACKS = 10;
 /** A hand of more cards than this is drawn smaller. */
 const CROWDED = 16;
+/** At a table of more than this, the others are drawn smaller. */
+const SMALL_TABLE = 4;
 
 /**
  * @param {BoardActions} controls
  * @returns {Board<EightsView>}
  */
 export function eightsBoard({ move, redraw }) {
-  /** @type {string | null} the eight for which a suit is being chosen */
-  let pendingEight = null;
+  /** @type {string | null} the card that has been chosen, and about which a question is open */
+  let pending = null;
+  /** Whether the next card is played with the call. */
+  let calling = false;
+  /** Whether to draw again when nothing fits. */
+  let drawingOn = false;
   /** The card that the last one played has covered, which stays in sight beneath it. */
   let covered = { card: "", by: "" };
 
-  /** @param {string | null} eight */
-  function askSuit(eight) {
-    const focus = eight
-      ? ".suit-picker .hinted, .suit-picker:not(:has(.hinted)) button"
-      : `[data-card="${pendingEight}"]`;
-    pendingEight = eight;
+  /** @param {string | null} card */
+  function askAbout(card) {
+    const focus = card ? ".picker .hinted, .picker:not(:has(.hinted)) button" : `[data-card="${pending}"]`;
+    pending = card;
     redraw();
     find(focus)?.focus({ preventScroll: true });
   }
 
-  /** @param {string} suit */
-  function nameSuit(suit) {
-    const eight = pendingEight;
-    askSuit(null);
-    move(`${eight}:${suit}`);
+  /** @param {(card: string) => string} name of the move with the pending card */
+  function answer(name) {
+    const card = pending;
+    askAbout(null);
+    if (card) move(name(card));
   }
+
+  const nameSuit = (/** @type {string} */ suit) => answer((card) => playName(card, suit, calling));
+  const sayMore = (/** @type {boolean} */ more) =>
+    answer((card) => (more ? continuingName(card) : playName(card, null, calling)));
 
   /** @type {(scene: Scene<EightsView>, card: string) => void} */
   function play({ legal }, card) {
-    if (legal.some((each) => each.startsWith(`${card}:`))) return askSuit(pendingEight === card ? null : card);
-    pendingEight = null;
-    move(card);
+    if (questionAbout(legal, card)) return askAbout(pending === card ? null : card);
+    pending = null;
+    move(playName(card, null, calling));
+  }
+
+  function toggleCall() {
+    calling = !calling;
+    redraw();
+  }
+
+  function keepDrawing() {
+    drawingOn = true;
+    move("draw");
   }
 
   /** @type {(scene: Scene<EightsView>, cards: string[]) => Child} */
   function ownHand(scene, cards) {
-    const playable = new Set(scene.legal.map((each) => each.split(":")[0]));
-    const tabStop = cards.find((card) => playable.has(card)) ?? cards[0];
-    const held = (/** @type {string} */ card) =>
+    const playable = new Set(playsOf(scene.legal).map(({ card }) => card));
+    const tabStop = Math.max(
+      cards.findIndex((card) => playable.has(card)),
+      0,
+    );
+    const held = (/** @type {string} */ card, /** @type {number} */ place) =>
       h(
         "button",
         {
@@ -60,13 +82,13 @@ export function eightsBoard({ move, redraw }) {
           "data-card": card,
           class: classes({
             playable: playable.has(card),
-            chosen: card === pendingEight,
+            chosen: card === pending && place === cards.indexOf(card),
             hinted: scene.hint?.split(":")[0] === card,
           }),
           "aria-label": cardName(card),
           "aria-disabled": !playable.has(card),
           // One stop for Tab however large the hand; the arrow keys reach the rest.
-          tabindex: card === tabStop ? 0 : -1,
+          tabindex: place === tabStop ? 0 : -1,
           onclick: () => scene.legal.length > 0 && play(scene, card),
         },
         face(card),
@@ -80,25 +102,29 @@ export function eightsBoard({ move, redraw }) {
     return h("div.hand", props, cards.map(held));
   }
 
-  /** @param {string | undefined} hint */
-  function suitPicker(hint) {
-    const choice = (/** @type {string} */ suit) =>
-      h(
-        "button",
-        { class: hint === `${pendingEight}:${suit}` && "hinted", onclick: () => nameSuit(suit) },
-        pip(suit),
-        capitalize(SUITS[suit].name),
-      );
-    return h(
-      "div.suit-picker",
-      { key: "suit-picker", role: "group", "aria-label": "Name a suit" },
-      Object.keys(SUITS).map(choice),
-      button("×", () => askSuit(null), "quiet", "Keep the eight"),
+  /** @type {(scene: Scene<EightsView>, card: string) => Child} */
+  function question({ legal, hint }, card) {
+    const [hinted, cancel] = [hint ? readPlay(hint) : null, () => askAbout(null)];
+    return questionAbout(legal, card) === "suit"
+      ? suitPicker(hinted?.card === card ? hinted.suit : undefined, nameSuit, cancel)
+      : morePicker(card, sayMore, cancel);
+  }
+
+  /**
+   * The button for the call, or for a run of draws, when there is occasion for one.
+   * @param {Scene<EightsView>} scene
+   */
+  function extraButton(scene) {
+    if (mayCall(scene))
+      return h("button.button.extra", { key: "call", "aria-pressed": calling, onclick: toggleCall }, "Last card!");
+    return (
+      mayKeepDrawing(scene) && h("button.button.extra", { key: "fits", onclick: keepDrawing }, "Draw until one fits")
     );
   }
 
   /** @param {Scene<EightsView>} scene */
-  function middle({ view, legal, hint, players }) {
+  function middle(scene) {
+    const { view, legal, hint, players } = scene;
     const mayDraw = legal.includes("draw");
     const stock = h(
       "button.stock",
@@ -119,12 +145,13 @@ export function eightsBoard({ move, redraw }) {
       h(
         "div.aside",
         null,
-        players.length > 2 &&
-          h(
-            "span.direction",
-            { role: "img", "aria-label": view.reversed ? "Play runs anticlockwise" : "Play runs clockwise" },
-            view.reversed ? "↺" : "↻",
-          ),
+        extraButton(scene) ||
+          (players.length > 2 &&
+            h(
+              "span.direction",
+              { role: "img", "aria-label": view.reversed ? "Play runs anticlockwise" : "Play runs clockwise" },
+              view.reversed ? "↺" : "↻",
+            )),
       ),
       stock,
       h(
@@ -139,7 +166,7 @@ export function eightsBoard({ move, redraw }) {
         h("span.follow", { class: named && "named" }, pip(view.suit), SUITS[view.suit].name),
         view.debt ? h("span.warning", null, `+${view.debt}`) : null,
       ),
-      pendingEight && suitPicker(hint),
+      pending && question(scene, pending),
     );
   }
 
@@ -160,12 +187,14 @@ export function eightsBoard({ move, redraw }) {
   return {
     view(scene, status, tools) {
       const { players, you, view, result } = scene;
-      if (!scene.legal.some((each) => each.startsWith(`${pendingEight}:`))) pendingEight = null;
+      if (pending && !questionAbout(scene.legal, pending)) pending = null;
+      calling &&= mayCall(scene);
+      drawingOn &&= scene.turn === you;
       const near = you ?? 0;
       const others = players.slice(1).map((_, step) => (near + step + 1) % players.length);
       return h(
         "div.eights",
-        { class: scene.seatViews && "open" },
+        { class: classes({ open: scene.seatViews, large: players.length > SMALL_TABLE }) },
         h(
           "div.others",
           null,
@@ -184,18 +213,18 @@ export function eightsBoard({ move, redraw }) {
       );
     },
 
-    key(key, { legal }) {
+    key(key, scene) {
+      const { legal } = scene;
       if (key === "ArrowLeft" || key === "ArrowRight") {
-        const choices = pendingEight
-          ? ".suit-picker button"
-          : find(".hand .playable")
-            ? ".hand .playable"
-            : ".hand button";
+        const choices = pending ? ".picker button" : find(".hand .playable") ? ".hand .playable" : ".hand button";
         return stepFocus(choices, key === "ArrowRight" ? 1 : -1);
       }
       const name = key === "d" ? "draw" : key === "p" ? "pass" : null;
-      if (pendingEight && key === "Escape") askSuit(null);
-      else if (pendingEight && key.toUpperCase() in SUITS) nameSuit(key.toUpperCase());
+      const namesSuit = pending && questionAbout(legal, pending) === "suit";
+      if (pending && key === "Escape") askAbout(null);
+      else if (namesSuit && key.toUpperCase() in SUITS) nameSuit(key.toUpperCase());
+      else if (key === "l" && mayCall(scene)) toggleCall();
+      else if (key === "f" && mayKeepDrawing(scene)) keepDrawing();
       else if (name && legal.length > 0) move(name);
       else return false;
       return true;
@@ -209,10 +238,25 @@ export function eightsBoard({ move, redraw }) {
         animate();
         // The focus would be lost with the card that was played, or rest on one that cannot be.
         if (wasInHand && !find(".hand .playable:focus")) find('.hand [tabindex="0"]')?.focus({ preventScroll: true });
+        drawingOn &&= after.legal.join() === "draw" && after.last?.seat === after.you;
+        if (drawingOn) move("draw");
       };
     },
   };
 }
+
+/** @type {(legal: string[], card: string) => "suit" | "more" | null} */
+function questionAbout(legal, card) {
+  const plays = playsOf(legal).filter((play) => play.card === card);
+  if (plays.some(({ namesSuit }) => namesSuit)) return "suit";
+  return plays.some(({ continues }) => continues) ? "more" : null;
+}
+
+const mayCall = (/** @type {Scene<EightsView>} */ { legal }) => playsOf(legal).some(({ calls }) => calls);
+
+/** Whether nothing fits, and more than one card may have to be drawn. */
+const mayKeepDrawing = (/** @type {Scene<EightsView>} */ { legal, view }) =>
+  legal.join() === "draw" && !view.debt && view.draws_left !== 1;
 
 /**
  * @param {string} selector

@@ -23,11 +23,19 @@ export const SUITS = {
 /** @type {Record<string, string>} */
 const RANK_WORDS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 
-const rankOf = (/** @type {string} */ card) => card.slice(0, -1);
+export const rankOf = (/** @type {string} */ card) => card.slice(0, -1);
 export const suitOf = (/** @type {string} */ card) => card.slice(-1);
 
+export const rankName = (/** @type {string} */ card) => RANK_WORDS[rankOf(card)] ?? rankOf(card);
+
 /** @param {string} card such as `QC` */
-export const cardName = (card) => `${RANK_WORDS[rankOf(card)] ?? rankOf(card)} of ${SUITS[suitOf(card)].name}`;
+export const cardName = (card) => `${rankName(card)} of ${SUITS[suitOf(card)].name}`;
+
+/**
+ * The hand less one of that card, which with two packs it may hold twice.
+ * @type {(hand: string[], card: string) => string[]}
+ */
+export const without = (hand, card) => hand.filter((_, place) => place !== hand.indexOf(card));
 
 /**
  * The rank and suit stand in the left strip, which stays visible in a crowded hand.
