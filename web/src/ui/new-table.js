@@ -7,7 +7,8 @@ import { readStored, writeStored } from "../lib/storage.js";
 import { capitalize } from "../lib/text.js";
 import { openFormDialog } from "./dialog.js";
 import { radioGroup, toggle } from "./forms.js";
-import { withOverrides, nonDefaultOptions, optionFields } from "./options.js";
+import { CLOCK, withOverrides, nonDefaultOptions, optionFields } from "./options.js";
+import { note } from "./widgets.js";
 
 /**
  * @param {Session} session
@@ -17,16 +18,10 @@ import { withOverrides, nonDefaultOptions, optionFields } from "./options.js";
 export function newTable(session, game, against) {
   const alone = against === "bots";
   const info = alone ? withOverrides(game, { clock: { default: 0 } }) : game;
-  const defaults = {
-    seats: info.min_seats,
-    bot: "greedy",
-    botsFirst: false,
-    listed: true,
-    options: /** @type {Options} */ ({}),
-  };
-  const choice = { ...defaults, ...readStored(`table/${info.game}`, {}) };
-  if (!info.bots.includes(choice.bot)) choice.bot = info.bots[0];
-  const sizes = Array.from({ length: info.max_seats - info.min_seats + 1 }, (_, more) => info.min_seats + more);
+  const choice = lastChoice(info, against);
+  const mostSeats = info.large_table?.max_seats ?? info.max_seats;
+  const sizes = Array.from({ length: mostSeats - info.min_seats + 1 }, (_, more) => info.min_seats + more);
+  const neededOptions = () => (choice.seats > info.max_seats ? info.large_table?.options : {});
 
   async function create() {
     const { table } = await session.ask("create", {
@@ -34,15 +29,18 @@ export function newTable(session, game, against) {
       seats: choice.seats,
       bots: alone ? Array(choice.seats - 1).fill(choice.bot) : [],
       bots_first: alone && choice.botsFirst,
-      options: nonDefaultOptions(info, choice.options),
+      options: { ...nonDefaultOptions(info, choice.options), ...neededOptions() },
       private: !choice.listed,
+      rated: alone || choice.rated,
     });
-    writeStored(`table/${info.game}`, choice);
+    const clocks = { ...choice.clocks, [against]: choice.options[CLOCK] };
+    writeStored(storageKey(info), { ...choice, clocks });
     navigate(paths.table(table));
   }
 
   const title = `${info.title} ${alone ? "against the computer" : "with friends"}`;
   openFormDialog({ title, action: alone ? "Play" : "Open the table", autofocus: true }, choice, create, (choose) => [
+    optionFields(withDefaults(info, neededOptions()), choice.options, (options) => choose({ options })),
     sizes.length > 1 &&
       radioGroup(
         "Players",
@@ -50,18 +48,56 @@ export function newTable(session, game, against) {
         choice.seats,
         (seats) => choose({ seats }),
       ),
-    alone && [
-      radioGroup(
-        "Opponent, weakest first",
-        info.bots.map((bot) => [bot, capitalize(bot)]),
-        choice.bot,
-        (bot) => choose({ bot }),
-      ),
-      toggle("The computer begins", "", choice.botsFirst, (botsFirst) => choose({ botsFirst })),
-    ],
-    optionFields(info, choice.options, (options) => choose({ options })),
+    alone
+      ? [
+          radioGroup(
+            "Opponent, weakest first",
+            info.bots.map((bot) => [bot, capitalize(bot)]),
+            choice.bot,
+            (bot) => choose({ bot }),
+          ),
+          note(info.bot_styles?.[choice.bot]),
+          toggle("The computer begins", "", choice.botsFirst, (botsFirst) => choose({ botsFirst })),
+        ]
+      : toggle("Rated", "Otherwise it is casual, as it always is with house rules or a bot.", choice.rated, (rated) =>
+          choose({ rated }),
+        ),
     toggle("Show in the lobby", "Otherwise only those with the link find it.", choice.listed, (listed) =>
       choose({ listed }),
     ),
   ]);
+}
+
+const storageKey = (/** @type {GameInfo} */ info) => `table/${info.game}`;
+
+/**
+ * A clock is kept only for the kind of opponents that it was set for.
+ * @param {GameInfo} info
+ * @param {"bots" | "friends"} against
+ */
+function lastChoice(info, against) {
+  const defaults = {
+    seats: info.min_seats,
+    // A fair match for a newcomer.
+    bot: info.bots[Math.floor(info.bots.length / 2)],
+    botsFirst: false,
+    rated: true,
+    listed: true,
+    options: /** @type {Options} */ ({}),
+    clocks: /** @type {Options} */ ({}),
+  };
+  const choice = { ...defaults, ...readStored(storageKey(info), {}) };
+  if (!info.bots.includes(choice.bot)) choice.bot = defaults.bot;
+  choice.options = { ...choice.options, [CLOCK]: choice.clocks[against] };
+  return choice;
+}
+
+/**
+ * The description in which the options that a large table needs are the usual ones, and the least.
+ * @param {GameInfo} info
+ * @param {Options} [needed]
+ */
+function withDefaults(info, needed = {}) {
+  const changes = Object.entries(needed).map(([name, value]) => [name, { default: value, min: value }]);
+  return withOverrides(info, Object.fromEntries(changes));
 }
