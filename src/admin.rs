@@ -2,12 +2,13 @@
 
 use std::io::Write;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 use host::AdminClient;
 use server::admin::{AdminReply, AdminRequest, PlayerRow};
 
 use crate::data::DataFolder;
 use crate::database_flags::DatabaseFlags;
+use crate::format::Format;
 use crate::runtime;
 
 #[derive(Args)]
@@ -27,7 +28,7 @@ enum AdminCommand {
     List {
         /// How to write the list; json is one object a line
         #[arg(long, default_value = "table")]
-        format: ListFormat,
+        format: Format,
     },
     /// Give a player another name
     Rename { name: String, new_name: String },
@@ -43,12 +44,6 @@ enum AdminCommand {
     Token { name: String },
     /// End a table with no winners
     Close { table: String },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ListFormat {
-    Table,
-    Json,
 }
 
 impl AdminArgs {
@@ -89,7 +84,7 @@ impl AdminCommand {
     }
 }
 
-async fn list(client: &mut AdminClient, format: ListFormat) -> anyhow::Result<()> {
+async fn list(client: &mut AdminClient, format: Format) -> anyhow::Result<()> {
     let mut after = String::new();
     while let AdminReply::Players(page) = client.send(AdminRequest::List { after }).await?
         && let Some(last) = page.last()
@@ -98,8 +93,8 @@ async fn list(client: &mut AdminClient, format: ListFormat) -> anyhow::Result<()
         let mut out = std::io::stdout().lock();
         for row in &page {
             match format {
-                ListFormat::Table => writeln!(out, "{}", describe(row))?,
-                ListFormat::Json => writeln!(out, "{}", serde_json::to_string(row)?)?,
+                Format::Table => writeln!(out, "{}", describe(row))?,
+                Format::Json => writeln!(out, "{}", serde_json::to_string(row)?)?,
             }
         }
     }

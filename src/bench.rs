@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use bench::{LoadTest, ServerProcess};
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 use games::GameKind;
 use protocol::SmolStr;
 
+use crate::format::Format;
 use crate::runtime;
 
 #[derive(Args)]
@@ -44,13 +45,7 @@ pub struct BenchArgs {
 
     /// How to write the result
     #[arg(long, default_value = "table")]
-    format: ReportFormat,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ReportFormat {
-    Table,
-    Json,
+    format: Format,
 }
 
 impl BenchArgs {
@@ -72,8 +67,8 @@ impl BenchArgs {
         };
         let report = runtime::block_on_one_thread(async { load.run(own.as_ref(), runtime::stop_signal()?).await })?;
         match self.format {
-            ReportFormat::Table => print!("{report}"),
-            ReportFormat::Json => println!("{}", serde_json::to_string(&report)?),
+            Format::Table => print!("{report}"),
+            Format::Json => println!("{}", serde_json::to_string(&report)?),
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ mod bot;
 mod copy;
 mod data;
 mod database_flags;
+mod format;
 mod full_screen;
 mod house_rules;
 mod join;
