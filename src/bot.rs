@@ -40,7 +40,7 @@ pub struct BotArgs {
     /// Sit at this table, and stop when its game or match is over
     #[arg(long, value_name = "CODE", conflicts_with_all = OFFER)]
     table: Option<Code>,
-    /// Enter this season, and stop when it is over
+    /// Try the bot, enter this season, and stop when it is over or the bot is withdrawn
     #[arg(long, value_name = "CODE", conflicts_with_all = OFFER, conflicts_with = "table")]
     season: Option<Code>,
     /// The game at its own table
@@ -96,7 +96,7 @@ impl BotArgs {
 pub fn run(args: BotArgs, data: &DataFolder) -> anyhow::Result<()> {
     let (goal, folder, trust) = (args.goal()?, data.open()?, args.authority.trust()?);
     let (program, arguments) = args.command.split_first().context("name the bot's command after --")?;
-    let command = CommandLine { program: program.clone(), arguments: arguments.to_vec() };
+    let command = CommandLine::new(program, arguments);
     let [per_move, start] = [args.move_time, args.start_time].map(|ms| Duration::from_millis(ms.into()));
     // Filed apart from people's tokens, so that `parlor join` never comes in as the bot.
     let keys = join::keys(&args.addresses, &folder).iter().map(|key| format!("bots at {key}")).collect();

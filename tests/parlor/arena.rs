@@ -1,5 +1,9 @@
 //! `parlor arena`, with the example bots and with bots that misbehave.
 
+mod class;
+#[cfg(target_os = "linux")]
+mod sandbox;
+
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{BufRead, BufReader};

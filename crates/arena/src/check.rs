@@ -12,8 +12,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::game::LocalGame;
-use crate::worker::{runtime, take_turn};
-use crate::{BotError, CancellationToken, CommandLine, Error, ExternalBot, Fault, TimeLimits};
+use crate::runner::runtime;
+use crate::{BotError, CancellationToken, CommandLine, Error, ExternalBot, Fault, Sandbox, TimeLimits};
 
 /// Good answers that settle a situation.
 const ANSWERS_PER_SCENARIO: u32 = 3;
@@ -42,11 +42,12 @@ pub fn check(
     kind: &'static GameKind,
     command: CommandLine,
     limits: TimeLimits,
+    sandbox: Option<Arc<Sandbox>>,
     stop: &CancellationToken,
     progress: impl FnMut(&'static str),
 ) -> Result<Option<CheckReport>, Error> {
     runtime()?.block_on(async {
-        let program = ExternalBot::new(command, limits);
+        let program = ExternalBot::new(command, limits).confined_to(sandbox);
         let mut checker = BotChecker { kind, program, limits, deals: 0, tried: Vec::new() };
         let report = stop.run_until_cancelled(checker.run(progress)).await;
         checker.program.shut_down().await;
@@ -133,7 +134,7 @@ impl BotChecker {
                 (None, _) => return Ok(true),
                 (Some(turn), _) if turn == seat => {
                     let state = table.state(seat, self.limits.per_move);
-                    let fault = fault_of(take_turn(&mut self.program, &mut table, seat).await)?;
+                    let fault = fault_of(self.program.take_turn(&mut table, seat).await)?;
                     if !self.record_answer(first, &state, fault) {
                         return Ok(false);
                     }

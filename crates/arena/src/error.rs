@@ -3,6 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use smol_str::SmolStr;
+
+use crate::FaultKind;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -21,8 +25,18 @@ pub enum Error {
     SprtNeedsOneTable,
     #[error("cannot read the command {0:?}: it is empty, or a quote is not closed")]
     CommandLine(String),
-    #[error("cannot start {program}")]
-    Start { program: String, source: io::Error },
+    #[error("cannot start {}", program.display())]
+    Start { program: PathBuf, source: io::Error },
+    #[error("--against needs other players: name some, or give --folder")]
+    NobodyAgainst,
+    #[error("{name} fails again and again, so nobody can be marked against it. It {fault}")]
+    OpponentFails { name: SmolStr, fault: FaultKind },
+    #[error("{} holds more than {most} bots", path.display())]
+    TooManyBots { path: PathBuf, most: usize },
+    #[error("the sandbox cannot hold here, so no bot was run: {0}")]
+    NoSandbox(String),
+    #[error("cannot read {}", path.display())]
+    Read { path: PathBuf, source: io::Error },
     #[error("cannot write {}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot start a thread for the games")]

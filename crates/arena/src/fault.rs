@@ -22,6 +22,11 @@ pub enum FaultKind {
     #[error("closed its standard output")]
     #[serde(rename = "mute")]
     OutputClosed,
+    #[error("could not be started: {why}")]
+    Unstartable { why: String },
+    #[error("used more than {limit}, which is all that the sandbox allows")]
+    #[serde(rename = "limit")]
+    OverLimit { limit: String },
     #[error("wrote {output:?} although `legal` was empty (anything but moves belongs on standard error)")]
     #[serde(rename = "unasked")]
     UnexpectedOutput { output: String },

@@ -4,21 +4,36 @@
 //! states that a server would send.
 
 mod check;
+mod command;
+mod conduct;
 mod error;
 mod external;
 mod fault;
+mod folder;
 mod game;
+mod interpreters;
+mod pool;
+mod process;
 mod report;
 mod runner;
+mod sandbox;
 mod schedule;
+mod scores;
+mod screening;
 mod statistics;
+mod tally;
 mod tournament;
+mod trial;
 mod worker;
 
 pub use check::{CheckReport, check};
+pub use command::CommandLine;
 pub use error::Error;
-pub use external::{BotError, CommandLine, ExternalBot, TimeLimits};
+pub use external::{BotError, ExternalBot, TimeLimits};
 pub use fault::{Fault, FaultKind};
-pub use report::{TournamentProgress, TournamentReport};
+pub use folder::{BotFolder, PassedOver};
+pub use report::TournamentReport;
+pub use sandbox::Sandbox;
 pub use tokio_util::sync::CancellationToken;
-pub use tournament::{Entrant, Tournament};
+pub use tournament::{Entrant, Tournament, TournamentProgress};
+pub use trial::Trial;

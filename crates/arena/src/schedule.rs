@@ -1,4 +1,10 @@
-//! Who plays whom. A deal is the unit: one shuffle, played once in every rotation of the seats.
+//! Who plays whom, and in what order. A deal is one shuffle, played once in every rotation of the seats.
+//!
+//! The line-ups take turns. They come in rounds, in each of which every player has the same number of deals, so the
+//! table is fair wherever a tournament stops.
+
+use std::collections::HashMap;
+use std::ops::Range;
 
 use games::Rng;
 use itertools::Itertools;
@@ -7,33 +13,77 @@ use crate::Error;
 
 const MAX_LINEUPS: usize = 100_000;
 
-pub struct DealSchedule {
-    /// Each way to fill a table, as indexes of entrants.
-    lineups: Vec<Vec<usize>>,
+pub struct Schedule {
+    lineups: Vec<Lineup>,
     deals_each: u64,
+    /// How many of them a line-up plays before the next has its turn.
+    pub deals_at_once: u64,
 }
 
-impl DealSchedule {
-    /// At least `games`, and the same number for every lineup.
-    pub fn new(players: usize, seats: usize, games: u64) -> Result<DealSchedule, Error> {
-        let lineups: Vec<_> = (0..players).combinations(seats).take(MAX_LINEUPS + 1).collect();
-        match lineups.len() {
-            0 => Err(Error::TooFewPlayers { seats, players }),
-            count if count > MAX_LINEUPS => Err(Error::TooManyLineups(MAX_LINEUPS)),
-            count => Ok(DealSchedule { lineups, deals_each: games.div_ceil((count * seats) as u64) }),
+struct Lineup {
+    entrants: Vec<usize>,
+    first_deal: u64,
+    ends_round: bool,
+}
+
+/// One turn of a line-up.
+pub struct Batch<'a> {
+    pub entrants: &'a [usize],
+    /// A deal's number decides its cards.
+    pub deals: Range<u64>,
+    pub ends_round: bool,
+}
+
+impl Schedule {
+    /// At least `games` in all, and the same number for every way to fill a table. No deal comes twice.
+    pub fn round_robin(players: usize, seats: usize, games: u64) -> Result<Schedule, Error> {
+        let mut all: Vec<_> = (0..players).combinations(seats).take(MAX_LINEUPS + 1).zip(0..).collect();
+        let deals_each = match all.len() {
+            0 => return Err(Error::TooFewPlayers { seats, players }),
+            count if count > MAX_LINEUPS => return Err(Error::TooManyLineups(MAX_LINEUPS)),
+            count => games.div_ceil((count * seats) as u64),
+        };
+        let (mut unplaced, mut lineups): (HashMap<_, u64>, Vec<Lineup>) = (all.iter().cloned().collect(), Vec::new());
+        Rng::with_seed(0).shuffle(&mut all);
+        // A round is a line-up with all that come of moving everyone on by one place, which favours nobody.
+        for (mut entrants, _) in all {
+            while let Some(number) = unplaced.remove(&entrants) {
+                let next: Vec<_> = entrants.iter().map(|entrant| (entrant + 1) % players).sorted().collect();
+                let ends_round = !unplaced.contains_key(&next);
+                lineups.push(Lineup { entrants, first_deal: number * deals_each, ends_round });
+                entrants = next;
+            }
         }
+        Ok(Schedule { lineups, deals_each, deals_at_once: 1 })
+    }
+
+    /// At least `games` for each of the entrants before `opponent`, all on the same deals.
+    pub fn against(opponent: usize, seats: usize, games: u64) -> Result<Schedule, Error> {
+        if opponent == 0 {
+            return Err(Error::NobodyAgainst);
+        }
+        let lineups = (0..opponent).map(|entrant| Lineup {
+            entrants: [entrant].into_iter().pad_using(seats, |_| opponent).collect(),
+            first_deal: 0,
+            ends_round: entrant + 1 == opponent,
+        });
+        Ok(Schedule { lineups: lineups.collect(), deals_each: games.div_ceil(seats as u64), deals_at_once: 1 })
+    }
+
+    pub fn lineups(&self) -> u64 {
+        self.lineups.len() as u64
     }
 
     pub fn deals(&self) -> u64 {
-        self.lineups.len() as u64 * self.deals_each
+        self.lineups() * self.deals_each
     }
 
-    /// The entrants of a deal, in the seats of its first game. One lineup plays all its deals before the next, so that
-    /// few programs run at a time. The order round the table varies, since it matters whom a player follows.
-    pub fn seating(&self, deal: u64, rng: &mut Rng) -> Vec<usize> {
-        let mut seating = self.lineups[(deal / self.deals_each) as usize].clone();
-        rng.shuffle(&mut seating[1..]);
-        seating
+    /// None after the last.
+    pub fn batch(&self, number: u64) -> Option<Batch<'_>> {
+        let Lineup { entrants, first_deal, ends_round } = &self.lineups[(number % self.lineups()) as usize];
+        let start = number / self.lineups() * self.deals_at_once;
+        let end = self.deals_each.min(start + self.deals_at_once);
+        (start < end).then(|| Batch { entrants, deals: first_deal + start..first_deal + end, ends_round: *ends_round })
     }
 }
 
@@ -41,24 +91,42 @@ impl DealSchedule {
 mod tests {
     use super::*;
 
-    fn seatings(players: usize, seats: usize, games: u64) -> Vec<Vec<usize>> {
-        let (schedule, rng) = (DealSchedule::new(players, seats, games).unwrap(), &mut Rng::with_seed(1));
-        (0..schedule.deals()).map(|deal| schedule.seating(deal, rng)).collect()
+    fn batches(schedule: &Schedule) -> impl Iterator<Item = Batch<'_>> {
+        (0..).map_while(|number| schedule.batch(number))
     }
 
     #[test]
-    fn games_are_rounded_up_so_that_every_pair_meets_equally_often() {
-        assert_eq!(seatings(2, 2, 5), [[0, 1]; 3]);
-        assert_eq!(seatings(3, 2, 7), [[0, 1], [0, 1], [0, 2], [0, 2], [1, 2], [1, 2]]);
+    fn games_are_rounded_up_so_that_every_pair_meets_equally_often_and_no_deal_comes_twice() {
+        let schedule = Schedule::round_robin(3, 2, 7).unwrap();
+        let lineups = batches(&schedule).map(|batch| batch.entrants).sorted().collect_vec();
+        assert_eq!(lineups, [[0, 1], [0, 1], [0, 2], [0, 2], [1, 2], [1, 2]]);
+        assert!(batches(&schedule).flat_map(|batch| batch.deals).sorted().eq(0..6));
     }
 
     #[test]
-    fn everyone_gets_to_follow_everyone() {
-        assert_eq!(seatings(4, 4, 400).into_iter().sorted().dedup().count(), 6);
+    fn after_every_round_all_have_played_equally_often() {
+        for (players, seats) in [(2, 2), (30, 2), (7, 3), (10, 4), (12, 6)] {
+            let (schedule, mut deals) = (Schedule::round_robin(players, seats, 2000).unwrap(), vec![0; players]);
+            let mut since_round = 0;
+            for batch in batches(&schedule) {
+                batch.entrants.iter().for_each(|&entrant| deals[entrant] += 1);
+                since_round = if batch.ends_round { 0 } else { since_round + 1 };
+                assert!(since_round < players && (!batch.ends_round || deals.iter().all_equal()));
+            }
+            assert_eq!(since_round, 0);
+        }
+    }
+
+    #[test]
+    fn those_who_meet_one_opponent_get_the_same_deals() {
+        let schedule = Schedule { deals_at_once: 2, ..Schedule::against(2, 3, 8).unwrap() };
+        let played = batches(&schedule).map(|batch| (batch.entrants.to_vec(), batch.deals)).collect_vec();
+        let [first, second] = [vec![0, 2, 2], vec![1, 2, 2]];
+        assert_eq!(played, [(first.clone(), 0..2), (second.clone(), 0..2), (first, 2..3), (second, 2..3)]);
     }
 
     #[test]
     fn an_endless_tournament_is_refused_at_once() {
-        assert!(matches!(DealSchedule::new(1000, 4, 1), Err(Error::TooManyLineups(_))));
+        assert!(matches!(Schedule::round_robin(1000, 4, 1), Err(Error::TooManyLineups(_))));
     }
 }

@@ -6,6 +6,8 @@
 use serde::Serialize;
 
 const Z_95: f64 = 1.96;
+/// As strict as asking that two 95% intervals do not overlap: equal players pass for unequal one time in 180.
+const Z_APART: f64 = Z_95 * std::f64::consts::SQRT_2;
 /// The chance that the sequential test finds a given direction of a difference that is not there.
 const ALPHA: f64 = 0.025;
 /// The chance that it overlooks a difference as large as its margin.
@@ -36,6 +38,16 @@ impl ScoreSample {
         self.squares += share * share;
     }
 
+    pub fn merge(&mut self, other: ScoreSample) {
+        self.count += other.count;
+        self.sum += other.sum;
+        self.squares += other.squares;
+    }
+
+    pub fn count(self) -> u64 {
+        self.count as u64
+    }
+
     pub fn mean(self) -> f64 {
         self.sum / self.count.max(1.0)
     }
@@ -51,8 +63,16 @@ impl ScoreSample {
 
     /// 95%.
     pub fn interval(self) -> [f64; 2] {
+        self.bounds(Z_95)
+    }
+
+    pub fn is_clearly_above(self, score: f64) -> bool {
+        self.bounds(Z_APART)[0] > score
+    }
+
+    fn bounds(self, z: f64) -> [f64; 2] {
         let padded = self.padded();
-        let half = Z_95 * (padded.variance() / padded.count).sqrt();
+        let half = z * (padded.variance() / padded.count).sqrt();
         [(padded.mean() - half).clamp(0.0, self.mean()), (padded.mean() + half).clamp(self.mean(), 1.0)]
     }
 

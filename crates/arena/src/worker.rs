@@ -1,20 +1,21 @@
-//! Plays deals on one thread, with processes of its own for the outside bots.
+//! Plays deals, with processes from the pool for the outside bots.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use games::{Options, Rng, Seat, Secret};
 use protocol::Record;
-use tokio::runtime::{Builder, Runtime};
 
 use crate::game::LocalGame;
-use crate::schedule::DealSchedule;
-use crate::{BotError, Error, ExternalBot, Fault, FaultKind, Tournament};
+use crate::pool::{ProcessPool, ProcessSet};
+use crate::schedule::Batch;
+use crate::{Error, ExternalBot, Fault, Tournament};
 
 /// One deal, played in every rotation.
 #[derive(Default)]
 pub struct DealResult {
+    pub deal: u64,
+    /// In the order of the line-up.
     pub results: Vec<EntrantResult>,
     pub moves: u64,
     /// Empty unless the tournament keeps them.
@@ -33,70 +34,102 @@ pub struct EntrantResult {
     pub faults: Vec<(usize, Fault)>,
 }
 
-pub struct DealWorker<'a> {
-    tournament: &'a Tournament,
-    options: Arc<Options>,
-    /// By entrant and seat. An entrant has each seat once in a deal, so no process meets a deal twice.
-    programs: HashMap<(usize, Seat), ExternalBot>,
+/// An entrant in one game.
+struct Seated<'a> {
+    result: &'a mut EntrantResult,
+    /// None for a built-in bot.
+    program: Option<&'a mut ExternalBot>,
 }
 
-impl DealWorker<'_> {
-    pub fn new(tournament: &Tournament) -> DealWorker<'_> {
-        DealWorker { tournament, options: Arc::new(tournament.options.clone()), programs: HashMap::new() }
+pub struct DealWorker<'a> {
+    tournament: &'a Tournament,
+    pool: &'a ProcessPool<'a>,
+    options: Arc<Options>,
+}
+
+impl<'a> DealWorker<'a> {
+    pub fn new(tournament: &'a Tournament, pool: &'a ProcessPool<'a>) -> DealWorker<'a> {
+        DealWorker { tournament, pool, options: Arc::new(tournament.options.clone()) }
     }
 
-    pub async fn play(&mut self, schedule: &DealSchedule, deal: u64) -> Result<DealResult, Error> {
+    /// Empty if one of its entrants has been dropped.
+    pub async fn play(&self, batch: Batch<'_>) -> Result<Vec<DealResult>, Error> {
+        let (lineup, mut played) = (batch.entrants, Vec::new());
+        if self.pool.can_play(lineup) {
+            let mut sets: Vec<_> = lineup.iter().map(|&entrant| self.pool.take(entrant, lineup[0])).collect();
+            for deal in batch.deals {
+                played.push(self.play_deal(deal, lineup, &mut sets).await?);
+            }
+            for set in sets.into_iter().flatten() {
+                self.pool.put_back(set).await;
+            }
+        }
+        Ok(played)
+    }
+
+    async fn play_deal(
+        &self,
+        deal: u64,
+        lineup: &[usize],
+        sets: &mut [Option<ProcessSet>],
+    ) -> Result<DealResult, Error> {
         let tournament = self.tournament;
         let rng = &mut Rng::with_seed(Rng::with_seed(tournament.seed).u64(..) ^ deal).fork();
-        let seating = schedule.seating(deal, rng);
-        self.shut_down(|entrant| !seating.contains(&entrant)).await;
+        // The order round the table varies, since it matters whom a player follows.
+        let mut order: Vec<_> = (0..lineup.len()).collect();
+        rng.shuffle(&mut order[1..]);
 
-        let results = seating.into_iter().map(|entrant| EntrantResult { entrant, ..EntrantResult::default() });
-        let mut played = DealResult { results: results.collect(), ..DealResult::default() };
+        let results = lineup.iter().map(|&entrant| EntrantResult { entrant, ..EntrantResult::default() });
+        let mut played = DealResult { deal, results: results.collect(), ..DealResult::default() };
         for rotation in 0..tournament.seats {
-            let names = played.results.iter().map(|result| tournament.entrants[result.entrant].name.clone()).collect();
+            let programs = sets.iter_mut().map(|set| set.as_mut().map(|set| &mut set.programs[rotation]));
+            let entrants = played.results.iter_mut().zip(programs);
+            let mut unseated: Vec<_> = entrants.map(|(result, program)| Some(Seated { result, program })).collect();
+            let mut seated: Vec<_> = order.iter().filter_map(|&place| unseated[place].take()).collect();
+
+            let names = seated.iter().map(|it| tournament.entrants[it.result.entrant].name.clone()).collect();
             let secret = Secret::derive(tournament.seed, deal);
             let mut table = LocalGame::deal(tournament.kind, Arc::clone(&self.options), names, secret)?;
-            self.play_out(&mut table, &mut played.results, rotation, rng).await?;
-            for (seat, result) in Seat::all(tournament.seats).zip(&mut played.results) {
+            self.play_out(&mut table, &mut seated, rotation, rng).await?;
+            for (seat, Seated { result, .. }) in Seat::all(tournament.seats).zip(seated) {
                 result.share += table.share(seat) / tournament.seats as f64;
             }
             played.moves += table.moves_made() as u64;
             played.records.extend(tournament.records.as_ref().and_then(|_| table.into_record()));
-            played.results.rotate_left(1);
+            order.rotate_left(1);
         }
         Ok(played)
     }
 
     async fn play_out(
-        &mut self,
+        &self,
         table: &mut LocalGame,
-        seated: &mut [EntrantResult],
+        seated: &mut [Seated<'_>],
         rotation: usize,
         rng: &mut Rng,
     ) -> Result<(), Error> {
         let tournament = self.tournament;
         loop {
             for seat in table.play().playing().iter() {
-                if let Some(program) = self.program(seated[seat.index()].entrant, seat) {
+                if let Some(program) = &mut seated[seat.index()].program {
                     program.queue_state(&table.message(seat, tournament.limits.per_move));
                 }
             }
             let Some(seat) = table.play().turn() else { return Ok(()) };
-            let result = &mut seated[seat.index()];
-            let took = match self.program(result.entrant, seat) {
-                Some(program) => match take_turn(program, table, seat).await {
+            let Seated { result, program } = &mut seated[seat.index()];
+            let entrant = &tournament.entrants[result.entrant];
+            let took = match program {
+                Some(program) => match program.take_turn(table, seat).await {
                     Ok(took) => took,
-                    Err(BotError::CannotStart(error)) => return Err(error),
-                    Err(BotError::Fault(fault)) => {
-                        result.faults.push((rotation, fault));
+                    Err(error) => {
+                        result.faults.push((rotation, entrant.fault_of(error, program).await?));
                         table.resign(seat);
                         None
                     }
                 },
                 None => {
                     let asked = Instant::now();
-                    table.make_bot_move(seat, &tournament.entrants[result.entrant].name, rng);
+                    table.make_bot_move(seat, &entrant.name, rng);
                     Some(asked.elapsed())
                 }
             };
@@ -104,35 +137,4 @@ impl DealWorker<'_> {
             result.thinking += took.unwrap_or_default();
         }
     }
-
-    /// None for a built-in bot.
-    fn program(&mut self, entrant: usize, seat: Seat) -> Option<&mut ExternalBot> {
-        let (command, limits) = (self.tournament.entrants[entrant].command.as_ref()?, self.tournament.limits);
-        Some(self.programs.entry((entrant, seat)).or_insert_with(|| ExternalBot::new(command.clone(), limits)))
-    }
-
-    pub async fn shut_down(&mut self, is_done: impl Fn(usize) -> bool) {
-        let done = self.programs.extract_if(|&(entrant, _), _| is_done(entrant));
-        let shutdowns = done.map(|(_, mut program)| async move { program.shut_down().await });
-        shutdowns.collect::<tokio::task::JoinSet<_>>().join_all().await;
-    }
-}
-
-/// Asks for a move and makes it. Returns the time that it took, where that says something.
-pub async fn take_turn(
-    program: &mut ExternalBot,
-    table: &mut LocalGame,
-    seat: Seat,
-) -> Result<Option<Duration>, BotError> {
-    let answer = program.request_move().await?;
-    match table.make_move(seat, &answer.name) {
-        Ok(()) => Ok(answer.took),
-        Err(why) => Err(BotError::Fault(
-            program.kill_for_fault(FaultKind::Illegal { answer: answer.name, why: why.to_string() }).await,
-        )),
-    }
-}
-
-pub fn runtime() -> Result<Runtime, Error> {
-    Builder::new_current_thread().enable_all().build().map_err(Error::Thread)
 }

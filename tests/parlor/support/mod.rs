@@ -5,7 +5,7 @@ mod server;
 mod terminal;
 
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use client::{Client, finish, seat, step};
 pub use server::Server;
@@ -21,4 +21,17 @@ pub fn parlor() -> Command {
         command.env_remove(name);
     }
     command
+}
+
+/// For what sends no word when it happens.
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        match look() {
+            Some(found) => return found,
+            None if started.elapsed() > TIMEOUT => panic!("it never happened"),
+            None => std::thread::sleep(Duration::from_millis(20)),
+        }
+    }
 }
