@@ -34,8 +34,8 @@ pub(crate) enum DocumentKind {
     QuotedSheet(SheetFormat),
 }
 
-type Document = Shared<BoxFuture<'static, Result<Bytes, Refusal>>>;
-type Encoding = Result<Vec<u8>, Box<dyn Error + Send + Sync>>;
+pub(crate) type Document = Shared<BoxFuture<'static, Result<Bytes, Refusal>>>;
+pub(crate) type Encoding = Result<Vec<u8>, Box<dyn Error + Send + Sync>>;
 
 pub(crate) struct Documents {
     /// Each with the length of the journal that it was made from.
@@ -51,30 +51,32 @@ impl Documents {
         Documents { cache: Mutex::default(), budget: Arc::new(Semaphore::new(BUDGET)), workers }
     }
 
-    /// Calls `encode` unless the document is there, or being made, for a journal of this `length`.
-    pub fn get(
+    /// Takes a `copy` and has it encoded, unless the document is there, or being made, for a journal of this `length`.
+    /// The caller holds the journal's lock, so no two make the same one.
+    pub fn get<T: Send + 'static>(
         self: &Arc<Self>,
         (code, length): (Code, usize),
         kind: DocumentKind,
-        encode: impl FnOnce() -> Encoding + Send + 'static,
+        copy: impl FnOnce() -> T,
+        encode: impl FnOnce(T) -> Encoding + Send + 'static,
     ) -> Document {
-        let mut cache = self.cache.lock();
-        if let Some((made_from, document)) = cache.get(&(code, kind))
+        if let Some((made_from, document)) = self.cache.lock().get(&(code, kind))
             && *made_from == length
             && !matches!(document.peek(), Some(Err(_)))
         {
             return document.clone();
         }
-        let documents = self.clone();
+        let (documents, copy) = (self.clone(), copy());
         let making = async move {
-            let is_slow = !matches!(kind, DocumentKind::Record | DocumentKind::Standings | DocumentKind::Round(_));
+            use DocumentKind::{Record, Round, Standings};
+            let is_slow = !matches!(kind, Record | Standings | Round(_));
             let damaged = |why| unavailable(store::Error::Damaged(format!("{code}: {why}")));
-            documents.count(documents.work(is_slow, encode).await?.map_err(damaged)?)
+            documents.count(documents.work(is_slow, || encode(copy)).await?.map_err(damaged)?)
         };
         let document = making.boxed().shared();
         // Until somebody has awaited it, it does not count as finished, and so could never leave the cache.
         tokio::spawn(document.clone());
-        cache.insert((code, kind), (length, document.clone()));
+        self.cache.lock().insert((code, kind), (length, document.clone()));
         document
     }
 
@@ -152,12 +154,22 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_document_that_nobody_awaits_gives_its_bytes_back() {
         let documents = Arc::new(Documents::new());
-        drop(documents.get((Code::random(), 1), DocumentKind::Frames, || Ok(vec![0; 1000])));
+        drop(documents.get((Code::random(), 1), DocumentKind::Frames, || 1000, |size| Ok(vec![0; size])));
         // The paused clock moves on only when all work is done.
         tokio::time::sleep(Duration::from_secs(1)).await;
         assert_eq!(documents.budget.available_permits(), BUDGET - 1000);
         documents.clear();
         assert_eq!(documents.budget.available_permits(), BUDGET);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn nothing_is_copied_for_a_document_that_is_there() {
+        let (documents, code, copies) = (Arc::new(Documents::new()), Code::random(), std::cell::Cell::new(0));
+        for length in [1, 1, 2] {
+            let copy = || copies.set(copies.get() + 1);
+            documents.get((code, length), DocumentKind::Record, copy, |()| Ok(Vec::new())).await.unwrap();
+        }
+        assert_eq!(copies.get(), 2);
     }
 
     #[tokio::test(start_paused = true)]

@@ -1,37 +1,48 @@
-//! A connection's requests for large answers. Each takes a copy of the state, and has that encoded elsewhere.
+//! A connection's requests for large answers. One that is not cached is encoded elsewhere, from a copy of the state.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use protocol::{Code, ErrorCode, Record, Refusal, RoundChoice, SheetFormat};
+use protocol::{ErrorCode, Record, Refusal, RoundChoice, SheetFormat, Status};
+use serde::Serialize;
 use tokio::time::Instant;
 
 use super::connection::Connection;
-use crate::documents::{DocumentKind, Encoded};
+use crate::documents::{Document, DocumentKind, Encoded, Encoding};
 use crate::runtime::{Env, Replayed};
 use crate::season::{Season, SeasonState};
-
-/// How a season that has neither ends, as JSON.
-const NO_ROUNDS_OR_STANDINGS: &str = r#""rounds":[],"standings":[]}"#;
+use crate::table::TableState;
 
 impl Connection {
     pub(super) async fn record(&self, table: &str) -> Result<Bytes, Refusal> {
-        let (version, record) = self.find_record(table).await?;
-        self.services.documents.get(version, DocumentKind::Record, move || Ok(serde_json::to_vec(&*record)?)).await
+        self.look_up(&self.app.tables, table, |_, table| self.record_document(table)).await??.await
     }
 
     pub(super) async fn replay(&self, table: &str) -> Result<Encoded, Refusal> {
-        let (version, record) = self.find_record(table).await?;
-        let (documents, copy) = (&self.services.documents, record.clone());
-        let record = documents.get(version, DocumentKind::Record, move || Ok(serde_json::to_vec(&*record)?));
-        let frames = documents.get(version, DocumentKind::Frames, move || Ok(serde_json::to_vec(&copy.replay()?)?));
+        let found = self.look_up(&self.app.tables, table, |_, table| {
+            let frames = self.of_record(table, DocumentKind::Frames, |record| json(&record.replay()?))?;
+            Ok::<_, Refusal>((self.record_document(table)?, frames))
+        });
+        let (record, frames) = found.await??;
         Ok(Encoded::object("{", [("record", record.await?), ("frames", frames.await?)]))
     }
 
-    async fn find_record(&self, table: &str) -> Result<((Code, usize), Arc<Record>), Refusal> {
-        let found = self.look_up(&self.app.tables, table, |_, table| (table.version(), table.record().map(Arc::new)));
-        let (version, record) = found.await?;
-        Ok((version, record.ok_or_else(|| ErrorCode::InProgress.because("there is no record until the game is over"))?))
+    fn record_document(&self, table: &Replayed<TableState>) -> Result<Document, Refusal> {
+        self.of_record(table, DocumentKind::Record, json)
+    }
+
+    fn of_record(
+        &self,
+        table: &Replayed<TableState>,
+        kind: DocumentKind,
+        encode: fn(&Record) -> Encoding,
+    ) -> Result<Document, Refusal> {
+        if table.status() != Status::Over {
+            return Err(ErrorCode::InProgress.because("there is no record until the game is over"));
+        }
+        let encode = move |record: Option<Record>| encode(&record.ok_or("it has no record")?);
+        Ok(self.services.documents.get(table.version(), kind, || table.record(), encode))
     }
 
     pub(super) async fn season(
@@ -48,29 +59,46 @@ impl Connection {
             }
             let left = live.deadline(season).map(|deadline| (deadline - Instant::now()).as_millis() as u64);
             let overview = season.overview(left, |player| self.services.is_online(player));
-            Ok::<_, Refusal>((season.version(), Arc::new(SeasonState::clone(season)), overview, round))
+            Ok::<_, Refusal>((overview, self.season_documents(season, round)))
         };
-        let (version, season, overview, round) = self.look_up(&self.app.seasons, code, look).await??;
+        let (overview, [rounds, standings]) = self.look_up(&self.app.seasons, code, look).await??;
+        let fields = [("rounds", rounds.await?), ("standings", standings.await?)];
+        Ok(with_fields(&overview, fields))
+    }
 
-        let (documents, copy) = (&self.services.documents, season.clone());
-        let kind = round.map_or(DocumentKind::AllRounds, DocumentKind::Round);
-        let rounds = documents.get(version, kind, move || Ok(serde_json::to_vec(&copy.describe_rounds(round))?));
-        let standings =
-            documents.get(version, DocumentKind::Standings, move || Ok(serde_json::to_vec(&season.standings()?)?));
-        let mut head = serde_json::to_vec(&overview).expect("a season is plain data");
-        head.truncate(head.len() - NO_ROUNDS_OR_STANDINGS.len());
-        Ok(Encoded::object(head, [("rounds", rounds.await?), ("standings", standings.await?)]))
+    /// Its rounds and its standings.
+    fn season_documents(&self, season: &Replayed<SeasonState>, round: Option<usize>) -> [Document; 2] {
+        let (documents, version) = (&self.services.documents, season.version());
+        let shared = LazyCell::new(|| Arc::new(SeasonState::clone(season)));
+        let (copy, rounds) = (|| Arc::clone(&*shared), round.map_or(DocumentKind::AllRounds, DocumentKind::Round));
+        [
+            documents.get(version, rounds, copy, move |season| json(&season.describe_rounds(round))),
+            documents.get(version, DocumentKind::Standings, copy, |season| json(&season.standings()?)),
+        ]
     }
 
     /// A `quoted` sheet is a JSON string.
     pub(super) async fn sheet(&self, code: &str, format: SheetFormat, quoted: bool) -> Result<Bytes, Refusal> {
-        let copy = self.look_up(&self.app.seasons, code, |_, season| (season.version(), SeasonState::clone(season)));
-        let (version, season) = copy.await?;
         let kind = if quoted { DocumentKind::QuotedSheet(format) } else { DocumentKind::Sheet(format) };
-        let encode = move || {
+        let encode = move |season: SeasonState| -> Encoding {
             let sheet = season.export(format)?;
-            Ok(if quoted { serde_json::to_vec(&sheet)? } else { sheet.into_bytes() })
+            if quoted { json(&sheet) } else { Ok(sheet.into_bytes()) }
         };
-        self.services.documents.get(version, kind, encode).await
+        let document = self.look_up(&self.app.seasons, code, |_, season| {
+            self.services.documents.get(season.version(), kind, || SeasonState::clone(season), encode)
+        });
+        document.await?.await
     }
+}
+
+fn json(value: &impl Serialize) -> Encoding {
+    Ok(serde_json::to_vec(value)?)
+}
+
+/// The season, with `fields` in place of its own of those names.
+fn with_fields<const N: usize>(season: &protocol::Season, fields: [(&str, Bytes); N]) -> Encoded {
+    let season = serde_json::json!(season);
+    let kept = season.as_object().into_iter().flatten().filter(|(name, _)| fields.iter().all(|(it, _)| it != name));
+    let head: String = kept.map(|(name, value)| format!("\"{name}\":{value},")).collect();
+    Encoded::object(format!("{{{head}"), fields)
 }
