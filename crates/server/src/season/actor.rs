@@ -18,7 +18,7 @@ use crate::outbox::{self, Outbox, Priority};
 use crate::peer_message::PeerMessage;
 use crate::presence::{Presence, Viewer};
 use crate::refusals::is_permanent;
-use crate::runtime::{Actor, Aggregate, Alarm, Replayed, Runtime, Update};
+use crate::runtime::{Actor, Alarm, Replayed, Runtime, Update};
 use crate::table::{self, FixtureReport, Table};
 
 const INSPECTION_PERIOD: Duration = Duration::from_secs(20);
@@ -56,9 +56,7 @@ enum Untold {
 pub(crate) struct Season {
     tables: Arc<Runtime<Table>>,
     code: Code,
-    /// Of all its players. They are held, so that this server goes on hearing where those are connected.
-    presences: Vec<Arc<Presence>>,
-    /// Those among them who are told of changes without asking.
+    /// They are told of changes without asking. Holding them is what lets this server hear where they are connected.
     members: Vec<Arc<Presence>>,
     followers: Vec<Viewer>,
     reports: HashMap<Code, FixtureReport>,
@@ -78,7 +76,6 @@ impl Season {
         Season {
             tables,
             code,
-            presences: Vec::new(),
             members: Vec::new(),
             followers: Vec::new(),
             reports: HashMap::new(),
@@ -169,7 +166,6 @@ impl Actor for Season {
 
     fn publish(&mut self, season: &SeasonState, update: Update) {
         let people = &self.tables.services.people;
-        self.presences = season.players().into_iter().map(|player| people.of(player)).collect();
         self.members = season.members().into_iter().map(|player| people.of(player)).collect();
         let withdrawals = season.entrants.iter().filter(|entrant| entrant.withdrawn).count();
         // Tables may have ended while nobody was here to be told.

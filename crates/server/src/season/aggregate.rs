@@ -63,6 +63,6 @@ impl Aggregate for SeasonState {
     }
 
     fn players(&self) -> Vec<PlayerId> {
-        self.entrants.iter().filter_map(|entrant| entrant.occupant.player).chain([self.config.creator]).collect()
+        self.members()
     }
 }
