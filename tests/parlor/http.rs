@@ -138,7 +138,7 @@ fn a_season_is_served_as_json_and_as_sheets() {
     assert_eq!(served["standings"], ann.ok(json!({"type": "season", "season": season}))["standings"]);
     assert_eq!(served["rounds"].as_array().unwrap().len(), 2);
     let csv = get(&server, &format!("/api/seasons/{season}/csv"), &[]);
-    assert!(csv.text().contains("round,date,home,away"), "{}", csv.text());
+    assert!(csv.text().starts_with("\u{feff}round,date,home,away"), "{}", csv.text());
     assert_eq!(csv.header("content-disposition"), format!("attachment; filename=\"season-{season}.csv\""));
     let page = get(&server, &format!("/api/seasons/{season}/html"), &[]);
     assert!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use protocol::{FixtureOutcome, Record, Season, Status};
+use protocol::{FixtureOutcome, Record, Season, SheetFormat, Standing, Status};
 use serde_json::{Value, json};
 
 use crate::support::{Client, Server, parlor};
@@ -222,10 +222,36 @@ fn seasons_are_listed_unless_private_and_their_terms_are_checked() {
         json!({"options": {"clock": 0}}),
         json!({"options": {"match_to": 50}}),
         json!({"bots": ["hal"]}),
+        json!({"legs": 0}),
+        json!({"legs": 3}),
+        json!({"games": 0}),
+        json!({"games": 101}),
+        json!({"walkover_after": u32::MAX}),
     ] {
         let mut terms = json!({"type": "create_season", "name": "Spring", "game": "eights"});
         terms.as_object_mut().unwrap().extend(wrong.as_object().unwrap().clone());
         assert_eq!(ann.code(terms), "bad_request", "{wrong}");
     }
     assert_eq!(ann.code(json!({"type": "watch", "table": private})), "not_found");
+}
+
+#[test]
+fn the_league_tool_makes_the_seasons_table_from_its_sheet_and_its_points() {
+    let server = Server::start();
+    let [mut teacher, mut zoe] = ["teacher", "Zoë"].map(|name| server.player(name));
+    let terms = json!({"play": false, "bots": ["expert", "expert", "random"], "points": [5, 2, 1], "games": 3,
+                       "walkover_after": 1, "legs": 1});
+    let season = create(&mut teacher, terms);
+    zoe.ok(request("join_season", &season));
+    zoe.hang_up();
+    teacher.ok(request("start_season", &season));
+    wait_for(&mut teacher, &season, |season| season.status == Status::Over);
+
+    let sheet = server.data().join("sheet.csv");
+    let export = teacher.ok(json!({"type": "export_season", "season": season, "format": "csv"}));
+    std::fs::write(&sheet, SheetFormat::Csv.file_of(export["sheet"].as_str().unwrap().into())).unwrap();
+    let table = parlor().args("league standings --points 5,2,1 --format json".split(' ')).arg(sheet).output().unwrap();
+    let by_the_tool: Vec<Standing> =
+        serde_json::from_value(serde_json::from_slice::<Value>(&table.stdout).unwrap()["standings"].take()).unwrap();
+    assert_eq!(by_the_tool, look(&mut teacher, &season).standings);
 }

@@ -96,12 +96,15 @@ export type CreateSeason = {
   bots?: string[];
   deadline?: number;
   game: string;
+  games?: number;
+  legs?: number;
   name: string;
   options?: Options;
   play?: boolean;
   points?: number[] | null;
   private?: boolean;
   ready_check?: boolean;
+  walkover_after?: number;
 };
 export type RoundChoice = "current" | number;
 export type SheetFormat = "csv" | "html";
@@ -109,10 +112,13 @@ export type Welcome = { ended?: PastGame[]; muted?: string[]; name: string; new:
 export type ServerInfo = { doors: Doors; invitation: boolean; version: string };
 export type Season = {
   creator: string;
+  creator_profile: string | null;
   deadline: number;
   deadline_ms: number | null;
   entrants: Entrant[];
   game: string;
+  games: number;
+  legs: number;
   name: string;
   options: Options;
   points: number[];
@@ -123,6 +129,9 @@ export type Season = {
   season: Code;
   standings: Standing[];
   status: Status;
+  walkover_after: number;
+  winners: string[];
+  you?: SeasonRole | null;
 };
 export type Profile = {
   bot: boolean;
@@ -232,7 +241,7 @@ export type PastGame = {
   verdict: Verdict;
 };
 export type Doors = { http: Door | null; ssh: Door | null; tcp: Door | null; url: string | null };
-export type Entrant = { bot: boolean; connected: boolean; name: string; withdrawn: boolean };
+export type Entrant = { bot: boolean; connected: boolean; name: string; profile: string | null; withdrawn: boolean };
 export type Round = { bye: string | null; matches: Fixture[]; round: number };
 export type Standing = {
   against: number;
@@ -246,6 +255,7 @@ export type Standing = {
   won: number;
 };
 export type Status = "waiting" | "playing" | "over";
+export type SeasonRole = { creator: boolean; entrant: string | null };
 export type Rating = {
   bot: boolean;
   drawn: number;
@@ -290,9 +300,11 @@ export type Door = { host: string; loopback: boolean; port: number };
 export type Fixture = {
   away: string;
   away_score: number | null;
+  earlier_tables?: Code[];
   home: string;
   home_score: number | null;
   outcome: FixtureOutcome | null;
+  so_far?: number[] | null;
   table: Code | null;
 };
 export type FixtureOutcome = ("played" | "walkover") | "double_forfeit" | "unknown";

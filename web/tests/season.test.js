@@ -58,13 +58,13 @@ test("a teacher opens a season and follows it, while a pupil plays it against a 
     await followLink(pupil, "Back to the season");
   }
 
-  await waitForText(teacher, "Won by ann, bea");
+  await waitForText(teacher, "Title shared by ann and bea");
   assert.deepEqual(await standings(teacher), ["1 ann 2 1 0 1 3", "1 bea 2 1 0 1 3"]);
   const download = teacher.waitForEvent("download");
   await followLink(teacher, "Download CSV");
   const sheet = (await (await (await download).createReadStream()).toArray()).join("");
   assert.match(sheet, /round,date,home,away,home_score,away_score[^]*bea,ann,1,0/);
-  await waitForText(pupil, "Won by");
+  await waitForText(pupil, "Title shared");
   await audit(pupil);
 
   await followLink(pupil, "Leaders");
@@ -105,7 +105,8 @@ test("withdrawing an absentee turns their fixtures into walkovers", async (t) =>
   await press(page, "Withdraw");
   await waitForText(page, "Won by greedy");
   await waitForText(page, "walkover");
-  assert.deepEqual(await standings(page), ["1 greedy 2 2 0 0 4", "2 ann 2 0 0 2 0"]);
+  await waitForText(page, "--points 2,1,0");
+  assert.deepEqual(await standings(page), ["1 greedy 2 2 0 0 4", "2 ann withdrawn 2 0 0 2 0"]);
   await followLink(page, "Seasons");
   await waitForText(page, "finished");
   await audit(page);
@@ -169,7 +170,32 @@ test("the page asks only for the round that it shows, and moves between rounds",
   await audit(page);
 
   await ann.ask("withdraw", { season });
-  await waitForText(page, "Won by");
+  await waitForText(page, /Won by|Title shared/);
   await showsRound(4);
   assert.deepEqual(new Set(received.filter(({ rounds }) => rounds).map(({ rounds }) => rounds.length)), new Set([1]));
+});
+
+async function openSeason(page) {
+  await press(page, "New season");
+  await page.getByLabel("Name of the season").fill("Winter");
+  await page.getByLabel("Tic-tac-toe").check();
+  await press(page, "Open the season");
+  await waitForText(page, "Open to enter");
+  return codeOf(page);
+}
+
+test("a deadline that was refused does not look saved", async (t) => {
+  const server = await Server.start(t);
+  const page = await newTab(t);
+  await page.routeWebSocket(/\/ws$/, (socket) => {
+    const upstream = socket.connectToServer();
+    socket.onMessage((text) => upstream.send(text.replace('"deadline":300', '"deadline":999999999')));
+  });
+  await signUp(page, `${server.url}/seasons`, "teacher");
+  await openSeason(page);
+  const deadline = page.getByRole("main").getByLabel("Time for a round");
+  await deadline.selectOption("5 minutes");
+  await waitForText(page, "60 days");
+  await waitForText(page, "After it, an absent player");
+  assert.equal(await deadline.inputValue(), "0");
 });

@@ -24,7 +24,7 @@ pub use record::{Frame, Record, RecordError};
 pub use refusal::{ErrorCode, Refusal};
 pub use reply::{Chat, ChatLine, Door, Doors, History, Lobby, Online, OnlinePlayer, Push, Reply, ServerInfo, Welcome};
 pub use request::{Challenge, Create, CreateSeason, Hello, Request, RoundChoice, SheetFormat};
-pub use season::{Entrant, Fixture, FixtureOutcome, Round, Season, SeasonListing, SeasonTag, Standing};
+pub use season::{Entrant, Fixture, FixtureOutcome, Round, Season, SeasonListing, SeasonRole, SeasonTag, Standing};
 pub use smol_str::SmolStr;
 pub use table::{Absence, GameResult, Listing, MatchScore, Move, Offer, Player, State, Status, reason};
 pub use wire::{Incoming, RequestId, schema, write_answer};

@@ -26,5 +26,9 @@ pub const MUTED: usize = 200;
 pub const SEASON_NAME: usize = 60;
 /// Entrants in a season.
 pub const ENTRANTS: usize = 128;
+/// Games in one fixture.
+pub const FIXTURE_GAMES: u32 = 100;
+/// Games in all fixtures of a season.
+pub const SEASON_GAMES: usize = 100_000;
 /// Unfinished seasons of one player.
 pub const SEASONS: usize = 16;

@@ -155,7 +155,7 @@ pub enum Request {
     StartSeason {
         season: SmolStr,
     },
-    /// For the creator: ends the season where it stands. Games that are running go on, and no longer count.
+    /// For the creator: ends the season where it stands. Tables that wait are closed; running games no longer count.
     CloseSeason {
         season: SmolStr,
     },
@@ -262,10 +262,19 @@ pub struct CreateSeason {
     /// For a win, a draw and a loss; 3, 1 and 0 if left out.
     #[serde(default)]
     pub points: Option<[u16; 3]>,
+    /// How often each pair meets: 1 or 2.
+    #[serde(default = "CreateSeason::default_legs")]
+    pub legs: u32,
+    /// In each fixture. Its score is the games that each side won, and it earns points once.
+    #[serde(default = "CreateSeason::default_games")]
+    pub games: u32,
+    /// An entrant who has been disconnected for so many seconds while their fixture is due loses it; 0 for never.
+    #[serde(default)]
+    pub walkover_after: u32,
     /// The seconds that each round has, after which an absent player loses by walkover; 0 for no deadline.
     #[serde(default)]
     pub deadline: u32,
-    /// For every table. The clock cannot be 0, and a fixture is one game, not a match.
+    /// For every table. The clock cannot be 0, and `match_to` is refused.
     #[serde(default)]
     pub options: Options,
     #[serde(default)]
@@ -281,10 +290,21 @@ impl CreateSeason {
             play: true,
             ready_check: false,
             points: None,
+            legs: CreateSeason::default_legs(),
+            games: CreateSeason::default_games(),
+            walkover_after: 0,
             deadline: 0,
             options: Options::default(),
             private: false,
         }
+    }
+
+    pub fn default_legs() -> u32 {
+        2
+    }
+
+    pub fn default_games() -> u32 {
+        1
     }
 }
 

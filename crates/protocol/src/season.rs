@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::{Code, Options, Status};
+use crate::{Code, CreateSeason, Options, Player, SheetFormat, Status};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Season {
@@ -13,12 +13,26 @@ pub struct Season {
     pub game: SmolStr,
     pub status: Status,
     pub creator: SmolStr,
+    /// As an entrant's `profile`.
+    pub creator_profile: Option<SmolStr>,
+    /// Left out for a visitor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub you: Option<SeasonRole>,
     pub options: Options,
     pub ready_check: bool,
     /// For a win, a draw and a loss.
     pub points: [u16; 3],
+    /// How often each pair meets.
+    #[serde(default = "CreateSeason::default_legs")]
+    pub legs: u32,
+    /// In each fixture.
+    #[serde(default = "CreateSeason::default_games")]
+    pub games: u32,
     /// The seconds that each round has; 0 for no deadline.
     pub deadline: u32,
+    /// The seconds that an entrant may stay away from a fixture that is due; 0 for no limit.
+    #[serde(default)]
+    pub walkover_after: u32,
     /// The round being played, from 1.
     pub round: Option<usize>,
     /// What is left of it, if there is a deadline.
@@ -30,11 +44,49 @@ pub struct Season {
     /// Those that were asked for. Empty until the season starts.
     pub rounds: Vec<Round>,
     pub standings: Vec<Standing>,
+    /// Empty until the season is over. More than one share the title, and none of them has withdrawn.
+    #[serde(default)]
+    pub winners: Vec<SmolStr>,
+}
+
+impl Season {
+    pub fn entrant(&self, name: &str) -> Option<&Entrant> {
+        self.entrants.iter().find(|entrant| entrant.name == name)
+    }
+
+    /// The asker's part in it. A server of the first release does not say, so there it goes by their `name`.
+    pub fn role(&self, name: &str) -> SeasonRole {
+        let entrant = || self.entrant(name).map(|entrant| entrant.name.clone());
+        self.you.clone().unwrap_or_else(|| SeasonRole { creator: self.creator == name, entrant: entrant() })
+    }
+
+    /// The name that an entrant's profile has. A server of the first release does not say that either.
+    pub fn profile_of(&self, name: &str) -> Option<SmolStr> {
+        let entrant = self.entrant(name)?;
+        let guess = || (self.you.is_none() && Player::built_in_named(name).is_none()).then(|| entrant.name.clone());
+        entrant.profile.clone().or_else(guess)
+    }
+}
+
+/// What the one who asks is to a season. Names cannot tell: they change, and then pass to others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SeasonRole {
+    pub creator: bool,
+    /// Their name among the entrants.
+    pub entrant: Option<SmolStr>,
+}
+
+impl SeasonRole {
+    pub fn is(&self, entrant: &str) -> bool {
+        self.entrant.as_deref() == Some(entrant)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Entrant {
     pub name: SmolStr,
+    /// The name that the player has now. Null for a built-in bot, and for a player who has been deleted.
+    pub profile: Option<SmolStr>,
     pub bot: bool,
     pub connected: bool,
     pub withdrawn: bool,
@@ -51,9 +103,15 @@ pub struct Round {
 pub struct Fixture {
     pub home: SmolStr,
     pub away: SmolStr,
-    /// Null until it is opened.
+    /// Of its running game, or its last. Null until one is opened, and between two.
     pub table: Option<Code>,
-    /// A win is 1–0, and a draw or a shared win 0–0. Null until it is decided.
+    /// Of its games before that one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_tables: Vec<Code>,
+    /// How many of those home and away have won, until it is decided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub so_far: Option<[u32; 2]>,
+    /// The games won; a draw or a shared win counts for neither. Null until it is decided.
     pub home_score: Option<u32>,
     pub away_score: Option<u32>,
     /// Null until it is decided.
@@ -105,4 +163,11 @@ pub struct SeasonTag {
     pub season: Code,
     pub name: SmolStr,
     pub round: usize,
+}
+
+impl SheetFormat {
+    /// An exported sheet as a file. Without a byte order mark, Excel takes a CSV for a legacy encoding.
+    pub fn file_of(self, sheet: String) -> String {
+        if self == SheetFormat::Csv { format!("\u{feff}{sheet}") } else { sheet }
+    }
 }

@@ -60,6 +60,7 @@ fn dispatch(app: &App, event: ClusterEvent) {
         ClusterEvent::Presence { player, elsewhere } => {
             if let Some(presence) = services.people.find(player).filter(|presence| presence.set_elsewhere(elsewhere)) {
                 presence.seats().iter().for_each(|seat| app.tables.notify(seat.table, TableMessage::PresenceChanged));
+                presence.seasons().into_iter().for_each(|code| app.seasons.notify(code, SeasonMessage::PeerChanged));
             }
         }
         ClusterEvent::Message { topic, text } => match (topic, serde_json::from_str(&text)) {

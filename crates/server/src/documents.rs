@@ -27,6 +27,7 @@ pub(crate) enum DocumentKind {
     Record,
     Frames,
     Standings,
+    Winners,
     Round(usize),
     AllRounds,
     Sheet(SheetFormat),
@@ -68,8 +69,8 @@ impl Documents {
         }
         let (documents, copy) = (self.clone(), copy());
         let making = async move {
-            use DocumentKind::{Record, Round, Standings};
-            let is_slow = !matches!(kind, Record | Standings | Round(_));
+            use DocumentKind::{Record, Round, Standings, Winners};
+            let is_slow = !matches!(kind, Record | Standings | Winners | Round(_));
             let damaged = |why| unavailable(store::Error::Damaged(format!("{code}: {why}")));
             documents.count(documents.work(is_slow, || encode(copy)).await?.map_err(damaged)?)
         };

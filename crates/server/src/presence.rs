@@ -83,6 +83,8 @@ pub(crate) struct Presence {
 struct Inner {
     connections: Vec<Arc<Outbox>>,
     seats: Vec<ActiveSeat>,
+    /// The unfinished seasons of which the player is a member. Each is opened when they connect, and says so here.
+    seasons: Vec<Code>,
     muted: Vec<PlayerId>,
     /// Known while the player is connected, and the same on all their connections.
     name: SmolStr,
@@ -95,8 +97,8 @@ struct Inner {
 
 impl Inner {
     fn new() -> Inner {
-        let (connections, seats, muted, name) = Default::default();
-        Inner { connections, seats, muted, name, bot: false, last_seen: Instant::now(), elsewhere: None }
+        let (connections, seats, seasons, muted, name) = Default::default();
+        Inner { connections, seats, seasons, muted, name, bot: false, last_seen: Instant::now(), elsewhere: None }
     }
 }
 
@@ -214,6 +216,16 @@ impl Presence {
         let seats = &mut self.inner.lock().seats;
         seats.retain(|other| other.table != table);
         seats.extend(seat);
+    }
+
+    pub fn seasons(&self) -> Vec<Code> {
+        self.inner.lock().seasons.clone()
+    }
+
+    pub fn set_in_season(&self, season: Code, is_member: bool) {
+        let seasons = &mut self.inner.lock().seasons;
+        seasons.retain(|&other| other != season);
+        seasons.extend(is_member.then_some(season));
     }
 }
 

@@ -72,3 +72,15 @@ fn the_results_of_rounds_that_ended_between_two_looks_are_each_told_once() {
     assert!(ann.until_any(&[" drew with ", "It is over"]).contains("It is over"));
     ann.ask("season fixtures all", "Round 6:");
 }
+
+#[test]
+fn a_season_of_one_leg_tells_its_scores_its_absentees_and_a_shared_title() {
+    let server = Server::start();
+    let mut ann = TextClient::named(&server, "ann");
+    let season = opens(&mut ann, "Bots ttt expert expert organise legs=1 games=2 walkover=1s points=2,1,0");
+    TextClient::named(&server, "bob").ask(&format!("season join {season}"), "You have entered");
+    ann.ask("season start", "shared by expert and expert-2");
+    ann.ask("season", "once, in 2 games");
+    assert_eq!(ann.ask("season fixtures all", ", 0-0").matches("(replay ").count(), 2);
+    ann.ask("season export csv", &format!("parlor league standings season-{season}.csv --points 2,1,0"));
+}

@@ -11,7 +11,7 @@ interface Replies {
   server: protocol.ServerInfo;
   link: Ok<"seconds">;
   mute: Ok<"muted">;
-  games: Ok<"games">;
+  games: { games: protocol.GameInfo[] };
   tables: protocol.Lobby;
   create: Ok<"table">;
   online: protocol.Online;

@@ -1,31 +1,20 @@
 // One season, live: who has entered, the table, the fixtures, and the organiser's controls.
 
 /** @import { PageContext, Page } from "../page.js" */
-/** @import { Fixture, Season } from "../protocol.js" */
+/** @import { Season } from "../protocol.js" */
 import { h } from "../lib/dom.js";
 import { announce, errorText, showError } from "../lib/notify.js";
 import { paths } from "../lib/router.js";
-import { count, duration } from "../lib/text.js";
+import { duration } from "../lib/text.js";
 import { refusedAs } from "../net/socket.js";
+import { fixtureLine, profileLink, standingsPanel } from "../season/results.js";
+import { ending, leagueCommand, terms } from "../season/words.js";
 import { confirmThen } from "../ui/dialog.js";
 import { dropdown } from "../ui/forms.js";
 import { deadlineSetting } from "../ui/new-season.js";
 import { rulesInForce } from "../ui/options.js";
 import { shareBox } from "../ui/share.js";
-import {
-  button,
-  errorPage,
-  itemList,
-  listItem,
-  dataTable,
-  linkButton,
-  loading,
-  note,
-  panel,
-  playerLink,
-  row,
-  tag,
-} from "../ui/widgets.js";
+import { button, errorPage, itemList, listItem, linkButton, loading, note, panel, row } from "../ui/widgets.js";
 
 /**
  * @param {PageContext} context
@@ -39,7 +28,9 @@ export function seasonPage({ session, code, signal, redraw }) {
   let loadError = "";
   let loadedAt = 0;
   let loadsDue = 0;
-  const isMe = (/** @type {string} */ name) => name === session.me?.name;
+  /** @type {number | null} a deadline that has been chosen, until the server has taken or refused it */
+  let unsavedDeadline = null;
+  const isMe = (/** @type {string} */ name) => name === season?.you?.entrant;
 
   /** However many changes come during a load, one more load covers them. */
   async function load() {
@@ -79,6 +70,20 @@ export function seasonPage({ session, code, signal, redraw }) {
     );
   }
 
+  /** @param {number} deadline */
+  async function setDeadline(deadline) {
+    unsavedDeadline = deadline;
+    redraw();
+    try {
+      await session.ask("set_deadline", { season: code, deadline });
+      if (season) season = { ...season, deadline };
+    } catch (error) {
+      showError(error);
+    }
+    if (unsavedDeadline === deadline) unsavedDeadline = null;
+    redraw();
+  }
+
   /** @param {Season} season */
   function endButton({ status }) {
     const [verb, consequence] =
@@ -86,25 +91,16 @@ export function seasonPage({ session, code, signal, redraw }) {
         ? ["Cancel", "Nobody can enter it any more."]
         : ["End", "The table stays as it is, and no further game counts."];
     const send = () => act(session.ask("close_season", { season: code }));
-    return button(
-      `${verb} the season`,
-      () => confirmThen(`${verb} the season?`, consequence, `${verb} it`, send),
-      "quiet",
-    );
+    const ask = () =>
+      confirmThen(`${verb} the season?`, consequence, `${verb} it`, send, () => season?.status === status);
+    return button(`${verb} the season`, ask, "quiet");
   }
 
   /** @param {Season} season */
-  function progress({ status, round, round_count, deadline_ms, standings }) {
+  function progress(season) {
+    const { status, round, round_count, deadline_ms } = season;
     if (status === "waiting") return "Open to enter";
-    if (status === "over") {
-      if (round_count === 0) return "Cancelled";
-      const decided = standings.reduce((sum, { played }) => sum + played, 0) / 2;
-      if (decided < round_count * Math.floor(standings.length / 2)) return "Ended early";
-      return `Won by ${standings
-        .filter(({ position }) => position === 1)
-        .map(({ team }) => team)
-        .join(", ")}`;
-    }
+    if (status === "over") return ending(season);
     const left = deadline_ms === null ? null : Math.max(0, Math.ceil((deadline_ms + loadedAt - Date.now()) / 1000));
     return `Round ${round} of ${round_count}${left === null ? "" : `, ${duration(left)} left`}`;
   }
@@ -112,8 +108,8 @@ export function seasonPage({ session, code, signal, redraw }) {
   /** @param {Season} season */
   function entrantsPanel(season) {
     const lines = season.entrants.map(({ name, bot, connected, withdrawn }) => {
-      const removable = season.status !== "over" && !withdrawn && (isMe(name) || isMe(season.creator));
-      const status = withdrawn ? "withdrawn" : bot ? "bot" : connected ? "here" : "away";
+      const removable = season.status !== "over" && !withdrawn && (isMe(name) || season.you?.creator);
+      const status = withdrawn ? "withdrawn" : !connected ? "away" : bot ? "bot" : "here";
       return listItem(
         name,
         name,
@@ -124,79 +120,46 @@ export function seasonPage({ session, code, signal, redraw }) {
     return panel(
       "Entrants",
       itemList(lines, "Nobody has entered yet."),
-      isMe(season.creator) && season.status !== "over" && row(endButton(season)),
+      season.you?.creator && season.status !== "over" && row(endButton(season)),
     );
   }
 
   /** @param {Season} season */
-  function aboutPanel({ status, game, options, points, deadline, creator, entrants, round_count }) {
-    const entered = entrants.some(({ name }) => isMe(name));
-    const setDeadline = (/** @type {number} */ seconds) =>
-      act(session.ask("set_deadline", { season: code, deadline: seconds }));
+  function aboutPanel(season) {
+    const { status, game, options, deadline, you, round_count } = season;
+    const saving = unsavedDeadline === null ? undefined : "Not saved yet…";
     return panel(
       status === "waiting" ? "Invite players" : "About",
       shareBox(session, "Link to this season", paths.season(code)),
-      note(
-        `Everyone plays everyone twice. A win earns ${count(points[0], "point")}, a draw ${points[1]} and a loss ${points[2]}.`,
-      ),
+      note(terms(season)),
       rulesInForce(session.game(game), options),
       status !== "over" &&
-        (isMe(creator)
-          ? deadlineSetting(deadline, setDeadline)
+        (you?.creator
+          ? deadlineSetting(unsavedDeadline ?? deadline, setDeadline, saving)
           : deadline > 0 && note(`Each round has ${duration(deadline)}.`)),
-      status === "waiting"
-        ? row(
-            !entered && button("Enter the season", () => act(session.ask("join_season", { season: code })), "primary"),
-            isMe(creator)
-              ? button(
-                  "Start the season",
-                  () => act(session.ask("start_season", { season: code })),
-                  entered ? "primary" : "",
-                )
-              : entered && note(`You are in. ${creator} starts the season.`),
-          )
-        : round_count > 0 &&
-            row(
-              linkButton("Download CSV", paths.api(`seasons/${code}/csv`)),
-              linkButton("Printable page", paths.api(`seasons/${code}/html`)),
-            ),
+      status === "waiting" && entryRow(season),
+      round_count > 0 && [
+        row(
+          linkButton("Download CSV", paths.api(`seasons/${code}/csv`)),
+          linkButton("Printable page", paths.api(`seasons/${code}/html`)),
+        ),
+        note("The league tool makes this table with ", h("code", null, leagueCommand(season))),
+      ],
     );
   }
 
-  /** @param {Season} season */
-  function standingsPanel({ standings, entrants, game }) {
-    // A built-in bot has no profile. Unlike a seat, an entrant says that it is one only by a name such as `greedy-2`.
-    const builtIn = entrants.filter(
-      ({ name, bot }) => bot && session.game(game)?.bots.includes(name.replace(/-\d+$/, "")),
+  /**
+   * Start comes first, so that it does not move into the place of Enter when that is pressed.
+   * @param {Season} season
+   */
+  function entryRow({ you, creator }) {
+    const start = () => act(session.ask("start_season", { season: code }));
+    const enter = () => act(session.ask("join_season", { season: code }));
+    return row(
+      you?.creator && button("Start the season", start, you.entrant ? "primary" : ""),
+      !you?.entrant && button("Enter the season", enter, "primary"),
+      you?.entrant && !you.creator && note(`You are in. ${creator} starts the season.`),
     );
-    const named = (/** @type {string} */ team) => (builtIn.some(({ name }) => name === team) ? team : playerLink(team));
-    const rows = standings.map(({ position, team, played, won, drawn, lost, points }) => ({
-      mine: isMe(team),
-      cells: [position, named(team), played, won, drawn, lost, h("strong", null, points)],
-    }));
-    /** @type {Parameters<typeof dataTable>[1]} */
-    const columns = [
-      ["#", "Position"],
-      "Player",
-      ["P", "Played"],
-      ["W", "Won"],
-      ["D", "Drawn"],
-      ["L", "Lost"],
-      "Points",
-    ];
-    return panel("Table", dataTable("Standings", columns, rows));
-  }
-
-  /** @param {Fixture} fixture */
-  function fixtureLine({ home, away, table, home_score, away_score, outcome }) {
-    const mine = isMe(home) || isMe(away);
-    const score = home_score === null ? "v" : `${home_score}–${away_score}`;
-    const heading = [h("bdi", null, home), h("span.score", null, ` ${score} `), h("bdi", null, away)];
-    if (outcome === "played" && table) return listItem(home, heading, "", linkButton("Replay", paths.replay(table)));
-    if (outcome) return listItem(home, heading, "", tag(outcome.replace("_", " ")));
-    const open =
-      table && (mine ? linkButton("Play", paths.table(table), "primary") : linkButton("Watch", paths.watch(table)));
-    return listItem(home, heading, "", open);
   }
 
   /** @param {Season} season */
@@ -220,7 +183,7 @@ export function seasonPage({ session, code, signal, redraw }) {
         h("label", null, h("span.visually-hidden", null, "Round shown"), dropdown(choices, chosen(), turnTo)),
         button("›", () => turnTo(chosen() + 1), "", "Next round"),
       ),
-      itemList(matches.map(fixtureLine)),
+      itemList(matches.map((fixture) => fixtureLine(fixture, isMe(fixture.home) || isMe(fixture.away)))),
       bye && note(`${bye} has a bye.`),
       status === "playing" && note("A fixture opens when both players are here, and begins when both are ready."),
     );
@@ -231,7 +194,10 @@ export function seasonPage({ session, code, signal, redraw }) {
     if (!season) return loading();
     return [
       h("header.heading", null, h("h1", null, h("bdi", null, season.name)), h("p.progress", null, progress(season))),
-      note(`${session.title(season.game)} · code ${code} · organised by `, playerLink(season.creator)),
+      note(
+        `${session.title(season.game)} · code ${code} · organised by `,
+        profileLink(season.creator, season.creator_profile),
+      ),
       season.rounds.length > 0 && h("div.columns", { key: "play" }, standingsPanel(season), fixturesPanel(season)),
       h("div.columns", { key: "about" }, aboutPanel(season), entrantsPanel(season)),
     ];

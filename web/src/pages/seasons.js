@@ -45,7 +45,7 @@ export function seasonsPage({ session, signal, redraw }) {
         h("h1", null, "Seasons"),
         button("New season", () => newSeason(session), "primary"),
       ),
-      note("A league for a class, an office or a family: everyone plays everyone twice, and parlor keeps the table."),
+      note("A league for a class, an office or a family: everyone plays everyone, and parlor keeps the table."),
       own.length > 0 && panel("Yours", itemList(own.map(line))),
       panel(
         "On this server",

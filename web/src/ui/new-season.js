@@ -11,25 +11,31 @@ import { dropdown, numberInput, radioGroup, setting, textField, toggle } from ".
 import { withOverrides, nonDefaultOptions, optionFields } from "./options.js";
 
 const DEADLINES = [0, 300, 600, 1800, 3600, 86_400, 259_200, 604_800];
+const WALKOVERS = [0, 15, 60, 300, 900, 3600, 86_400];
+const MAX_GAMES = 100;
 const MAX_NAME_LENGTH = 60;
 const MAX_PER_BOT = 32;
+
+/**
+ * @param {number[]} usual the seconds on offer, beside those that are chosen
+ * @param {number} seconds
+ * @param {(seconds: number) => void} change
+ */
+function timeDropdown(usual, seconds, change) {
+  const offered = [...new Set([...usual, seconds])].sort((a, b) => a - b);
+  const choices = offered.map((each) => /** @type {[number, string]} */ ([each, each ? duration(each) : "No limit"]));
+  return dropdown(choices, seconds, change);
+}
 
 /**
  * @param {number} seconds
  * @param {(seconds: number) => void} change
  */
-export function deadlineSetting(seconds, change) {
-  const offered = [...new Set([...DEADLINES, seconds])].sort((a, b) => a - b);
-  const choices = offered.map((each) => /** @type {[number, string]} */ ([each, each ? duration(each) : "No limit"]));
-  return setting(
-    "Time for a round",
-    "After it, an absent player loses by walkover.",
-    dropdown(choices, seconds, change),
-  );
-}
+export const deadlineSetting = (seconds, change, help = "After it, an absent player loses by walkover.") =>
+  setting("Time for a round", help, timeDropdown(DEADLINES, seconds, change));
 
 /**
- * A fixture is one game, and always has a clock.
+ * A fixture is never a match to points, and always has a clock.
  * @param {GameInfo} info
  */
 const forFixtures = (info) => withOverrides(info, { match_to: null, clock: { min: 1 } });
@@ -40,7 +46,10 @@ export function newSeason(session) {
     game: session.games[0].game,
     play: true,
     listed: true,
+    legs: 2,
+    games: /** @type {number | undefined} */ (1),
     deadline: 0,
+    walkover: 0,
     points: /** @type {(number | undefined)[]} */ ([3, 1, 0]),
     bots: /** @type {Record<string, number | undefined>} */ ({}),
     options: /** @type {Options} */ ({}),
@@ -59,7 +68,10 @@ export function newSeason(session) {
       // So that a forgotten tab forfeits nothing.
       ready_check: true,
       points: choice.points.map(Number),
+      legs: choice.legs,
+      games: choice.games,
       deadline: choice.deadline,
+      walkover_after: choice.walkover,
       options: nonDefaultOptions(info, choice.options),
       private: !choice.listed,
     });
@@ -96,7 +108,20 @@ export function newSeason(session) {
       ),
       optionFields(info, choice.options, (options) => choose({ options })),
       h("details", { key: "more" }, h("summary", null, "Bots and points"), info.bots.map(botField), pointsFields),
+      toggle("Home and away", "Otherwise each pair meets once.", choice.legs === 2, (both) =>
+        choose({ legs: both ? 2 : 1 }),
+      ),
+      setting(
+        "Games in a fixture",
+        "The side that wins more of them gets the points.",
+        numberInput({ value: choice.games, min: 1, max: MAX_GAMES, required: true }, (games) => choose({ games })),
+      ),
       deadlineSetting(choice.deadline, (deadline) => choose({ deadline })),
+      setting(
+        "Walkover after",
+        "A player who is away for so long while their fixture is due loses it.",
+        timeDropdown(WALKOVERS, choice.walkover, (walkover) => choose({ walkover })),
+      ),
       toggle("I play too", "Otherwise you only organise.", choice.play, (play) => choose({ play })),
       toggle("Show in the list", "Otherwise only those with the link find it.", choice.listed, (listed) =>
         choose({ listed }),

@@ -7,19 +7,20 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::future::join_all;
-use protocol::{Code, Push, Refusal, Status};
+use protocol::{Code, Push, Status};
 use store::{Time, Topic};
 use tokio::time::Instant;
 
+use super::absences::Absences;
 use super::decide::Command;
-use super::state::{Entrant, SeasonState};
+use super::inspection::inspect_tables;
+use super::progress::Expiries;
+use super::state::SeasonState;
 use crate::outbox::{self, Outbox, Priority};
 use crate::peer_message::PeerMessage;
 use crate::presence::{Presence, Viewer};
-use crate::refusals::is_permanent;
 use crate::runtime::{Actor, Alarm, Replayed, Runtime, Update};
-use crate::table::{self, FixtureReport, Table};
+use crate::table::{FixtureReport, Table};
 
 const INSPECTION_PERIOD: Duration = Duration::from_secs(20);
 /// The least time between two `season_changed`.
@@ -28,8 +29,8 @@ const NOTIFICATION_PERIOD: Duration = Duration::from_millis(500);
 const GRACE: Duration = Duration::from_secs(5 * 60);
 
 pub(crate) enum SeasonMessage {
-    /// One of its players has connected.
-    Arrived,
+    /// One of its members has connected to this server, or has left it.
+    PresenceChanged,
     TableEnded(Code, FixtureReport),
     Unfollow(Arc<Outbox>),
     /// Another server says that there is something new to see, which may be no more than who is connected.
@@ -40,6 +41,7 @@ pub(crate) enum SeasonMessage {
 
 pub(crate) enum Timer {
     Deadline,
+    Absence,
     Inspect,
     Advance,
     Notify,
@@ -60,7 +62,9 @@ pub(crate) struct Season {
     members: Vec<Arc<Presence>>,
     followers: Vec<Viewer>,
     reports: HashMap<Code, FixtureReport>,
-    withdrawals: usize,
+    absences: Absences,
+    /// The withdrawals so far, and whether the season is over. Each change of them may end tables.
+    endings: (usize, bool),
     /// Whether something has happened that may let the season go on.
     may_advance: bool,
     untold: Untold,
@@ -79,7 +83,8 @@ impl Season {
             members: Vec::new(),
             followers: Vec::new(),
             reports: HashMap::new(),
-            withdrawals: 0,
+            absences: Absences::default(),
+            endings: (0, false),
             may_advance: false,
             untold: Untold::Nobody,
             next_notification: Instant::now(),
@@ -100,29 +105,34 @@ impl Season {
 
     /// When the current round's time is up.
     pub fn deadline(&self, season: &SeasonState) -> Option<Instant> {
-        let services = &self.tables.services;
-        let up_since = self.last_outage.into_iter().fold(*services.outages.up_since.lock(), Instant::max);
-        Some(services.instant_of(season.deadline()?).max(up_since + season.allowance()?.min(GRACE)))
+        let earliest = self.up_since() + season.config.round_time()?.min(GRACE);
+        Some(self.tables.services.instant_of(season.deadline()?).max(earliest))
+    }
+
+    fn up_since(&self) -> Instant {
+        self.last_outage.into_iter().fold(*self.tables.services.outages.up_since.lock(), Instant::max)
     }
 
     fn is_overdue(&self, season: &SeasonState) -> bool {
         self.expired.is_some() && self.expired == season.deadline()
     }
 
-    /// Ends the tables that a deadline or a withdrawal has overtaken, and collects the reports of all that have ended.
-    async fn inspect_tables(&mut self, season: &SeasonState) {
-        let (tables, overdue) = (&self.tables, self.is_overdue(season));
-        let open: Vec<_> = season.undecided().filter_map(|(_, it)| Some((it.table?, season.sides(it)))).collect();
-        let inspections: Vec<_> = open.iter().map(|&(table, sides)| inspect(tables, table, sides, overdue)).collect();
-        for ((table, _), inspected) in open.iter().zip(join_all(inspections).await) {
-            let report = match inspected {
-                // A fixture whose table is damaged is played again.
-                Err(refusal) if is_permanent(&refusal) => Some(FixtureReport::Closed { came: [true; 2] }),
-                inspected => inspected.ok().flatten(),
-            };
-            self.reports.extend(report.map(|report| (*table, report)));
+    fn expiries(&self, season: &SeasonState) -> Expiries {
+        Expiries { overdue: self.is_overdue(season), absentees: self.absences.absentees() }
+    }
+
+    fn note_absences(&mut self, season: &SeasonState) {
+        let (people, up_since) = (&self.tables.services.people, self.up_since());
+        self.absences.update(season, |player| Some(people.find(player)?.gone_since()?.max(up_since)));
+    }
+
+    /// Has each member's going reported to this season, for as long as that can matter.
+    fn update_members(&mut self, season: &SeasonState) {
+        let (people, members) = (&self.tables.services.people, season.members());
+        let former = std::mem::replace(&mut self.members, members.iter().map(|&player| people.of(player)).collect());
+        for presence in former.iter().chain(&self.members) {
+            presence.set_in_season(self.code, !season.ended && members.contains(&presence.player));
         }
-        (self.next_inspection, self.may_advance) = (Instant::now() + INSPECTION_PERIOD, true);
     }
 
     fn tell_viewers(&self, push: &Push) {
@@ -144,33 +154,18 @@ impl Season {
     }
 }
 
-async fn inspect(
-    tables: &Arc<Runtime<Table>>,
-    table: Code,
-    sides: [&Entrant; 2],
-    overdue: bool,
-) -> Result<Option<FixtureReport>, Refusal> {
-    if overdue || sides.iter().any(|side| side.withdrawn) {
-        tables.execute(table, table::Command::Close { running_too: false }).await?;
-    }
-    for player in sides.map(|side| side.occupant.player.filter(|_| side.withdrawn)).into_iter().flatten() {
-        tables.execute(table, table::Command::Act(player, table::Action::Leave { resign: true })).await?;
-    }
-    tables.with(table, |_, table| table.report()).await
-}
-
 impl Actor for Season {
     type State = SeasonState;
     type Timer = Timer;
     type Message = SeasonMessage;
 
     fn publish(&mut self, season: &SeasonState, update: Update) {
-        let people = &self.tables.services.people;
-        self.members = season.members().into_iter().map(|player| people.of(player)).collect();
-        let withdrawals = season.entrants.iter().filter(|entrant| entrant.withdrawn).count();
+        self.update_members(season);
+        self.note_absences(season);
+        let endings = (season.entrants.iter().filter(|entrant| entrant.withdrawn).count(), season.ended);
         // Tables may have ended while nobody was here to be told.
         let may_have_missed = matches!(update, Update::Loaded | Update::Resumed);
-        if std::mem::replace(&mut self.withdrawals, withdrawals) != withdrawals || may_have_missed {
+        if std::mem::replace(&mut self.endings, endings) != endings || may_have_missed {
             self.next_inspection = Instant::now();
         }
         self.may_advance = true;
@@ -185,9 +180,10 @@ impl Actor for Season {
         self.tables.announce(table, 0, Update::Local);
     }
 
-    fn on_message(&mut self, _: &SeasonState, message: SeasonMessage) {
+    fn on_message(&mut self, season: &SeasonState, message: SeasonMessage) {
+        self.note_absences(season);
         match message {
-            SeasonMessage::Arrived => (self.may_advance, self.untold) = (true, Untold::AllServers),
+            SeasonMessage::PresenceChanged => (self.may_advance, self.untold) = (true, Untold::AllServers),
             SeasonMessage::TableEnded(table, report) => {
                 self.reports.insert(table, report);
                 self.may_advance = true;
@@ -198,15 +194,17 @@ impl Actor for Season {
         }
     }
 
-    /// A running season stays in memory while it has a table open or a deadline near. The store wakes it for a far one.
+    /// A running season stays in memory while it has a table open, an absentee or a deadline near. The store wakes it for a far one.
     fn next_alarm(&self, season: &Replayed<SeasonState>) -> (Alarm<Timer>, Instant) {
         let (deadline, now) = (self.deadline(season), Instant::now());
-        let is_needed = season.undecided().any(|(_, fixture)| fixture.table.is_some())
+        let is_needed = season.open_tables().next().is_some()
+            || self.absences.next_limit().is_some()
             || deadline.is_some_and(|deadline| deadline < now + GRACE)
             || (season.status() != Status::Over && self.followers.iter().any(|it| !it.outbox.is_closed()));
         // Of those that are due, the first rings.
         let alarms = [
             deadline.filter(|_| !self.is_overdue(season)).map(|when| (Alarm::Deadline(Timer::Deadline), when)),
+            self.absences.next_limit().map(|when| (Alarm::Deadline(Timer::Absence), when)),
             Some((Alarm::Work(Timer::Inspect), self.next_inspection)),
             self.may_advance.then_some((Alarm::Work(Timer::Advance), now)),
             (self.untold != Untold::Nobody).then_some((Alarm::Work(Timer::Notify), self.next_notification)),
@@ -218,7 +216,16 @@ impl Actor for Season {
     async fn on_alarm(&mut self, season: &Replayed<SeasonState>, timer: Timer) -> store::Result<Option<Command>> {
         match timer {
             Timer::Deadline => (self.expired, self.next_inspection) = (season.deadline(), Instant::now()),
-            Timer::Inspect => self.inspect_tables(season).await,
+            Timer::Absence => {
+                self.note_absences(season);
+                self.absences.expire();
+                self.next_inspection = Instant::now();
+            }
+            Timer::Inspect => {
+                let expiries = self.expiries(season);
+                self.reports.extend(inspect_tables(&self.tables, season, &expiries).await);
+                (self.next_inspection, self.may_advance) = (Instant::now() + INSPECTION_PERIOD, true);
+            }
             Timer::Notify => self.tell_of_change(),
             Timer::Advance => {
                 // Who is connected decides what happens, so the other servers are asked afresh.
@@ -229,8 +236,9 @@ impl Actor for Season {
                     return Err(store::Error::Unavailable("this server is out of touch with its cluster".into()));
                 }
                 self.may_advance = false;
-                let (overdue, reports) = (self.is_overdue(season), std::mem::take(&mut self.reports));
-                return Ok(Some(Command::Advance { overdue, reports, touched: season.touched }));
+                self.note_absences(season);
+                let (expiries, reports) = (self.expiries(season), std::mem::take(&mut self.reports));
+                return Ok(Some(Command::Advance { expiries, reports, touched: season.touched }));
             }
         }
         Ok(None)

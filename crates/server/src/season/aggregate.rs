@@ -35,8 +35,8 @@ impl Aggregate for SeasonState {
     fn decide(&self, command: &Command, env: &dyn Env) -> Result<Change<Self>, Refusal> {
         match command {
             Command::Act(player, action) => self.decide_action(*player, action, env.now()).map(Change::of),
-            Command::Advance { overdue, reports, touched } => {
-                let step = self.next_step(*overdue, reports, env);
+            Command::Advance { expiries, reports, touched } => {
+                let step = self.next_step(expiries, reports, env);
                 let is_abandoned = step.events.is_empty() && !self.ended && *touched + ABANDONED <= env.now();
                 Ok(if is_abandoned { Change::of([Event::Ended(env.now())]) } else { step })
             }
@@ -44,14 +44,10 @@ impl Aggregate for SeasonState {
     }
 
     fn summary(&self, touched: Time) -> Summary {
-        let mut undecided = self.undecided().map(|(_, fixture)| fixture).peekable();
-        let waits_for_people = undecided.peek().is_some()
-            && undecided
-                .all(|it| it.table.is_none() && self.sides(it).iter().any(|side| side.occupant.player.is_some()));
         let due = match self.status() {
-            Status::Playing if !waits_for_people => Some(ALWAYS),
+            Status::Playing if !self.only_waits_for_people() => Some(ALWAYS),
             Status::Waiting | Status::Playing => Some(self.deadline().unwrap_or(touched + ABANDONED)),
-            Status::Over => None,
+            Status::Over => self.open_tables().next().map(|_| ALWAYS),
         };
         let listing = serde_json::to_string(&self.listing()).expect("a listing is plain data");
         Summary {
@@ -64,5 +60,15 @@ impl Aggregate for SeasonState {
 
     fn players(&self) -> Vec<PlayerId> {
         self.members()
+    }
+}
+
+impl SeasonState {
+    /// Whether nothing can happen until somebody connects or the deadline passes.
+    fn only_waits_for_people(&self) -> bool {
+        let has_player = |fixture| self.sides(fixture).iter().any(|side| side.occupant.player.is_some());
+        self.config.absence_limit().is_none()
+            && self.undecided().next().is_some()
+            && self.undecided().all(|(_, fixture)| fixture.table.is_none() && has_player(fixture))
     }
 }

@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 
 use league::{ScheduleOptions, SearchEffort, Teams};
-use protocol::{Code, ErrorCode, Refusal, SmolStr, Status, limits};
+use protocol::{Code, ErrorCode, Refusal, SmolStr, Status};
 use store::{PlayerId, Time};
 
+use super::config::check_wait;
 use super::event::Event;
+use super::progress::Expiries;
 use super::state::SeasonState;
 use crate::names;
 use crate::table::{FixtureReport, Occupant};
-
-/// The longest that a round may be given.
-const LONGEST_ROUND: u32 = 60 * 24 * 60 * 60;
 
 const MAX_CHANGES: usize = 2000;
 
@@ -32,20 +31,12 @@ pub(crate) enum Command {
     Act(PlayerId, Action),
     /// Takes the next step that the season can take by itself.
     Advance {
-        /// Whether the round's deadline has passed.
-        overdue: bool,
+        expiries: Expiries,
         /// Of the fixtures' tables that have ended.
         reports: HashMap<Code, FixtureReport>,
         /// The time of the last event.
         touched: Time,
     },
-}
-
-pub(crate) fn check_deadline(seconds: u32) -> Result<(), Refusal> {
-    if seconds > LONGEST_ROUND {
-        return Err(ErrorCode::BadRequest.because(format!("a deadline is {LONGEST_ROUND} seconds (60 days) at most")));
-    }
-    Ok(())
 }
 
 impl SeasonState {
@@ -66,7 +57,7 @@ impl SeasonState {
             Action::SetDeadline(seconds) => {
                 self.check_creator(player)?;
                 self.check_not_over()?;
-                check_deadline(*seconds).map(|()| Some(Event::Deadline(*seconds, now)))
+                check_wait("a deadline", *seconds).map(|()| Some(Event::Deadline(*seconds, now)))
             }
             Action::Rename(name) => {
                 let others = self.entrants.iter().filter(|entrant| entrant.occupant.player != Some(player));
@@ -79,9 +70,7 @@ impl SeasonState {
 
     fn decide_entry(&self, newcomer: &Occupant) -> Result<Event, Refusal> {
         self.check_waiting()?;
-        if self.entrants.len() >= limits::ENTRANTS {
-            return Err(ErrorCode::Limit.because(format!("a season has {} entrants at most", limits::ENTRANTS)));
-        }
+        self.config.check_room_for(self.entrants.len() + 1)?;
         Teams::new(self.names().chain([&newcomer.name])).map_err(|error| ErrorCode::NameTaken.because(error))?;
         Ok(Event::Entered(newcomer.clone()))
     }
@@ -105,7 +94,7 @@ impl SeasonState {
             return Err(ErrorCode::NotAllowed.because("a season takes two entrants or more"));
         }
         let mut plan = ScheduleOptions::default();
-        (plan.seed, plan.search) = (now.0 as u64, SearchEffort::Off);
+        (plan.legs, plan.seed, plan.search) = (self.config.legs, now.0 as u64, SearchEffort::Off);
         let rounds = Teams::new(self.names()).and_then(|teams| {
             let season = plan.schedule(&teams)?.season;
             let pair = |it: &league::Match| Ok([teams.find(it.home)?, teams.find(it.away)?]);

@@ -1,9 +1,10 @@
 //! What a season's journal holds, one event a line as JSON. This is a stored format: add to it, and change nothing.
 
-use protocol::{Code, Options, SmolStr};
+use protocol::{Code, SmolStr};
 use serde::{Deserialize, Serialize};
 use store::{PlayerId, Time};
 
+use super::config::SeasonConfig;
 use crate::table::Occupant;
 
 /// Entrants and fixtures are named by their places in their lists, and fixtures within the current round.
@@ -26,22 +27,11 @@ pub(crate) enum Event {
     Appeared(usize),
     /// A fixture's table is opened, or with None is given up because it was closed without a result.
     Table(usize, Option<Code>),
+    /// The game at a fixture's table has ended so, and another is to follow.
+    Game(usize, FixtureResult),
+    /// The fixture's last game has ended so, or the whole fixture is forfeited.
     Decided(usize, FixtureResult),
     Ended(Time),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct SeasonConfig {
-    pub name: SmolStr,
-    pub game: SmolStr,
-    pub creator: PlayerId,
-    pub creator_name: SmolStr,
-    pub options: Options,
-    pub ready_check: bool,
-    pub points: [u16; 3],
-    /// Seconds for each round, or 0.
-    pub deadline: u32,
-    pub private: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,6 +46,15 @@ pub(crate) enum FixtureResult {
 }
 
 impl FixtureResult {
+    /// For a game, given which of home and away won it. A shared win is a draw.
+    pub fn played(won: [bool; 2]) -> FixtureResult {
+        match won {
+            [true, false] => FixtureResult::HomeWon,
+            [false, true] => FixtureResult::AwayWon,
+            _ => FixtureResult::Drawn,
+        }
+    }
+
     /// For a fixture that is not played, given which of home and away have a claim to it.
     pub fn unplayed(claims: [bool; 2]) -> FixtureResult {
         match claims {
@@ -65,11 +64,15 @@ impl FixtureResult {
         }
     }
 
-    pub fn score(self) -> [u32; 2] {
+    /// The fixture's score after this. A forfeit strikes the games so far, and a walkover wins all that it has.
+    pub fn score_after(self, [home, away]: [u32; 2], games: u32) -> [u32; 2] {
         match self {
-            FixtureResult::HomeWon | FixtureResult::HomeWalkover => [1, 0],
-            FixtureResult::AwayWon | FixtureResult::AwayWalkover => [0, 1],
-            FixtureResult::Drawn | FixtureResult::DoubleForfeit => [0, 0],
+            FixtureResult::HomeWon => [home + 1, away],
+            FixtureResult::AwayWon => [home, away + 1],
+            FixtureResult::Drawn => [home, away],
+            FixtureResult::HomeWalkover => [games, 0],
+            FixtureResult::AwayWalkover => [0, games],
+            FixtureResult::DoubleForfeit => [0, 0],
         }
     }
 }

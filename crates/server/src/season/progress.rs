@@ -3,17 +3,42 @@
 use std::collections::HashMap;
 
 use protocol::{Code, SeasonTag, Status};
+use store::PlayerId;
 
 use super::event::{Event, FixtureResult};
 use super::state::{Entrant, Fixture, SeasonState};
 use crate::runtime::{Change, Env};
 use crate::table::{FixtureReport, Occupant, Opening};
 
+/// Whose time is up.
+pub(crate) struct Expiries {
+    /// Whether the round's is.
+    pub overdue: bool,
+    /// Those who have stayed away from their fixture for too long.
+    pub absentees: Vec<PlayerId>,
+}
+
+impl Expiries {
+    fn is_absent(&self, entrant: &Entrant) -> bool {
+        entrant.occupant.player.is_some_and(|player| self.absentees.contains(&player))
+    }
+
+    /// Whether the entrant has given up their fixture.
+    pub(super) fn forfeits(&self, entrant: &Entrant) -> bool {
+        entrant.withdrawn || self.is_absent(entrant)
+    }
+
+    fn walkover(&self, sides: [&Entrant; 2]) -> Option<FixtureResult> {
+        let staying = sides.map(|side| !self.forfeits(side));
+        staying.contains(&false).then(|| FixtureResult::unplayed(staying))
+    }
+}
+
 impl SeasonState {
     /// Empty when the season has to wait.
     pub(super) fn next_step(
         &self,
-        overdue: bool,
+        expiries: &Expiries,
         reports: &HashMap<Code, FixtureReport>,
         env: &dyn Env,
     ) -> Change<Self> {
@@ -21,26 +46,25 @@ impl SeasonState {
             return Change::of([if self.begun < self.rounds.len() { Event::Round } else { Event::Ended }(env.now())]);
         }
         let mut step = Change::default();
-        for (index, fixture) in self.undecided() {
-            match fixture.table.map(|table| reports.get(&table)) {
-                None => self.arrange(index, fixture, overdue, env, &mut step),
-                Some(Some(report)) => step.events.push(self.read_report(index, fixture, report, overdue)),
-                Some(None) => {}
-            }
+        for (index, fixture, table) in self.open_tables() {
+            step.events.extend(reports.get(&table).map(|report| self.read_report(index, fixture, report, expiries)));
+        }
+        for (index, fixture) in self.undecided().filter(|(_, fixture)| fixture.table.is_none()) {
+            self.arrange(index, fixture, expiries, env, &mut step);
         }
         step
     }
 
-    fn arrange(&self, index: usize, fixture: Fixture, overdue: bool, env: &dyn Env, step: &mut Change<Self>) {
+    fn arrange(&self, index: usize, fixture: &Fixture, expiries: &Expiries, env: &dyn Env, step: &mut Change<Self>) {
         let sides = self.sides(fixture);
         let connected = sides.map(|side| side.occupant.player.is_none_or(|player| env.is_online(player)));
-        if let Some(result) = by_withdrawal(sides) {
+        if let Some(result) = expiries.walkover(sides) {
             step.events.push(Event::Decided(index, result));
         } else if connected == [true, true] {
             let table = env.new_code();
             step.opened.push((table, self.opening(sides, env).into()));
             step.events.push(Event::Table(index, Some(table)));
-        } else if overdue {
+        } else if expiries.overdue {
             // A round can last a week, and whoever looked in during it need not be there at its last second.
             let claims = if connected == [false, false] { sides.map(|side| side.appeared) } else { connected };
             step.events.push(Event::Decided(index, FixtureResult::unplayed(claims)));
@@ -50,17 +74,21 @@ impl SeasonState {
         }
     }
 
-    fn read_report(&self, index: usize, fixture: Fixture, report: &FixtureReport, overdue: bool) -> Event {
-        let result = match *report {
-            FixtureReport::Played { won: [true, false] } => Some(FixtureResult::HomeWon),
-            FixtureReport::Played { won: [false, true] } => Some(FixtureResult::AwayWon),
-            FixtureReport::Played { .. } => Some(FixtureResult::Drawn),
-            FixtureReport::Closed { came } => {
-                let late = overdue && came != [true, true];
-                by_withdrawal(self.sides(fixture)).or(late.then(|| FixtureResult::unplayed(came)))
+    fn read_report(&self, index: usize, fixture: &Fixture, report: &FixtureReport, expiries: &Expiries) -> Event {
+        let sides = self.sides(fixture);
+        let decided = |result: Option<_>| result.map_or(Event::Table(index, None), |it| Event::Decided(index, it));
+        match *report {
+            _ if self.ended => Event::Table(index, None),
+            _ if sides.iter().any(|side| expiries.is_absent(side)) => decided(expiries.walkover(sides)),
+            FixtureReport::Played { won } => {
+                let is_last = expiries.overdue || fixture.earlier_tables.len() + 1 >= self.config.games as usize;
+                (if is_last { Event::Decided } else { Event::Game })(index, FixtureResult::played(won))
             }
-        };
-        result.map_or(Event::Table(index, None), |result| Event::Decided(index, result))
+            FixtureReport::Closed { came } => {
+                let late = expiries.overdue && came != [true, true];
+                decided(expiries.walkover(sides).or(late.then(|| FixtureResult::unplayed(came))))
+            }
+        }
     }
 
     fn opening(&self, sides: [&Entrant; 2], env: &dyn Env) -> Opening {
@@ -75,9 +103,4 @@ impl SeasonState {
             ..Opening::new(self.kind, config.options.clone(), 2, occupants.into(), env)
         }
     }
-}
-
-fn by_withdrawal(sides: [&Entrant; 2]) -> Option<FixtureResult> {
-    let staying = sides.map(|side| !side.withdrawn);
-    staying.contains(&false).then(|| FixtureResult::unplayed(staying))
 }

@@ -3,8 +3,8 @@
 use league::write::{Page, fixtures_csv};
 use league::{Number, Outcome, Rules, Side, Teams};
 use protocol::{
-    Entrant, ErrorCode, Fixture, FixtureOutcome, Refusal, Round, RoundChoice, Season, SeasonListing, SheetFormat,
-    Standing, Status,
+    Entrant, ErrorCode, Fixture, FixtureOutcome, Refusal, Round, RoundChoice, Season, SeasonListing, SeasonRole,
+    SheetFormat, SmolStr, Standing, Status,
 };
 use store::PlayerId;
 
@@ -25,31 +25,47 @@ impl SeasonState {
         }
     }
 
-    /// All but the rounds and the standings, which are cached.
-    pub fn overview(&self, deadline_ms: Option<u64>, is_connected: impl Fn(PlayerId) -> bool) -> Season {
+    /// All but the rounds, the standings and the winners, which are cached.
+    pub fn overview(
+        &self,
+        asker: Option<PlayerId>,
+        deadline_ms: Option<u64>,
+        is_connected: impl Fn(PlayerId) -> bool,
+    ) -> Season {
         let SeasonListing { season, name, game, status, creator, .. } = self.listing();
         let entrants = self.entrants.iter().map(|entrant| Entrant {
             name: entrant.occupant.name.clone(),
+            profile: entrant.occupant.player.map(|_| entrant.occupant.name.clone()),
             bot: entrant.occupant.bot,
             connected: entrant.occupant.player.is_none_or(&is_connected),
             withdrawn: entrant.withdrawn,
+        });
+        let you = asker.map(|player| SeasonRole {
+            creator: player == self.config.creator,
+            entrant: self.place_of(player).map(|place| self.entrants[place].occupant.name.clone()),
         });
         Season {
             season,
             name,
             game,
             status,
+            creator_profile: Some(creator.clone()),
             creator,
+            you,
             options: self.config.options.clone(),
             ready_check: self.config.ready_check,
             points: self.config.points,
+            legs: self.config.legs,
+            games: self.config.games,
             deadline: self.config.deadline,
+            walkover_after: self.config.walkover_after,
             round: (status == Status::Playing).then_some(self.begun.max(1)),
             deadline_ms,
             entrants: entrants.collect(),
             round_count: self.rounds.len(),
             rounds: Vec::new(),
             standings: Vec::new(),
+            winners: Vec::new(),
         }
     }
 
@@ -73,16 +89,27 @@ impl SeasonState {
         Ok(self.league()?.standings(&self.rules())?.rows.into_iter().map(standing).collect())
     }
 
+    /// Once it is over: the best of those who stayed in it, unless they neither won nor drew a fixture.
+    pub fn winners(&self) -> Result<Vec<SmolStr>, league::Error> {
+        let mut rows = if self.ended { self.standings()? } else { Vec::new() };
+        let has_withdrawn = |name| self.entrants.iter().any(|it| it.withdrawn && it.occupant.name == name);
+        rows.retain(|row| row.won + row.drawn > 0 && !has_withdrawn(row.team.clone()));
+        let best = rows.first().map(|row| row.position);
+        Ok(rows.into_iter().filter(|row| Some(row.position) == best).map(|row| row.team).collect())
+    }
+
     fn describe_round(&self, round: usize, fixtures: &[state::Fixture]) -> Round {
-        let describe = |&fixture: &state::Fixture| {
+        let describe = |fixture: &state::Fixture| {
             let [home, away] = self.sides(fixture).map(|side| side.occupant.name.clone());
-            let [home_score, away_score] = [0, 1].map(|side| fixture.result.map(|result| result.score()[side]));
+            let [home_score, away_score] = fixture.score.map(|won| fixture.result.and(Some(won)));
+            let earlier_tables = fixture.earlier_tables.clone();
+            let so_far = (fixture.result.is_none() && !earlier_tables.is_empty()).then_some(fixture.score);
             let outcome = fixture.result.map(|result| match result {
                 FixtureResult::HomeWon | FixtureResult::AwayWon | FixtureResult::Drawn => FixtureOutcome::Played,
                 FixtureResult::HomeWalkover | FixtureResult::AwayWalkover => FixtureOutcome::Walkover,
                 FixtureResult::DoubleForfeit => FixtureOutcome::DoubleForfeit,
             });
-            Fixture { home, away, table: fixture.table, home_score, away_score, outcome }
+            Fixture { home, away, table: fixture.table, earlier_tables, so_far, home_score, away_score, outcome }
         };
         let mut resting = vec![true; self.entrants.len()];
         fixtures.iter().flat_map(|fixture| fixture.entrants).for_each(|entrant| resting[entrant] = false);
@@ -102,9 +129,9 @@ impl SeasonState {
     fn league(&self) -> Result<league::Season, league::Error> {
         let mut season = league::Season::new(Teams::new(self.names())?);
         for (round, fixtures) in (1..).zip(&self.rounds) {
-            for &fixture in &**fixtures {
+            for fixture in &**fixtures {
                 let [home, away] = self.sides(fixture).map(|side| &side.occupant.name);
-                season.add(Some(round), home, away, fixture.result.map_or(Outcome::Unplayed, outcome))?;
+                season.add(Some(round), home, away, outcome(fixture))?;
             }
         }
         Ok(season)
@@ -113,19 +140,20 @@ impl SeasonState {
     fn rules(&self) -> Rules {
         let mut rules = Rules::default();
         [rules.points.win, rules.points.draw, rules.points.loss] = self.config.points.map(|it| i32::from(it).into());
-        rules.walkover = [1.into(), 0.into()];
+        rules.walkover = [self.config.games as i32, 0].map(Number::from);
         rules
     }
 }
 
 /// A walkover carries its score, so that the exported sheet gives the same table under the league tool's own rules.
-fn outcome(result: FixtureResult) -> Outcome {
-    let score = result.score().map(|goals| Number::from(goals as i32));
-    match result {
-        FixtureResult::HomeWon | FixtureResult::AwayWon | FixtureResult::Drawn => Outcome::Played(score),
-        FixtureResult::HomeWalkover => Outcome::Walkover { winner: Side::Home, score: Some(score) },
-        FixtureResult::AwayWalkover => Outcome::Walkover { winner: Side::Away, score: Some(score) },
-        FixtureResult::DoubleForfeit => Outcome::DoubleForfeit,
+fn outcome(fixture: &state::Fixture) -> Outcome {
+    let score = fixture.score.map(|won| Number::from(won as i32));
+    match fixture.result {
+        None => Outcome::Unplayed,
+        Some(FixtureResult::HomeWon | FixtureResult::AwayWon | FixtureResult::Drawn) => Outcome::Played(score),
+        Some(FixtureResult::HomeWalkover) => Outcome::Walkover { winner: Side::Home, score: Some(score) },
+        Some(FixtureResult::AwayWalkover) => Outcome::Walkover { winner: Side::Away, score: Some(score) },
+        Some(FixtureResult::DoubleForfeit) => Outcome::DoubleForfeit,
     }
 }
 

@@ -1,13 +1,13 @@
 //! A season's state as the sum of its events. Pure: the same journal always gives the same state.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use games::GameKind;
 use protocol::{Code, Status};
 use store::{PlayerId, Time};
 
-use super::event::{Event, FixtureResult, SeasonConfig};
+use super::config::SeasonConfig;
+use super::event::{Event, FixtureResult};
 use crate::runtime::ApplyError;
 use crate::table::Occupant;
 
@@ -36,11 +36,15 @@ pub(crate) struct Entrant {
     pub appeared: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 pub(crate) struct Fixture {
     /// Home, then away.
     pub entrants: [usize; 2],
+    /// Of the game that is open, or was the last.
     pub table: Option<Code>,
+    pub earlier_tables: Vec<Code>,
+    /// The games that each side has won.
+    pub score: [u32; 2],
     pub result: Option<FixtureResult>,
 }
 
@@ -52,7 +56,7 @@ impl SeasonState {
     }
 
     pub fn apply_event(&mut self, event: &Event) -> Result<(), ApplyError> {
-        let (status, entered) = (self.status(), self.entrants.len());
+        let (status, entered, games) = (self.status(), self.entrants.len(), self.config.games);
         let waiting = status == Status::Waiting;
         match *event {
             Event::Entered(ref occupant) if waiting => {
@@ -67,7 +71,7 @@ impl SeasonState {
                 }
             }
             Event::Drawn(ref rounds) if waiting && rounds.iter().flatten().flatten().all(|&it| it < entered) => {
-                let fixture = |&entrants| Fixture { entrants, table: None, result: None };
+                let fixture = |&entrants| Fixture { entrants, ..Fixture::default() };
                 self.rounds = rounds.iter().map(|pairs| pairs.iter().map(fixture).collect()).collect();
             }
             Event::Round(at) if self.begun < self.rounds.len() && self.undecided().next().is_none() => {
@@ -77,7 +81,15 @@ impl SeasonState {
             Event::Deadline(seconds, at) => (self.config.deadline, self.counted_from) = (seconds, at),
             Event::Appeared(entrant) if entrant < entered => self.entrants[entrant].appeared = true,
             Event::Table(fixture, table) => self.undecided_mut(fixture)?.table = table,
-            Event::Decided(fixture, result) => self.undecided_mut(fixture)?.result = Some(result),
+            Event::Game(fixture, result) => {
+                let fixture = self.undecided_mut(fixture)?;
+                fixture.earlier_tables.push(fixture.table.take().ok_or("the fixture has no table")?);
+                fixture.score = result.score_after(fixture.score, games);
+            }
+            Event::Decided(fixture, result) => {
+                let fixture = self.undecided_mut(fixture)?;
+                (fixture.score, fixture.result) = (result.score_after(fixture.score, games), Some(result));
+            }
             Event::Ended(_) if !self.ended => self.ended = true,
             _ => return Err(format!("the event does not fit a season that is {status:?}").into()),
         }
@@ -99,13 +111,22 @@ impl SeasonState {
         }
     }
 
-    /// The fixtures of the current round that have no result yet.
-    pub fn undecided(&self) -> impl Iterator<Item = (usize, Fixture)> {
-        let round = self.begun.checked_sub(1).filter(|_| !self.ended).map_or(&[][..], |round| &self.rounds[round]);
-        round.iter().copied().enumerate().filter(|(_, fixture)| fixture.result.is_none())
+    /// The fixtures of the current round that are still to be played.
+    pub fn undecided(&self) -> impl Iterator<Item = (usize, &Fixture)> {
+        self.without_result().filter(|_| !self.ended)
     }
 
-    pub fn sides(&self, fixture: Fixture) -> [&Entrant; 2] {
+    /// The tables of whose end the season has yet to hear, also if it is over itself.
+    pub fn open_tables(&self) -> impl Iterator<Item = (usize, &Fixture, Code)> {
+        self.without_result().filter_map(|(index, fixture)| Some((index, fixture, fixture.table?)))
+    }
+
+    fn without_result(&self) -> impl Iterator<Item = (usize, &Fixture)> {
+        let round = self.begun.checked_sub(1).map_or(&[][..], |round| &self.rounds[round]);
+        round.iter().enumerate().filter(|(_, fixture)| fixture.result.is_none())
+    }
+
+    pub fn sides(&self, fixture: &Fixture) -> [&Entrant; 2] {
         fixture.entrants.map(|entrant| &self.entrants[entrant])
     }
 
@@ -119,13 +140,8 @@ impl SeasonState {
         playing.filter(|&player| player != self.config.creator).chain([self.config.creator]).collect()
     }
 
-    /// The time that each round has.
-    pub fn allowance(&self) -> Option<Duration> {
-        (self.config.deadline > 0).then(|| Duration::from_secs(self.config.deadline.into()))
-    }
-
     /// When the current round's time is up.
     pub fn deadline(&self) -> Option<Time> {
-        self.allowance().filter(|_| self.status() == Status::Playing).map(|allowed| self.counted_from + allowed)
+        self.config.round_time().filter(|_| self.status() == Status::Playing).map(|allowed| self.counted_from + allowed)
     }
 }

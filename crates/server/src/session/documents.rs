@@ -58,31 +58,32 @@ impl Connection {
                 self.note_watching(season.code);
             }
             let left = live.deadline(season).map(|deadline| (deadline - Instant::now()).as_millis() as u64);
-            let overview = season.overview(left, |player| self.services.is_online(player));
+            let overview = season.overview(self.player().ok(), left, |player| self.services.is_online(player));
             Ok::<_, Refusal>((overview, self.season_documents(season, round)))
         };
-        let (overview, [rounds, standings]) = self.look_up(&self.app.seasons, code, look).await??;
-        let fields = [("rounds", rounds.await?), ("standings", standings.await?)];
+        let (overview, [rounds, standings, winners]) = self.look_up(&self.app.seasons, code, look).await??;
+        let fields = [("rounds", rounds.await?), ("standings", standings.await?), ("winners", winners.await?)];
         Ok(with_fields(&overview, fields))
     }
 
-    /// Its rounds and its standings.
-    fn season_documents(&self, season: &Replayed<SeasonState>, round: Option<usize>) -> [Document; 2] {
+    /// Its rounds, its standings and its winners.
+    fn season_documents(&self, season: &Replayed<SeasonState>, round: Option<usize>) -> [Document; 3] {
         let (documents, version) = (&self.services.documents, season.version());
         let shared = LazyCell::new(|| Arc::new(SeasonState::clone(season)));
         let (copy, rounds) = (|| Arc::clone(&*shared), round.map_or(DocumentKind::AllRounds, DocumentKind::Round));
         [
             documents.get(version, rounds, copy, move |season| json(&season.describe_rounds(round))),
             documents.get(version, DocumentKind::Standings, copy, |season| json(&season.standings()?)),
+            documents.get(version, DocumentKind::Winners, copy, |season| json(&season.winners()?)),
         ]
     }
 
-    /// A `quoted` sheet is a JSON string.
+    /// A `quoted` sheet is a JSON string, and any other a file.
     pub(super) async fn sheet(&self, code: &str, format: SheetFormat, quoted: bool) -> Result<Bytes, Refusal> {
         let kind = if quoted { DocumentKind::QuotedSheet(format) } else { DocumentKind::Sheet(format) };
         let encode = move |season: SeasonState| -> Encoding {
             let sheet = season.export(format)?;
-            if quoted { json(&sheet) } else { Ok(sheet.into_bytes()) }
+            if quoted { json(&sheet) } else { Ok(format.file_of(sheet).into_bytes()) }
         };
         let document = self.look_up(&self.app.seasons, code, |_, season| {
             self.services.documents.get(season.version(), kind, || SeasonState::clone(season), encode)

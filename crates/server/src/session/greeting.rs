@@ -198,7 +198,7 @@ impl Connection {
         let ended = store.take_unseen(me.player()).await.map_err(unavailable)?;
         stale_states.iter_mut().for_each(|filter| filter.keep_last = true);
         drop(stale_states);
-        codes(JournalKind::Season).for_each(|season| self.app.seasons.send(season, SeasonMessage::Arrived));
+        codes(JournalKind::Season).for_each(|season| self.app.seasons.send(season, SeasonMessage::PresenceChanged));
         Ok(Welcome { ended, muted, ..self.sign_in(me) })
     }
 
@@ -209,7 +209,7 @@ impl Connection {
         let viewer = Viewer { presence: self.services.people.of(account.id), outbox: self.outbox.clone() };
         let bot = account.bot;
         let connections = viewer.presence.attach(account, self.outbox.clone());
-        let identity = Identity { bot, viewer, login, tables: self.app.tables.clone() };
+        let identity = Identity { bot, viewer, login, app: self.app.clone() };
         if connections > limits::CONNECTIONS {
             return Err(ErrorCode::Limit.because(format!("a player can have {} connections", limits::CONNECTIONS)));
         }

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use protocol::{SmolStr, Welcome};
 use store::{Credential, PlayerId};
 
+use crate::app::App;
 use crate::presence::Viewer;
-use crate::runtime::Runtime;
-use crate::table::{Occupant, Table, TableMessage};
+use crate::season::SeasonMessage;
+use crate::table::{Occupant, TableMessage};
 
 /// For as long as it lasts, the player counts as connected.
 pub(super) struct Identity {
     pub bot: bool,
     pub viewer: Viewer,
     pub login: Login,
-    pub tables: Arc<Runtime<Table>>,
+    pub app: Arc<App>,
 }
 
 /// The token or SSH key that a connection came with.
@@ -57,7 +58,10 @@ impl Drop for Identity {
     fn drop(&mut self) {
         let Viewer { presence, outbox } = &self.viewer;
         if presence.detach(outbox) == 0 {
-            presence.seats().iter().for_each(|seat| self.tables.notify(seat.table, TableMessage::PresenceChanged));
+            presence.seats().iter().for_each(|seat| self.app.tables.notify(seat.table, TableMessage::PresenceChanged));
+            for season in presence.seasons().into_iter().filter(|_| !self.app.services.is_stopping()) {
+                self.app.seasons.send(season, SeasonMessage::PresenceChanged);
+            }
         }
     }
 }

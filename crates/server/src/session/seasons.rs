@@ -1,16 +1,15 @@
 //! A connection's requests about seasons.
 
-use games::{CLOCK, GameKind, MATCH_TO};
 use protocol::{Answer, Code, CreateSeason, ErrorCode, Refusal, Reply, SeasonListing, SmolStr, limits};
 use store::JournalKind;
 
 use super::connection::Connection;
 use super::identity::Identity;
 use crate::addresses::Resource;
-use crate::names::harmless_line;
+use crate::names;
 use crate::refusals::unavailable;
 use crate::runtime::Change;
-use crate::season::{Action, Command, Event, SeasonConfig, SeasonState, check_deadline};
+use crate::season::{Action, Command, Event, SeasonConfig, SeasonState};
 use crate::table::Occupant;
 
 impl Connection {
@@ -24,11 +23,9 @@ impl Connection {
 
     pub(super) async fn create_season(&self, create: CreateSeason) -> Answer {
         let me = self.me()?;
-        let config = config(&me, &create)?;
-        let entrants: Vec<_> = create.play.then(|| me.occupant()).into_iter().chain(numbered(&create.bots)).collect();
-        if entrants.len() > limits::ENTRANTS {
-            return Err(ErrorCode::Limit.because(format!("a season has {} entrants at most", limits::ENTRANTS)));
-        }
+        let config = SeasonConfig::new(&create, me.player(), me.name())?;
+        let entrants = with_bots(create.play.then(|| me.occupant()), &create.bots);
+        config.check_room_for(entrants.len())?;
         let _seating = me.viewer.presence.seating.lock().await;
         self.check_room_for_season(&me, None).await?;
         self.may_make(Resource::Season)?;
@@ -62,38 +59,13 @@ impl Connection {
     }
 }
 
-fn config(me: &Identity, create: &CreateSeason) -> Result<SeasonConfig, Refusal> {
-    let refuse = |why: String| Err(ErrorCode::BadRequest.because(why));
-    let (kind, name) = (GameKind::named(&create.game)?, harmless_line(&create.name));
-    kind.check_table(2, &create.options)?;
-    create.bots.iter().try_for_each(|bot| kind.check_bot(bot))?;
-    check_deadline(create.deadline)?;
-    if !(1..=limits::SEASON_NAME).contains(&name.chars().count()) {
-        return refuse(format!("a season's name has 1 to {} characters", limits::SEASON_NAME));
-    }
-    if create.options.number(&CLOCK) == 0 {
-        return refuse("a season's games need a clock, so that nobody can stall it".into());
-    }
-    if create.options.number(&MATCH_TO) > 0 {
-        return refuse("a season's fixture is one game, not a match".into());
-    }
-    Ok(SeasonConfig {
-        name: name.into(),
-        game: create.game.clone(),
-        creator: me.player(),
-        creator_name: me.name(),
-        options: create.options.clone(),
-        ready_check: create.ready_check,
-        points: create.points.unwrap_or([3, 1, 0]),
-        deadline: create.deadline,
-        private: create.private,
-    })
-}
-
-/// A second `greedy` is `greedy-2`.
-fn numbered(bots: &[SmolStr]) -> impl Iterator<Item = Occupant> {
-    bots.iter().enumerate().map(|(index, bot)| match bots[..index].iter().filter(|earlier| *earlier == bot).count() {
-        0 => Occupant::built_in(bot.clone()),
-        earlier => Occupant::built_in(format!("{bot}-{}", earlier + 1).into()),
-    })
+/// A second `greedy` is `greedy-2`. So is the first, if the creator had that name before there was such a bot.
+fn with_bots(creator: Option<Occupant>, bots: &[SmolStr]) -> Vec<Occupant> {
+    let taken = creator.as_ref().map(|creator| names::key(&creator.name));
+    let bots = bots.iter().enumerate().filter_map(|(index, bot)| {
+        let numbered = [bot.clone()].into_iter().chain((2..).map(|number| format!("{bot}-{number}").into()));
+        let mut free = numbered.filter(|name| taken.as_deref() != Some(name.as_str()));
+        free.nth(bots[..index].iter().filter(|earlier| *earlier == bot).count()).map(Occupant::built_in)
+    });
+    creator.into_iter().chain(bots).collect()
 }

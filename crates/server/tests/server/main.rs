@@ -11,4 +11,5 @@ mod outbox;
 mod ratings;
 mod rig;
 mod runtime;
+mod seasons;
 mod time;

@@ -81,6 +81,7 @@ const TOPICS: &[(&str, &[HelpEntry])] = &[
         &[
             ("seasons", "list the seasons"),
             ("season new NAME GAME", "open one; add bots, rules, deadline=2d, points=3,1,0,"),
+            ("", "legs=1, games=4 for each fixture, walkover=60s,"),
             ("", "private, or organise if you will not play"),
             ("season join CODE", "enter one"),
             ("season [CODE]", "show and follow one; the commands below then mean it"),

@@ -1,8 +1,9 @@
 //! A season in sentences: where it stands, its fixtures and table, and what has changed since the last look.
 
-use protocol::{Fixture, FixtureOutcome, Round, Season, Status};
+use protocol::{Entrant, Fixture, FixtureOutcome, Round, Season, Status};
 
-use crate::words::{count, duration, list};
+use crate::words::season::title;
+use crate::words::{count, duration};
 
 /// Results that are told one by one. A larger batch, as bots make them, is left to the table.
 pub const MAX_RESULTS_SHOWN: usize = 8;
@@ -77,33 +78,46 @@ pub fn changes(before: Option<&SeasonSnapshot>, season: &Season, me: &str) -> Ve
     changes.into_iter().map(|sentence| format!("Season {}: {sentence}", season.name)).collect()
 }
 
-pub fn progress(season: &Season, me: &str) -> String {
+pub fn progress(season: &Season, name: &str) -> String {
+    let me = season.role(name);
     match (season.status, current_round(season)) {
         (Status::Waiting, _) => format!("It has {}, and is open to more.", count(season.entrants.len(), "entrant")),
         (Status::Playing, None) => "It has begun.".into(),
         (Status::Playing, Some(round)) => {
             let left = season.deadline_ms.map(|ms| format!(", for {} more", duration(ms.div_ceil(1000))));
-            let mine = match round.matches.iter().find(|it| it.outcome.is_none() && (it.home == me || it.away == me)) {
-                Some(it) => format!(" You play {}.", if it.home == me { &it.away } else { &it.home }),
-                None if round.bye.as_deref() == Some(me) && !has_withdrawn(season, me) => " You have a bye.".into(),
+            let is_mine = |it: &&Fixture| it.outcome.is_none() && (me.is(&it.home) || me.is(&it.away));
+            let mine = match round.matches.iter().find(is_mine) {
+                Some(it) => format!(" You play {}.", if me.is(&it.home) { &it.away } else { &it.home }),
+                None if round.bye.as_ref().is_some_and(|it| me.is(it) && !has_withdrawn(season, it)) => {
+                    " You have a bye.".into()
+                }
                 None => String::new(),
             };
             format!("Round {} of {} is on{}.{mine}", round.round, season.round_count, left.unwrap_or_default())
         }
         (Status::Over, _) => {
-            match &season.standings.iter().filter(|row| row.position == 1 && row.played > 0).collect::<Vec<_>>()[..] {
-                [] => "It is over.".into(),
-                first => {
-                    let names = list(first.iter().map(|row| &row.team), "and");
-                    format!("It is over, and won by {names} with {}.", count(first[0].points, "point"))
+            let first = season.standings.iter().find(|row| season.winners.contains(&row.team));
+            match title(season).zip(first) {
+                Some((title, first)) => {
+                    format!("It is over. The title is {title} with {}.", count(first.points, "point"))
                 }
+                None => "It is over.".into(),
             }
         }
     }
 }
 
 fn has_withdrawn(season: &Season, name: &str) -> bool {
-    season.entrants.iter().any(|it| it.name == name && it.withdrawn)
+    season.entrant(name).is_some_and(|entrant| entrant.withdrawn)
+}
+
+/// An entrant's name, and whether they have withdrawn or are away.
+pub fn entrant(season: &Season, name: &str) -> String {
+    match season.entrant(name) {
+        Some(Entrant { withdrawn: true, .. }) => format!("{name} (withdrawn)"),
+        Some(Entrant { connected: false, .. }) if season.status != Status::Over => format!("{name} (away)"),
+        _ => name.into(),
+    }
 }
 
 pub fn deadline(season: &Season) -> String {
@@ -115,34 +129,35 @@ pub fn deadline(season: &Season) -> String {
 
 fn result(fixture: &Fixture) -> String {
     let Fixture { home, away, .. } = fixture;
-    let how = if fixture.outcome == Some(FixtureOutcome::Walkover) { " by walkover" } else { "" };
+    let how = match (fixture.outcome, fixture.home_score.zip(fixture.away_score).map(Into::into).or(fixture.so_far)) {
+        (Some(FixtureOutcome::Walkover), _) => " by walkover".into(),
+        (_, Some([home, away])) if !fixture.earlier_tables.is_empty() => format!(", {home}-{away}"),
+        _ => String::new(),
+    };
     match (fixture.outcome, fixture.home_score.cmp(&fixture.away_score)) {
-        (None, _) => format!("{home} against {away}"),
+        (None, _) => format!("{home} against {away}{how}"),
         (Some(FixtureOutcome::DoubleForfeit), _) => format!("{home} and {away} both forfeit"),
         (_, std::cmp::Ordering::Greater) => format!("{home} beat {away}{how}"),
         (_, std::cmp::Ordering::Less) => format!("{home} lost to {away}{how}"),
-        (_, std::cmp::Ordering::Equal) => format!("{home} drew with {away}"),
+        (_, std::cmp::Ordering::Equal) => format!("{home} drew with {away}{how}"),
     }
 }
 
 pub fn round(round: &Round) -> Vec<String> {
-    let row = |fixture: &Fixture| match (fixture.table, fixture.outcome) {
-        (Some(table), None) => format!("  {} (watch {table})", result(fixture)),
-        (Some(table), Some(FixtureOutcome::Played)) => format!("  {} (replay {table})", result(fixture)),
-        _ => format!("  {}", result(fixture)),
+    let row = |fixture: &Fixture| {
+        let last = fixture.table.filter(|_| fixture.outcome == Some(FixtureOutcome::Played));
+        let running = fixture.table.filter(|_| fixture.outcome.is_none()).map(|table| format!(" (watch {table})"));
+        let replays = fixture.earlier_tables.iter().chain(&last).map(|table| format!(" (replay {table})"));
+        format!("  {}{}", result(fixture), running.into_iter().chain(replays).collect::<String>())
     };
     let bye = round.bye.iter().map(|name| format!("  {name} has a bye"));
     [format!("Round {}:", round.round)].into_iter().chain(round.matches.iter().map(row)).chain(bye).collect()
 }
 
 pub fn standings(season: &Season) -> Vec<String> {
-    let row = |row: &protocol::Standing| {
-        let withdrawn = has_withdrawn(season, &row.team);
-        let (note, points) = (if withdrawn { " (withdrawn)" } else { "" }, count(row.points, "point"));
-        format!(
-            "{}. {}{note}: {points}; won {}, drawn {}, lost {}.",
-            row.position, row.team, row.won, row.drawn, row.lost
-        )
+    let row = |protocol::Standing { position, team, won, drawn, lost, points, .. }: &_| {
+        let (name, points) = (entrant(season, team), count(points, "point"));
+        format!("{position}. {name}: {points}; won {won}, drawn {drawn}, lost {lost}.")
     };
     season.standings.iter().map(row).collect()
 }

@@ -6,6 +6,7 @@ use protocol::{Code, CreateSeason, Request, Round, RoundChoice, Season, SheetFor
 use super::season_text::{self as say, SeasonSnapshot};
 use super::session::{CommandError, CommandResult, PendingQuestion, TextSession, is_not_found};
 use super::setup::TableSetup;
+use crate::words::season::{league_command, terms};
 use crate::words::{count, list, rules_in_short};
 
 const NOT_STARTED: &str = "the season has not started, so it has no fixtures or table yet";
@@ -131,6 +132,9 @@ impl TextSession<'_> {
             match word.split_once('=').unwrap_or((word, "")) {
                 ("organise" | "organize", "") => create.play = false,
                 ("deadline", time) => create.deadline = read_duration(time)?,
+                ("walkover", time) => create.walkover_after = read_duration(time)?,
+                ("legs", legs) => create.legs = legs.parse().map_err(|_| "give legs=1 or legs=2")?,
+                ("games", games) => create.games = games.parse().map_err(|_| "give a fixture's games: games=4")?,
                 ("points", points) => create.points = Some(read_points(points)?),
                 _ => others.push(*word),
             }
@@ -194,9 +198,9 @@ impl TextSession<'_> {
         let season = self.follow(code).await?;
         let rules = self.find_game(&season.game).and_then(|game| rules_in_short(&season.options, game));
         let rules = rules.map(|rules| format!(" ({rules})")).unwrap_or_default();
-        let (title, [win, draw, loss]) = (self.title(&season.game), season.points);
+        let title = self.title(&season.game);
         self.output.prose(format!("Season {code}, {}: {title}{rules}, run by {}.", season.name, season.creator));
-        self.output.prose(format!("A win earns {win}, a draw {draw}, a loss {loss}. {}", say::deadline(&season)));
+        self.output.prose(format!("{} {}", terms(&season), say::deadline(&season)));
         self.output.prose(say::progress(&season, &self.model.name));
         if season.status != Status::Waiting {
             self.output.lines(say::standings(&season));
@@ -204,10 +208,11 @@ impl TextSession<'_> {
             return Ok(());
         }
         if !season.entrants.is_empty() {
-            self.output.prose(format!("Entered: {}.", list(season.entrants.iter().map(|it| &it.name), "and")));
+            let names = season.entrants.iter().map(|entrant| say::entrant(&season, &entrant.name));
+            self.output.prose(format!("Entered: {}.", list(names, "and")));
         }
         self.output.line(format!("To enter, a player types: season join {code}"));
-        if season.creator == self.model.name {
+        if season.role(&self.model.name).creator {
             self.output.line("When all are in, type: season start");
         }
         Ok(())
@@ -251,6 +256,11 @@ impl TextSession<'_> {
             Some("html") => SheetFormat::Html,
             Some(_) => return Err("a season exports as csv or html".into()),
         };
+        if format == SheetFormat::Csv {
+            let season = self.follow(code).await?;
+            self.output.line("Save the lines below. The league tool makes this season's table of them with:");
+            self.output.verbatim(&league_command(&season));
+        }
         let sheet = self.call(call::export_season(code, format)).await?;
         sheet.lines().for_each(|line| self.output.verbatim(line));
         Ok(())

@@ -10,6 +10,7 @@ mod prompts;
 mod result;
 mod rules;
 mod safe;
+pub mod season;
 mod spelling;
 
 pub use invitation::{JoinCommand, join_commands, loopback_only, unknown_code};

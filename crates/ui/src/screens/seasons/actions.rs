@@ -1,11 +1,12 @@
 //! What can be done to a season, and by whom.
 
 use client::call;
-use protocol::{Code, ErrorCode, Refusal, Request, Season, SheetFormat, SmolStr, Status};
+use protocol::{ErrorCode, Refusal, Request, Season, SheetFormat, SmolStr, Status};
 
 use crate::screens::choice::ChoiceDialog;
 use crate::screens::{AppContext, Transition};
 use crate::shell::KeyHint;
+use crate::words::season::{file_name, league_command};
 use crate::words::{duration, safe};
 
 /// The seconds that a round may be given.
@@ -26,19 +27,16 @@ pub struct SeasonActions<'a> {
 
 impl<'a> SeasonActions<'a> {
     pub fn new(cx: &AppContext, season: &'a Season, pointed: Option<&SmolStr>) -> SeasonActions<'a> {
-        let (is_creator, is_open, is_over) =
-            (season.creator == cx.model.name, season.status == Status::Waiting, season.status == Status::Over);
-        let is_in = |name: &SmolStr| season.entrants.iter().any(|entrant| entrant.name == *name && !entrant.withdrawn);
+        let (me, is_open, is_over) =
+            (season.role(&cx.model.name), season.status == Status::Waiting, season.status == Status::Over);
+        let is_in = |name: &&SmolStr| season.entrant(name).is_some_and(|entrant| !entrant.withdrawn);
+        let leaver = pointed.filter(|_| me.creator).or(me.entrant.as_ref());
         SeasonActions {
             season,
-            can_join: is_open && !is_in(&cx.model.name),
-            can_start: is_open && is_creator,
-            can_manage: is_creator && !is_over,
-            can_withdraw: pointed
-                .filter(|_| is_creator)
-                .or(Some(&cx.model.name))
-                .filter(|name| is_in(name) && !is_over)
-                .cloned(),
+            can_join: is_open && me.entrant.is_none(),
+            can_start: is_open && me.creator,
+            can_manage: me.creator && !is_over,
+            can_withdraw: leaver.filter(|name| is_in(name) && !is_over).cloned(),
         }
     }
 
@@ -61,7 +59,7 @@ impl<'a> SeasonActions<'a> {
             'w' if let Some(name) = self.can_withdraw => return Ok(Transition::open(withdraw_dialog(season, name))),
             'd' if self.can_manage => return Ok(Transition::open(deadline_dialog(season))),
             'e' if self.can_manage => return Ok(Transition::open(end_dialog(season))),
-            'x' if self.season.status != Status::Waiting => export(cx, self.season.season).await?,
+            'x' if self.season.status != Status::Waiting => return export(cx, self.season).await.map(Transition::open),
             _ => return Ok(Transition::Ignored),
         }
         cx.season_changes += 1;
@@ -82,22 +80,23 @@ fn deadline_dialog(season: SmolStr) -> ChoiceDialog {
 }
 
 fn end_dialog(season: SmolStr) -> ChoiceDialog {
-    let text = "The table stands as it is. Games that are running no longer count.";
+    let text = "The table stands as it is. Fixtures that wait are closed, and running games no longer count.";
     ChoiceDialog::confirm("End the season", text, "End it now", Request::CloseSeason { season })
 }
 
-async fn export(cx: &mut AppContext, season: Code) -> Result<(), Refusal> {
-    let mut saved = Vec::new();
-    for (format, extension) in [(SheetFormat::Csv, "csv"), (SheetFormat::Html, "html")] {
-        let sheet = cx.call(call::export_season(season, format)).await?;
-        let name = format!("season-{season}.{extension}");
+/// Returns the dialog that says where the files are, which stays for as long as it takes to copy the command.
+async fn export(cx: &mut AppContext, season: &Season) -> Result<ChoiceDialog, Refusal> {
+    let (code, mut saved) = (season.season, Vec::new());
+    for format in [SheetFormat::Csv, SheetFormat::Html] {
+        let sheet = format.file_of(cx.call(call::export_season(code, format)).await?);
+        let name = file_name(season, format);
         let Some(written) = cx.environment.save(&name, &sheet) else {
             let elsewhere =
-                cx.server.doors.url.as_ref().map_or("with parlor join".into(), |url| format!("at {url}/s/{season}"));
+                cx.server.doors.url.as_ref().map_or("with parlor join".into(), |url| format!("at {url}/s/{code}"));
             return Err(ErrorCode::NotAllowed.because(format!("no file can be saved over ssh: export it {elsewhere}")));
         };
         saved.push(written.map_err(|error| ErrorCode::Unavailable.because(format!("cannot write {name}: {error}")))?);
     }
-    cx.notify(&format!("Saved as {}.", saved.join(" and ")));
-    Ok(())
+    let text = format!("Saved as {}.\n\nThe league tool makes this table with:\n", saved.join(" and "));
+    Ok(ChoiceDialog::new("Exported", text + &league_command(season)))
 }

@@ -13,6 +13,9 @@ use crate::shell::{Canvas, Input, KeyHint};
 use crate::widgets::{FieldEdit, Form, FormEvent, FormRow, step_choice};
 use crate::words::{safe, yes_or_no};
 
+/// The seconds that an entrant may be given to come to a fixture.
+const WALKOVERS: [u32; 7] = [0, 15, 60, 300, 900, 3600, 86_400];
+
 #[derive(Clone, Copy)]
 enum NewSeasonField {
     Name,
@@ -22,7 +25,10 @@ enum NewSeasonField {
     Bots(usize),
     /// For a win, a draw or a loss.
     Points(usize),
+    Legs,
+    Games,
     Deadline,
+    Walkover,
     Rule(RuleField),
     Listed,
 }
@@ -34,7 +40,7 @@ pub struct NewSeasonForm {
     form: Form,
 }
 
-/// A fixture is one game, never a match.
+/// A fixture is never a match to points.
 fn for_fixtures(game: &GameInfo) -> GameInfo {
     let mut game = game.clone();
     game.options.retain(|option| option.name != MATCH_TO.name);
@@ -73,8 +79,13 @@ impl NewSeasonForm {
             let label = format!("Points for a {outcome}");
             rows.push(FormRow::choice(Points(index), label, points, "A shared win is a draw."));
         }
+        rows.push(FormRow::choice(Legs, "Legs", draft.legs, "With two, each pair meets at home and away."));
+        let once = "The side that wins more of them gets the points. The home player begins each.";
+        rows.push(FormRow::choice(Games, "Games a fixture", draft.games, once));
         let late = "When a round's time is up, a player who has not come loses by walkover.";
         rows.push(FormRow::choice(Deadline, "Time for a round", deadline_text(draft.deadline), late));
+        let away = "A player who is disconnected for so long while their fixture is due loses it.";
+        rows.push(FormRow::choice(Walkover, "Walkover after", deadline_text(draft.walkover_after), away));
         rows.extend(rules::rows(&self.game, &draft.options, Rule));
         let unlisted = "An unlisted season is found only by its code.";
         rows.push(FormRow::choice(Listed, "Listed", yes_or_no(!draft.private), unlisted));
@@ -103,6 +114,14 @@ impl NewSeasonForm {
                 let mut points = self.points();
                 points[index] = edit.apply_to_number(points[index].into(), 0, 99) as u16;
                 self.draft.points = Some(points);
+            }
+            NewSeasonField::Legs => self.draft.legs = step_choice(&[1, 2], &self.draft.legs, edit),
+            NewSeasonField::Games => {
+                self.draft.games =
+                    edit.apply_to_number(self.draft.games.into(), 1, limits::FIXTURE_GAMES.into()) as u32;
+            }
+            NewSeasonField::Walkover => {
+                self.draft.walkover_after = step_choice(&WALKOVERS, &self.draft.walkover_after, edit);
             }
             NewSeasonField::Deadline => self.draft.deadline = step_choice(&DEADLINES, &self.draft.deadline, edit),
             NewSeasonField::Rule(setting) => rules::edit(&self.game, &mut self.draft.options, setting, edit),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use client::call;
 use protocol::{
-    Code, Entrant, Fixture, FixtureOutcome, Player, Refusal, Round, RoundChoice, Season, SmolStr, Standing, Status,
+    Code, Entrant, Fixture, FixtureOutcome, Refusal, Round, RoundChoice, Season, SeasonRole, SmolStr, Standing, Status,
 };
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
@@ -17,9 +17,10 @@ use crate::screens::profile::ProfileScreen;
 use crate::screens::{AppContext, Screen, ScreenKind, Transition, replay, rules};
 use crate::shell::{Canvas, HelpPage, Input, Key, KeyHint, RectExt, Theme, fit, width};
 use crate::widgets::{List, ListEvent, column, heading, padded, paragraph, placeholder};
+use crate::words::season::{terms, title};
 use crate::words::{count, duration, rules_in_short, safe};
 
-pub const ABOUT: &str = "In a season everyone plays everyone else twice, round by round. A fixture's table opens when both \
+pub const ABOUT: &str = "In a season everyone plays everyone else, round by round. A fixture's table opens when both \
                      players are connected, and begins when both have taken their seats. The home player moves first.";
 
 pub struct SeasonScreen {
@@ -48,6 +49,10 @@ impl SeasonScreen {
         self.season = cx.call(call::season(self.season.season, true, Some(choice))).await?;
         (self.round, self.loaded) = (round, Instant::now());
         Ok(())
+    }
+
+    fn me(&self, cx: &AppContext) -> SeasonRole {
+        self.season.role(&cx.model.name)
     }
 
     fn shown_round(&self) -> Option<&Round> {
@@ -88,14 +93,11 @@ impl SeasonScreen {
 
     fn summary(&self, cx: &AppContext) -> String {
         let season = &self.season;
-        let stage = match (season.status, season.round, season.standings.first()) {
+        let stage = match (season.status, season.round, title(season)) {
             (Status::Waiting, ..) => "open for entries".into(),
             (Status::Playing, Some(round), _) => format!("round {round} of {}", season.round_count),
-            (.., None) => "cancelled".into(),
-            _ => {
-                let first = season.standings.iter().filter(|standing| standing.position == 1);
-                format!("★ won by {}", crate::words::list(first.map(|standing| safe(&standing.team)), "and"))
-            }
+            (.., Some(title)) => format!("★ {title}"),
+            _ => if season.round_count == 0 { "cancelled" } else { "over" }.into(),
         };
         let left = self.time_left().map(|left| format!("{} left", duration(left.as_secs())));
         let rules = cx.model.game(&season.game).and_then(|game| rules_in_short(&season.options, game));
@@ -103,9 +105,9 @@ impl SeasonScreen {
     }
 
     fn name_span(&self, cx: &AppContext, name: &SmolStr, cells: u16, theme: Theme) -> Span<'static> {
-        let (note, style) = match self.season.entrants.iter().find(|entrant| entrant.name == *name) {
+        let (note, style) = match self.season.entrant(name) {
             Some(Entrant { withdrawn: true, .. }) => (" (out)", theme.faint()),
-            _ if *name == cx.model.name => (" (you)", theme.notable()),
+            _ if self.me(cx).is(name) => (" (you)", theme.notable()),
             Some(Entrant { connected: false, .. }) if self.season.status != Status::Over => (" (away)", Style::new()),
             _ => ("", Style::new()),
         };
@@ -147,16 +149,16 @@ impl SeasonScreen {
             placeholder(canvas, area, "No fixtures.");
         }
         let cells = area.width.saturating_sub(List::MARGINS + 7) / 2;
-        let rows = round.matches.iter().map(|fixture| fixture_line(cx, fixture, cells, theme));
+        let me = self.me(cx);
+        let rows = round.matches.iter().map(|fixture| fixture_line(&me, fixture, cells, theme));
         self.fixtures.draw(canvas, area, rows.collect(), self.on_fixtures);
     }
 
     fn draw_entry(&self, cx: &AppContext, canvas: &mut Canvas, area: Rect) {
         let (season, theme) = (&self.season, canvas.theme);
         let area = padded(canvas.panel(area, "How to enter", false));
-        let [win, draw, loss] = season.points;
         let link = cx.server.doors.url.as_ref().map(|url| format!("\n{}/s/{}", safe(url), season.season));
-        let starter = if season.creator == cx.model.name {
+        let starter = if self.me(cx).creator {
             "Press s when all are in.".into()
         } else {
             format!("{} starts it.", safe(&season.creator))
@@ -164,11 +166,7 @@ impl SeasonScreen {
         let lines = [
             paragraph("Press j on the home screen and give this code, or open the link:\n", area.width, Style::new()),
             paragraph(&format!("{}{}\n", season.season, link.unwrap_or_default()), area.width, theme.key()),
-            paragraph(
-                &format!("Points: {win} for a win, {draw} for a draw, {loss} for a loss. {starter}"),
-                area.width,
-                Style::new(),
-            ),
+            paragraph(&format!("{} {starter}", terms(season)), area.width, Style::new()),
         ];
         canvas.lines(area, lines.concat());
         canvas.mouse = false;
@@ -176,14 +174,8 @@ impl SeasonScreen {
 
     async fn open(&self, cx: &mut AppContext, index: usize) -> Result<Transition, Refusal> {
         if !self.on_fixtures {
-            let name = self.names()[index].clone();
-            let is_bot = self.season.entrants.iter().any(|entrant| entrant.name == name && entrant.bot);
-            let is_built_in = is_bot && Player::built_in_named(&name).is_some();
-            return Ok(if is_built_in {
-                Transition::Stay
-            } else {
-                Transition::open(ProfileScreen::load(cx, name).await?)
-            });
+            let Some(name) = self.season.profile_of(self.names()[index]) else { return Ok(Transition::Stay) };
+            return Ok(Transition::open(ProfileScreen::load(cx, name).await?));
         }
         match self.matches()[index] {
             Fixture { table: Some(table), outcome: Some(FixtureOutcome::Played), .. } => replay::open(cx, table).await,
@@ -202,15 +194,16 @@ impl SeasonScreen {
     }
 }
 
-fn fixture_line(cx: &AppContext, fixture: &Fixture, cells: u16, theme: Theme) -> Line<'static> {
+fn fixture_line(me: &SeasonRole, fixture: &Fixture, cells: u16, theme: Theme) -> Line<'static> {
     let (middle, tone) = match (fixture.outcome, fixture.home_score.zip(fixture.away_score)) {
         (Some(FixtureOutcome::DoubleForfeit), _) => ("void".into(), theme.faint()),
         (Some(FixtureOutcome::Walkover), Some((home, away))) => (format!("{home}-{away}w"), theme.faint()),
         (_, Some((home, away))) => (format!("{home}-{away}"), Style::new().bold()),
+        _ if let Some([home, away]) = fixture.so_far => (format!("({home}-{away})"), theme.good().bold()),
         _ if fixture.table.is_some() => ("live".into(), theme.good().bold()),
         _ => ("v".into(), theme.faint()),
     };
-    let style = |name: &SmolStr| if *name == cx.model.name { theme.notable() } else { Style::new() };
+    let style = |name: &SmolStr| if me.is(name) { theme.notable() } else { Style::new() };
     let home = fit(&safe(&fixture.home), cells);
     Line::from(vec![
         Span::styled(format!("{:1$}{home}", "", cells.saturating_sub(width(&home)).into()), style(&fixture.home)),
@@ -274,7 +267,7 @@ impl Screen for SeasonScreen {
             None => Some("profile"),
             Some(Fixture { outcome: Some(outcome), .. }) => (*outcome == FixtureOutcome::Played).then_some("replay"),
             Some(Fixture { table, home, away, .. }) => {
-                table.map(|_| if [home, away].contains(&&cx.model.name) { "play" } else { "watch" })
+                table.map(|_| if [home, away].iter().any(|side| self.me(cx).is(side)) { "play" } else { "watch" })
             }
         };
         let mut hints = KeyHint::enabled([
@@ -288,9 +281,9 @@ impl Screen for SeasonScreen {
     }
 
     fn help(&self, cx: &AppContext) -> Option<HelpPage> {
-        let scores =
-            "A win counts 1-0, and a draw or a shared win 0-0. A w marks a walkover; void means that neither came.";
-        let mut sections = vec![("Seasons".into(), format!("{ABOUT}\n\n{scores}"))];
+        let scores = "A score is the games that each side won, in brackets while more are to come. A w marks a \
+                      walkover; void means that neither came.";
+        let mut sections = vec![("Seasons".into(), format!("{ABOUT}\n\n{}\n\n{scores}", terms(&self.season)))];
         sections.extend(
             cx.model.game(&self.season.game).into_iter().flat_map(|game| rules::help(game, &self.season.options)),
         );
