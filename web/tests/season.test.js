@@ -110,6 +110,10 @@ test("withdrawing an absentee turns their fixtures into walkovers", async (t) =>
   await followLink(page, "Seasons");
   await waitForText(page, "finished");
   await audit(page);
+
+  await press(page, "New season");
+  const valueOf = (label) => page.getByLabel(label).inputValue();
+  assert.deepEqual([await valueOf("Greedy bots"), await valueOf("Points for a win")], ["", "3"]);
 });
 
 test("the organiser can cancel a season, or end it early", async (t) => {

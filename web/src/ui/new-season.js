@@ -4,7 +4,6 @@
 /** @import { GameInfo, Options } from "../protocol.js" */
 import { h } from "../lib/dom.js";
 import { navigate, paths } from "../lib/router.js";
-import { readStored, writeStored } from "../lib/storage.js";
 import { capitalize, duration } from "../lib/text.js";
 import { openFormDialog } from "./dialog.js";
 import { dropdown, numberInput, radioGroup, setting, textField, toggle } from "./forms.js";
@@ -40,7 +39,10 @@ export const deadlineSetting = (seconds, change, help = "After it, an absent pla
  */
 const forFixtures = (info) => withOverrides(info, { match_to: null, clock: { min: 1 } });
 
-/** @param {Session} session */
+/**
+ * Seasons are opened seldom, so the form starts afresh each time: part of it is folded away, and would carry over unseen.
+ * @param {Session} session
+ */
 export function newSeason(session) {
   const choice = {
     game: session.games[0].game,
@@ -53,7 +55,6 @@ export function newSeason(session) {
     points: /** @type {(number | undefined)[]} */ ([3, 1, 0]),
     bots: /** @type {Record<string, number | undefined>} */ ({}),
     options: /** @type {Options} */ ({}),
-    ...readStored("season", {}),
   };
   const chosenGame = () => forFixtures(session.game(choice.game) ?? session.games[0]);
 
@@ -75,7 +76,6 @@ export function newSeason(session) {
       options: nonDefaultOptions(info, choice.options),
       private: !choice.listed,
     });
-    writeStored("season", choice);
     navigate(paths.season(season));
   }
 
