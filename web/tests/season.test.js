@@ -188,6 +188,24 @@ async function openSeason(page) {
   return codeOf(page);
 }
 
+test("a double tap on Withdraw takes out one entrant", async (t) => {
+  const server = await Server.start(t);
+  const page = await newPlayerTab(t, `${server.url}/seasons`, "teacher");
+  const season = await openSeason(page);
+  const pupils = [await server.player("ann"), await server.player("bob")];
+  for (const pupil of pupils) await pupil.ask("join_season", { season });
+  await page.getByRole("button", { name: "Withdraw bob" }).waitFor();
+
+  await press(page, "Withdraw ann");
+  await page.getByRole("button", { name: "Withdraw", exact: true }).dblclick({ delay: 100 });
+  await page.getByRole("button", { name: "Withdraw ann" }).waitFor({ state: "detached" });
+  const { entrants } = await pupils[1].ask("season", { season });
+  assert.deepEqual(
+    entrants.map(({ name }) => name),
+    ["teacher", "bob"],
+  );
+});
+
 test("a deadline that was refused does not look saved", async (t) => {
   const server = await Server.start(t);
   const page = await newTab(t);

@@ -55,18 +55,19 @@ export function seasonPage({ session, code, signal, redraw }) {
   const act = (/** @type {Promise<unknown>} */ request) => request.then(load, showError);
 
   /**
+   * It always asks, and by name: the rows move when someone enters or leaves, also under a finger that is coming down.
    * @param {Season} season
    * @param {string} name
    */
   function withdraw({ status }, name) {
-    const send = () => act(session.ask("withdraw", { season: code, name }));
-    if (status === "waiting") return send();
-    const question = isMe(name) ? "Withdraw from the season?" : `Withdraw ${name}?`;
     confirmThen(
-      question,
-      "The results so far stand, and the remaining fixtures are lost by walkover.",
+      isMe(name) ? "Withdraw from the season?" : `Withdraw ${name}?`,
+      status === "waiting"
+        ? "Entering again is possible until the season starts."
+        : "The results so far stand, and the remaining fixtures are lost by walkover.",
       "Withdraw",
-      send,
+      () => act(session.ask("withdraw", { season: code, name })),
+      () => season?.status === status && season.entrants.some((each) => each.name === name && !each.withdrawn),
     );
   }
 

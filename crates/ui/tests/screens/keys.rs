@@ -262,6 +262,20 @@ async fn an_organiser_runs_a_season_and_watches_a_fixture() {
 }
 
 #[tokio::test]
+async fn withdraw_means_the_player_who_was_pointed_at_although_the_rows_have_moved() {
+    let mut stage = Stage::home().await;
+    let mut later = season("waiting");
+    later["entrants"].as_array_mut().unwrap().remove(0);
+    stage.answer("seasons", season_list());
+    [season("waiting"), later].into_iter().for_each(|season| stage.answer("season", season));
+    stage.press("s\r\x1b[B").await;
+    stage.push(json!({"type": "season_changed", "season": "SEAS2345"})).await;
+    stage.press("wyy").await;
+    let withdrawn: Vec<_> = stage.asked().iter().filter_map(|asked| asked.get("name").cloned()).collect();
+    assert_eq!(withdrawn, ["bob"]);
+}
+
+#[tokio::test]
 async fn a_season_is_fetched_a_round_at_a_time_unless_the_server_sends_them_all() {
     let with_rounds = |rounds: std::ops::RangeInclusive<usize>| {
         let mut season = season("playing");

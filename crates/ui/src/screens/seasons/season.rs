@@ -46,8 +46,12 @@ impl SeasonScreen {
     /// Fetches the season again, with one round: `round`, or else the current one.
     async fn reload(&mut self, cx: &mut AppContext, round: Option<usize>) -> Result<(), Refusal> {
         let choice = round.map_or(RoundChoice::Current, RoundChoice::Number);
+        let pointed = self.names().get(self.players.cursor).copied().cloned();
         self.season = cx.call(call::season(self.season.season, true, Some(choice))).await?;
         (self.round, self.loaded) = (round, Instant::now());
+        // The cursor stays with its player when the rows move, so that the next key is not meant for another.
+        let moved_to = self.names().into_iter().position(|name| Some(name) == pointed.as_ref());
+        self.players.cursor = moved_to.unwrap_or(self.players.cursor);
         Ok(())
     }
 
