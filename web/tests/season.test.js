@@ -221,3 +221,40 @@ test("a deadline that was refused does not look saved", async (t) => {
   await waitForText(page, "After it, an absent player");
   assert.equal(await deadline.inputValue(), "0");
 });
+
+test("a season takes its terms from the form, and once it is over its links follow a rename", async (t) => {
+  const server = await Server.start(t);
+  const page = await newPlayerTab(t, `${server.url}/seasons`, "teacher");
+  await press(page, "New season");
+  await page.getByLabel("Name of the season").fill("Winter");
+  await page.getByLabel("Home and away").uncheck();
+  await page.getByLabel("Games in a fixture").fill("4");
+  await page.getByLabel("Walkover after").selectOption("15 seconds");
+  await press(page, "Open the season");
+  await waitForText(page, "once, in 4 games");
+  await waitForText(page, "stays away from a fixture for 15 seconds");
+
+  const [ann, season] = [await server.player("ann"), codeOf(page)];
+  await ann.ask("join_season", { season });
+  await page.getByRole("button", { name: "Withdraw ann" }).waitFor();
+  await press(page, "Start the season");
+  await waitForText(page, "Round 1 of 1");
+  await ann.ask("withdraw", { season });
+  await waitForText(page, /^(4–0|0–4)$/);
+  await ann.ask("rename", { name: "anne" });
+  await server.player("ann");
+  await page.reload();
+  await followLink(page, "ann");
+  await page.waitForURL(/anne$/);
+});
+
+test("the organiser's other tab keeps its controls after a rename", async (t) => {
+  const server = await Server.start(t);
+  const page = await newPlayerTab(t, `${server.url}/seasons`, "teacher");
+  await openSeason(page);
+  const token = await page.evaluate(() => JSON.parse(localStorage.getItem("parlor/player")).token);
+  const elsewhere = await server.player("teacher", token);
+  await elsewhere.ask("rename", { name: "miss" });
+  await page.getByRole("button", { name: "Withdraw miss" }).waitFor();
+  await page.getByRole("button", { name: "Start the season" }).waitFor();
+});

@@ -69,6 +69,14 @@ impl SeasonState {
         }
     }
 
+    /// The players of whom it may have an old name, since a rename reaches only the members of an unfinished season.
+    /// Each has their place among the entrants, or None as the creator.
+    pub fn former_members(&self) -> Vec<(Option<usize>, PlayerId)> {
+        let entrants = self.entrants.iter().enumerate().filter(|(_, entrant)| self.ended || entrant.withdrawn);
+        let entrants = entrants.filter_map(|(place, entrant)| Some((Some(place), entrant.occupant.player?)));
+        entrants.chain(self.ended.then_some((None, self.config.creator))).collect()
+    }
+
     /// A round's number. Before the draw any will do, and no round is sent.
     pub fn choose_round(&self, choice: RoundChoice) -> Result<usize, Refusal> {
         match (choice, self.rounds.len()) {

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use bytes::Bytes;
 use protocol::{ErrorCode, Record, Refusal, RoundChoice, SheetFormat, Status};
 use serde::Serialize;
+use store::PlayerId;
 use tokio::time::Instant;
 
 use super::connection::Connection;
 use crate::documents::{Document, DocumentKind, Encoded, Encoding};
+use crate::refusals::unavailable;
 use crate::runtime::{Env, Replayed};
 use crate::season::{Season, SeasonState};
 use crate::table::TableState;
@@ -59,9 +61,11 @@ impl Connection {
             }
             let left = live.deadline(season).map(|deadline| (deadline - Instant::now()).as_millis() as u64);
             let overview = season.overview(self.player().ok(), left, |player| self.services.is_online(player));
-            Ok::<_, Refusal>((overview, self.season_documents(season, round)))
+            Ok::<_, Refusal>((overview, season.former_members(), self.season_documents(season, round)))
         };
-        let (overview, [rounds, standings, winners]) = self.look_up(&self.app.seasons, code, look).await??;
+        let (mut overview, former_members, [rounds, standings, winners]) =
+            self.look_up(&self.app.seasons, code, look).await??;
+        self.update_profiles(&mut overview, former_members).await?;
         let fields = [("rounds", rounds.await?), ("standings", standings.await?), ("winners", winners.await?)];
         Ok(with_fields(&overview, fields))
     }
@@ -76,6 +80,22 @@ impl Connection {
             documents.get(version, DocumentKind::Standings, copy, |season| json(&season.standings()?)),
             documents.get(version, DocumentKind::Winners, copy, |season| json(&season.winners()?)),
         ]
+    }
+
+    /// One query at a time, so that a large season leaves the store's other connections to other requests.
+    async fn update_profiles(
+        &self,
+        season: &mut protocol::Season,
+        former_members: Vec<(Option<usize>, PlayerId)>,
+    ) -> Result<(), Refusal> {
+        for (place, player) in former_members {
+            let name = self.services.store.account(player).await.map_err(unavailable)?.map(|account| account.name);
+            match place {
+                Some(place) => season.entrants[place].profile = name,
+                None => season.creator_profile = name,
+            }
+        }
+        Ok(())
     }
 
     /// A `quoted` sheet is a JSON string, and any other a file.

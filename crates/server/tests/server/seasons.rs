@@ -176,6 +176,24 @@ async fn the_title_passes_over_whoever_has_withdrawn() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_finished_season_knows_its_players_from_those_who_have_taken_their_names() {
+    let server = Disk::new().serve();
+    let class = Class::open(&server, json!({"bots": ["random"]})).await;
+    let ann = class.enter(&server, "ann").await;
+    class.order("close_season").await;
+    ann.ask(json!({"type": "rename", "name": "anne"})).await.unwrap();
+    class.teacher.ask(json!({"type": "rename", "name": "ann"})).await.unwrap();
+
+    let season = json!(class.seen_by(&class.teacher).await);
+    assert_eq!(
+        (&season["you"], &season["creator_profile"]),
+        (&json!({"creator": true, "entrant": null}), &json!("ann"))
+    );
+    assert_eq!(json!([season["entrants"][0]["profile"], season["entrants"][1]["profile"]]), json!([null, "anne"]));
+    assert_eq!(json!(class.seen_by(&ann).await.you), json!({"creator": false, "entrant": "ann"}));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_season_takes_no_more_entrants_than_its_games_allow() {
     let server = Disk::new().serve();
     let class = Class::open(&server, json!({"bots": vec!["random"; 45], "games": 100})).await;
