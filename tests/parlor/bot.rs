@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use protocol::{State, Status};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Client, Server, TIMEOUT, parlor};
+use crate::support::{Client, Server, eventually, parlor};
 
 const PYTHON: &[&str] = &["python3", concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py")];
 const JAVASCRIPT: &[&str] = &["node", concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.mjs")];
@@ -50,18 +49,6 @@ impl Drop for Bot {
     fn drop(&mut self) {
         _ = self.process.kill();
         _ = self.process.wait();
-    }
-}
-
-#[track_caller]
-fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        match look() {
-            Some(found) => return found,
-            None if started.elapsed() > TIMEOUT => panic!("it never happened"),
-            None => std::thread::sleep(Duration::from_millis(20)),
-        }
     }
 }
 
@@ -184,4 +171,36 @@ fn it_enters_a_season_accepts_its_fixtures_and_stops_at_the_end() {
     ann.ok(json!({"type": "start_season", "season": season}));
     assert_eq!((bot.exit_code(), bot.log("out").lines().count()), (Some(0), 4), "{}", bot.log("err"));
     assert_eq!(ann.ok(json!({"type": "season", "season": season}))["status"], "over");
+}
+
+fn season_of(teacher: &mut Client) -> String {
+    let terms = json!({"type": "create_season", "name": "Cup", "game": "eights", "ready_check": true});
+    teacher.ok(terms)["season"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_bot_that_fails_its_trial_is_not_entered() {
+    let server = Server::start();
+    let mut ann = server.player("ann");
+    let season = season_of(&mut ann);
+    let mut bot = Bot::start(&server, &format!("--season {season}"), &["yes", "11Z"]);
+    assert_eq!(bot.exit_code(), Some(1));
+    assert!(bot.log("err").contains("was not entered. It answered \"11Z\""), "{}", bot.log("err"));
+    assert_eq!(ann.ok(json!({"type": "season", "season": season}))["entrants"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn it_says_so_and_exits_when_it_is_withdrawn_before_or_after_the_start() {
+    for started in [false, true] {
+        let server = Server::start();
+        let mut ann = server.player("ann");
+        let season = season_of(&mut ann);
+        let mut bot = Bot::start(&server, &format!("--season {season}"), PYTHON);
+        eventually(|| bot.log("err").contains("is in the season").then_some(()));
+        if started {
+            ann.ok(json!({"type": "start_season", "season": season}));
+        }
+        ann.ok(json!({"type": "withdraw", "season": season, "name": "robin"}));
+        assert!(bot.exit_code() == Some(1) && bot.log("err").contains("has been withdrawn"), "{}", bot.log("err"));
+    }
 }

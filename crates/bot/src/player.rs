@@ -88,10 +88,13 @@ impl BotPlayer {
                 _ = call_with_retry(&*self.link, Request::Watch { table: table.into() }).await;
             }
             BotGoal::Season(code) => {
-                if !self.check_season(code).await?.entrants.iter().any(|entrant| entrant.name == self.model.name) {
+                let season = self.fetch_season(code).await?;
+                if season.role(&self.model.name).entrant.is_none() {
+                    self.pool.try_out(&self.model.name, &season).await?;
                     let joined = call_with_retry(&*self.link, Request::JoinSeason { season: code.into() }).await;
                     joined.map_err(|refusal| cannot(&format!("enter the season {code}"), refusal))?;
                 }
+                self.check_season(code).await?;
                 self.log(&format!("is in the season {code}"));
             }
             BotGoal::Offer { .. } => {}
@@ -109,13 +112,19 @@ impl BotPlayer {
         Ok(self.expected.is_some())
     }
 
-    /// Fetches it, and notes whether it is over.
-    async fn check_season(&mut self, code: Code) -> anyhow::Result<Season> {
-        let season: Season = call_with_retry(&*self.link, call::season(code, false, Some(RoundChoice::Current)))
-            .await
-            .map_err(|refusal| cannot(&format!("read the season {code}"), refusal))?;
+    /// It is followed, since an entrant who has been withdrawn is no longer told of its changes.
+    async fn fetch_season(&self, code: Code) -> anyhow::Result<Season> {
+        let season = call_with_retry(&*self.link, call::season(code, true, Some(RoundChoice::Current))).await;
+        season.map_err(|refusal| cannot(&format!("read the season {code}"), refusal))
+    }
+
+    /// Notes whether the season is over. An error if the bot is no longer in it.
+    async fn check_season(&mut self, code: Code) -> anyhow::Result<()> {
+        let season = self.fetch_season(code).await?;
+        let entry = season.role(&self.model.name).entrant.and_then(|name| season.entrant(&name));
+        ensure!(entry.is_some_and(|entry| !entry.withdrawn), "the bot has been withdrawn from the season {code}");
         self.done = season.status == Status::Over;
-        Ok(season)
+        Ok(())
     }
 
     async fn handle(&mut self, event: Event) -> anyhow::Result<()> {
