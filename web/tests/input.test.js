@@ -35,6 +35,21 @@ test("a line of chat that is begun in one deal is finished in the next, and draw
   await page.getByRole("log").getByText("in the first deal").waitFor();
 });
 
+test("typing goes on in the chat after a click on Send, and a line that is refused is given back", async (t) => {
+  const { page, ann, table } = await againstAnn(t, {});
+  const field = page.getByLabel("Message", { exact: true });
+  await field.fill("one");
+  await press(page, "Send");
+  await page.keyboard.type("and\n");
+  assert.equal((await ann.until(() => ann.chat[1])).text, "and");
+  assert.equal(ann.states.get(table).seq, 0);
+
+  await field.evaluate((input) => (input.value = "x".repeat(501)));
+  await page.keyboard.press("Enter");
+  await waitForText(page, "500 characters");
+  assert.equal((await field.inputValue()).length, 501);
+});
+
 test("the question about resigning does not outlive the deal", async (t) => {
   const { page, bea, ann, table } = await againstAnn(t, { hand: 3, match_to: 5000 });
   await press(page, "Resign");

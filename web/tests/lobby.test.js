@@ -16,7 +16,8 @@ test("someone who is online is challenged, notices it on any page, and accepts",
   await press(bea, "Send the challenge");
   await waitForText(bea, "Waiting for cy");
 
-  await waitForText(cy, /bea challenges you to Connect Four\.Not rated/);
+  await waitForText(cy, "bea challenges you");
+  await waitForText(cy, "Connect Four · Not rated");
   assert.match(await cy.title(), /You are challenged/);
   await audit(cy);
   await press(cy, "Accept");
@@ -64,7 +65,7 @@ test("a challenge can be declined from its notice, and one that is withdrawn goe
   assert.deepEqual((await ann.state(({ status }) => status === "over")).declined, ["bea"]);
 
   const { table } = await ann.ask("challenge", { name: "bea", game: "eights" });
-  await waitForText(page, "ann challenges you to Crazy Eights");
+  await waitForText(page, "Crazy Eights · Rated");
   await ann.ask("leave", { table });
   await waitForText(page, "ann withdrew the challenge");
   assert.equal(await page.getByRole("button", { name: "Accept" }).count(), 0);

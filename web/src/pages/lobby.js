@@ -63,7 +63,7 @@ export function lobbyPage(context) {
   function ownTable(state) {
     const due = state.legal.length > 0 || isAwaited(state);
     const action = state.legal.length > 0 ? "Your turn" : "Open";
-    const heading = state.status === "waiting" ? waitingHeadline(session, state) : `Against ${list(opponents(state))}`;
+    const heading = state.status === "waiting" ? waitingHeadline(state) : `Against ${list(opponents(state))}`;
     return listItem(
       state.table,
       heading,

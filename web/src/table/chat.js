@@ -51,6 +51,8 @@ export function tableChat({ session, signal }) {
    */
   function say(table, text, form) {
     form.reset();
+    // After a click on Send, further typing would otherwise be taken for moves.
+    focusChat();
     if (!text) return;
     session.ask("chat", { table, text }).catch((error) => {
       form.text.value = `${text} ${form.text.value}`.trim();

@@ -19,14 +19,13 @@ export const offerName = ({ offer }) => (offer === "challenge" ? "challenge" : "
 
 /**
  * What the player is asked, whose place is kept.
- * @param {Session} session
  * @param {State} state
  */
-export function describeOffer(session, state) {
-  const { season, offer, game } = state;
+export function describeOffer(state) {
+  const { season, offer } = state;
   const others = list(opponents(state));
   if (season) return `${season.name}, round ${season.round}: you play ${others}.`;
-  return offer === "challenge" ? `${others} challenges you to ${session.title(game)}.` : `A rematch with ${others}?`;
+  return offer === "challenge" ? `${others} challenges you` : `A rematch with ${others}?`;
 }
 
 /**

@@ -35,7 +35,7 @@ export function waitingRoom(session, followed, state) {
       seat === you && "you",
       hasHost && seat === host && "host",
       bot && "bot",
-      awaited && (season ? "not ready yet" : "has not answered"),
+      awaited && (season ? "not ready yet" : "invited"),
       !connected && "away",
     ];
     const remove = () => session.ask("remove", { table, seat }).catch(showError);
@@ -57,7 +57,7 @@ export function waitingRoom(session, followed, state) {
       "h2",
       { "aria-live": "polite" },
       h("small", null, session.title(state.game)),
-      followed.keptOut || waitingHeadline(session, state),
+      followed.keptOut || waitingHeadline(state),
     ),
     declined && note(`${describeDeclining(state, declined)}.`),
     you !== null &&
@@ -71,7 +71,13 @@ export function waitingRoom(session, followed, state) {
       ],
     rulesInForce(info, state.options),
     you === null && free > 0 && !followed.keptOut && button("Sit down", sit, "primary"),
-    isAwaited(state) && button(season ? "Ready" : "Accept", sit, "primary"),
+    isAwaited(state) &&
+      h(
+        "div.row.answer",
+        null,
+        button(season ? "Ready" : "Accept", sit, "primary"),
+        !season && button("Decline", leave),
+      ),
     itemList([players.map(seatLine), freeSeats]),
     hosting && free > 0 && row(note("Or seat a bot:"), info?.bots.map(addBot)),
     row(
@@ -80,7 +86,7 @@ export function waitingRoom(session, followed, state) {
         button("Start now", () => session.ask("start", { table }).catch(showError), "primary"),
       season
         ? linkButton("Back to the season", paths.season(season.season))
-        : you !== null && button(leaveText(state), leave),
+        : you !== null && !isAwaited(state) && button(leaveText(state), leave),
     ),
     you !== null && free > 0 && terminalHelp(session, table),
   );
@@ -106,19 +112,15 @@ export function closedRoom(state) {
 }
 
 /** @param {State} state */
-function leaveText(state) {
-  if (isAwaited(state)) return "Decline";
-  if (state.offer === "quick") return "Stop waiting";
-  return state.offer === "challenge" ? "Withdraw the challenge" : "Leave the table";
+function leaveText({ offer }) {
+  if (offer === "quick") return "Stop waiting";
+  return offer === "challenge" ? "Withdraw the challenge" : "Leave the table";
 }
 
-/**
- * @param {Session} session
- * @param {State} state
- */
-export function waitingHeadline(session, state) {
+/** @param {State} state */
+export function waitingHeadline(state) {
   const { players, seats, you, season, offer } = state;
-  if (isAwaited(state)) return season ? "Are you ready?" : describeOffer(session, state);
+  if (isAwaited(state)) return season ? "Are you ready?" : describeOffer(state);
   if (offer === "quick" && you !== null) return "Looking for an opponent";
   if (players.length === seats)
     return `Waiting for ${list(players.filter(({ awaited }) => awaited).map(({ name }) => name))}`;

@@ -39,7 +39,7 @@ export function tableNotices(session) {
  * @param {State} state
  */
 function notice(session, state) {
-  const { table, season, offer } = state;
+  const { table, season, offer, game } = state;
   const visit = () => navigate(paths.table(table));
   const accept = () => session.ask("join", { table }).then(visit, showError);
   const decline = () => session.ask("leave", { table, resign: false }).catch(showError);
@@ -47,10 +47,10 @@ function notice(session, state) {
   const row = (text, ...buttons) => h("p.notice", { key: table }, h("span", null, text), buttons);
 
   if (!isAwaited(state)) return row(`Your turn against ${list(opponents(state))}.`, button("Go", visit, "primary"));
-  const question = describeOffer(session, state);
+  const question = describeOffer(state);
   if (season) return row(question, button("Ready", accept, "primary"));
   return row(
-    [question, offer === "challenge" && h("small", null, describeTerms(session, state))],
+    [question, offer === "challenge" && h("small", null, `${session.title(game)} · ${describeTerms(session, state)}`)],
     button("Accept", accept, "primary"),
     button("Decline", decline),
   );
