@@ -14,6 +14,7 @@ import {
   newTab,
   playOut,
   press,
+  tap,
   waitForText,
   waitForSeq,
   newPlayerTab,
@@ -246,7 +247,7 @@ test("skips, reversals, debts and reshuffles are told as they happen", async (t)
 test("a hand of 30 fits a phone, and each card can be touched", async (t) => {
   const server = await Server.start(t);
   const page = await newPlayerTab(t, server.url, "bea", PHONE);
-  await page.getByRole("button", { name: "Play the computer" }).first().tap();
+  await tap(page.getByRole("button", { name: "Play the computer" }).first());
   await press(page, "Play");
   for (let seq = 0; seq < 25; seq++) {
     await waitForSeq(page, seq);

@@ -33,7 +33,11 @@ const launchFirefox = () =>
   firefox.launch({
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX", "firefox-esr", "firefox"),
-    firefoxUserPrefs: { "network.proxy.type": 0, "network.dns.forceResolve": "127.0.0.1" },
+    firefoxUserPrefs: {
+      "network.proxy.type": 0,
+      "network.dns.forceResolve": "127.0.0.1",
+      "ui.useOverlayScrollbars": 1,
+    },
   });
 
 const browser = await (IN_FIREFOX ? launchFirefox() : launchChromium());
