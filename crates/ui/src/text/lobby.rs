@@ -37,7 +37,8 @@ impl TextSession<'_> {
 
     /// A code, the link that holds one, or a number in the latest list.
     pub fn resolve_table(&self, typed: &str) -> Result<Code, CommandError> {
-        let numbered = || self.listed.get(typed.trim_end_matches('.').parse::<usize>().ok()?.checked_sub(1)?).copied();
+        let number = || typed.trim_end_matches('.').rsplit(' ').next()?.parse::<usize>().ok();
+        let numbered = || self.listed.get(number()?.checked_sub(1)?).copied();
         Code::find_in(typed).or_else(|why| numbered().ok_or_else(|| format!("{why}: type tables to list them").into()))
     }
 

@@ -7,6 +7,7 @@ mod absence;
 mod account;
 mod challenges;
 mod commands;
+mod current_table;
 mod events;
 mod help;
 mod history;
