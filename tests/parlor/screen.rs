@@ -46,7 +46,8 @@ fn play_to_the_end(terminal: &mut Terminal) -> String {
         if before.contains("rematch") {
             return before;
         }
-        terminal.press("\r");
+        // Ctrl-A does nothing here, and tells this Enter from a double tap.
+        terminal.press("\x01\r");
     }
 }
 

@@ -192,11 +192,13 @@ impl Component for App {
         self.close_outdated_dialogs();
         let calls = self.cx.calls;
         let next = if self.cx.input_guard.admits(input) { self.dispatch(input).await } else { Ok(Transition::Stay) };
-        let had_effect = self.cx.calls != calls || !matches!(next, Ok(Transition::Stay | Transition::Ignored));
+        let (asked, moved) = (self.cx.calls != calls, !matches!(next, Ok(Transition::Stay | Transition::Ignored)));
         // The page catches up even with a key that it ignores, since the events are drained.
         let is_ignored = matches!(next, Ok(Transition::Ignored));
         let outcome = self.navigate(next).await;
-        if had_effect && matches!(input, Input::Key(Key::Enter) | Input::Mouse(Mouse::Press, _)) {
+        // Enter and a click mean whatever is under them. Other keys change their meaning only with the screen.
+        let points = matches!(input, Input::Key(Key::Enter) | Input::Mouse(Mouse::Press, _));
+        if (asked && moved) || (points && (asked || moved)) {
             self.cx.input_guard.drop_repeat(input);
         }
         if is_ignored && outcome == InputOutcome::Used { InputOutcome::Ignored } else { outcome }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use client::{Call, ClientModel, Event, LastTableSettings, Link, ModelChange, call};
+use client::{Call, ClientModel, Event, KnownTable, LastTableSettings, Link, ModelChange, call};
 use protocol::{Code, Create, ErrorCode, Player, Refusal, Request, ServerInfo, SmolStr, State, Welcome};
 use tokio::time::Instant;
 
@@ -128,11 +128,13 @@ impl AppContext {
         safe(self.model.game(game).map_or(game, |info| &info.title)).into()
     }
 
-    /// The unfinished table, other than the one on the screen, that is most in need of the player.
+    /// The unfinished table, other than the one on the screen, that a toast names or that most needs the player.
     pub fn other_active_table(&self) -> Option<&State> {
         let mine = self.model.tables().iter().filter(|table| table.state.is_mine());
         let others = mine.filter(|table| ScreenTopic::Table(table.state.table) != self.shown);
-        others.max_by_key(|table| (table.state.needs_me(), table.received)).map(|table| &*table.state)
+        let announced = self.toast.as_ref().and_then(|toast| toast.table);
+        let need = |table: &&KnownTable| (Some(table.state.table) == announced, table.state.needs_me(), table.received);
+        others.max_by_key(need).map(|table| &*table.state)
     }
 
     pub async fn watch(&mut self, table: Code) -> Result<(), Refusal> {

@@ -114,3 +114,13 @@ async fn a_click_is_for_the_table_that_was_drawn_there() {
     stage.click("open 0/2").await;
     assert_eq!(stage.asked()[0], json!({"type": "join", "table": TABLE}));
 }
+
+#[tokio::test(start_paused = true)]
+async fn resigning_with_a_double_tap_asks_for_no_rematch() {
+    let over = finished().await.1;
+    let mut stage = Stage::at(Game::new("eights", &["ann", "bob"], json!({})).state()).await;
+    stage.answer_with("leave", json!({}), [over]);
+    stage.press("\x1b").await;
+    stage.press("rr").await;
+    assert_eq!(stage.asked(), [json!({"type": "leave", "table": TABLE, "resign": true})]);
+}
