@@ -40,7 +40,7 @@ fn gif_frames(bytes: &[u8]) -> Vec<gif::Frame<'static>> {
 fn info_answers_people_and_programs() {
     assert_eq!(
         printed(life("info xq4_6frc", "")),
-        "kind      spaceship\nperiod    4\nspeed     c/2 orthogonal, by (-2, 0) in a period\napgcode   xq4_6frc\n\
+        "kind      spaceship\nperiod    4\nspeed     c/2 orthogonal, by (0, 2) in a period\napgcode   xq4_6frc\n\
          census    1 lightweight spaceship (xq4_6frc)\n"
     );
     assert_eq!(

@@ -6,9 +6,7 @@
 mod camera;
 mod classics;
 mod editor;
-mod floating;
 mod frames;
-mod history;
 pub mod identity;
 mod menu;
 mod numbers;

@@ -8,7 +8,11 @@ use life::{BigUint, Bounds, Identity, Pattern};
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 
-use crate::life::{editor::Editor, floating::Floating, speed::Speed, timeline::Snapshot};
+use crate::life::{
+    editor::{Editor, Floating},
+    speed::Speed,
+    timeline::Snapshot,
+};
 
 /// Where the viewer may open and save patterns.
 pub trait PatternStore: Send + Sync {

@@ -7,8 +7,7 @@ use super::dialog::Dialog;
 use super::prompt::{Prompt, Question};
 use super::{Mode, Viewer};
 use crate::life::camera::Zoom;
-use crate::life::editor::Editor;
-use crate::life::history::Step;
+use crate::life::editor::{Editor, Step};
 use crate::life::simulation::Request;
 use crate::shell::{InputOutcome, Key};
 

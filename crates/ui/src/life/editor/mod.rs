@@ -1,18 +1,19 @@
 //! Changing a pattern, with undo and redo, within a quota. It knows nothing of keys or of the screen.
 
-use std::io::{Cursor, ErrorKind};
+mod clipboard;
+mod floating;
+mod history;
+
 use std::sync::Arc;
 
-use life::{BigUint, Bounds, Error, Format, Limits, Pattern, ReadOptions, Rule, Symmetry};
+use life::{BigUint, Bounds, Error, Limits, Pattern, Rule};
 
-use super::camera::{Cell, middle};
-use super::floating::Floating;
-use super::history::{History, Step};
+use super::camera::Cell;
 use super::quota::Quota;
 use super::timeline::{Snapshot, Timeline};
-
-/// In base 64 this is still less than tmux and the usual terminals take.
-const MAX_COPY_BYTES: usize = 512 << 10;
+pub use floating::Floating;
+use history::History;
+pub use history::Step;
 
 /// An error's text is for the person to read.
 pub type EditResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -151,13 +152,6 @@ impl Editor {
         }
     }
 
-    /// A pattern in any format that is text, within the quota.
-    pub fn read(&self, text: &str) -> Result<Pattern, Error> {
-        let mut options = ReadOptions::default();
-        (options.any_size, options.max_blocks) = (true, Some(self.max_blocks));
-        Pattern::read(text.as_bytes(), &options)
-    }
-
     pub fn set_rule(&mut self, rule: Rule) -> EditResult {
         self.commit(self.pattern().with_rule(rule)?)
     }
@@ -189,83 +183,5 @@ impl Editor {
     pub fn fill(&mut self, area: &Bounds) -> EditResult {
         self.check_blocks(area.blocks())?;
         self.commit(self.pattern().filled(area, || fastrand::u64(..))?)
-    }
-
-    pub fn copy(&mut self, area: Option<&Bounds>) -> EditResult<&Pattern> {
-        let copy = self.selected(area);
-        self.check_blocks(copy.blocks())?;
-        Ok(self.copied.insert(copy))
-    }
-
-    pub fn copied(&self) -> EditResult<&Pattern> {
-        Ok(self.copied.as_ref().ok_or("Nothing is copied yet: c copies, and the terminal's own paste works too.")?)
-    }
-
-    /// `None` if it would be too long for a terminal.
-    pub fn copied_rle(&self) -> EditResult<Option<String>> {
-        let mut rle = Cursor::new(vec![0; MAX_COPY_BYTES].into_boxed_slice());
-        match self.copied()?.write(Format::Rle, &mut rle) {
-            Ok(()) => Ok(Some(String::from_utf8_lossy(&rle.get_ref()[..rle.position() as usize]).into())),
-            Err(Error::Io(error)) if error.kind() == ErrorKind::WriteZero => Ok(None),
-            Err(error) => Err(error.into()),
-        }
-    }
-
-    pub fn paste_copy(&mut self) -> EditResult<Rule> {
-        self.paste(&self.copied()?.clone())
-    }
-
-    /// Makes a pattern float, and returns its own rule. An empty world takes that rule, with the name and the comments.
-    pub fn paste(&mut self, pattern: &Pattern) -> EditResult<Rule> {
-        let bounds = pattern.bounds().ok_or("That has no live cells.")?;
-        // A picture names no rule, and must not undo one that was chosen.
-        let keeps_rule = pattern.rule() == Rule::LIFE && self.pattern().rule() != Rule::LIFE;
-        let is_adopted = self.timeline.current().bounds.is_none() && !keeps_rule;
-        let ground = if is_adopted { pattern.cleared(&bounds) } else { self.pattern().clone() };
-        self.float(pattern, &middle(&bounds), ground)?;
-        Ok(pattern.rule())
-    }
-
-    /// Makes the cells in an area float, held by its middle. They leave the pattern only when they are placed.
-    pub fn pick_up(&mut self, area: &Bounds) -> EditResult {
-        self.float(&self.pattern().cropped(area), &middle(area), self.pattern().cleared(area))
-    }
-
-    fn float(&mut self, piece: &Pattern, held: &Cell, ground: Pattern) -> EditResult {
-        self.check_blocks(piece.blocks())?;
-        let history = History::new(|floating: &Floating| floating.cells.bytes(), self.history_bytes);
-        self.floating = Some((Floating::new(piece, held, ground)?, history));
-        Ok(())
-    }
-
-    pub fn transform_floating(&mut self, symmetry: Symmetry) -> EditResult {
-        self.change_floating(|floating| floating.transformed(symmetry))
-    }
-
-    pub fn step_floating(&mut self) -> EditResult {
-        let limits = self.limits;
-        self.change_floating(|floating| floating.stepped(limits))
-    }
-
-    fn change_floating(&mut self, change: impl FnOnce(&Floating) -> Result<Floating, Error>) -> EditResult {
-        let Some(changed) = self.floating().map(change).transpose()? else { return Ok(()) };
-        // Wherever it was moved to, a block can have come to lie on four.
-        self.check_blocks(changed.cells.blocks() / 4)?;
-        if let Some((floating, history)) = &mut self.floating {
-            history.record(std::mem::replace(floating, changed));
-        }
-        Ok(())
-    }
-
-    pub fn place_floating(&mut self, at: &Cell) -> EditResult {
-        if let Some(placed) = self.floating().map(|floating| floating.placed(at)) {
-            self.commit(placed?)?;
-        }
-        self.drop_floating()
-    }
-
-    pub fn drop_floating(&mut self) -> EditResult {
-        self.floating = None;
-        Ok(())
     }
 }
