@@ -57,7 +57,7 @@ async fn a_selection_is_moved_turned_cut_and_filled() {
         ("uua_\n", "Pos=0,0 3o$2bo$bo!"),
         ("uamllu", "Pos=0,0 bo$2bo$3o!"),
         ("vjh llx", "Pos=1,0 o$bo!"),
-        ("pJ\n", "Pos=0,0 bo$2bo8$3o!"),
+        ("uvjh llxpJ\n", "Pos=0,0 bo$2bo8$3o!"),
     ] {
         screen.press(keys).await;
         assert_eq!(screen.copy().await, cells, "{keys}");
@@ -136,7 +136,7 @@ async fn a_guest_pastes_within_limits_and_opens_no_file() {
     for (text, shown) in [
         ("q".repeat(MAX_PASTE_BYTES + 1), "the limit is 1 MiB"),
         ("9999o$".repeat(9999), "the limit is 4096 occupied blocks"),
-        ("3o$q!".into(), "line 1, column 4"),
+        ("x = 3, y = 2\n3o$q!".into(), "line 2, column 4"),
         (GLIDER.into(), "placing"),
     ] {
         screen.paste(&text).await;

@@ -14,6 +14,7 @@ use std::time::Instant;
 
 use life::{BigUint, Bounds, Pattern};
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::camera::{Camera, Cell, Zoom, between};
@@ -23,11 +24,13 @@ use super::quota::Quota;
 use super::simulation::{RunState, Simulation};
 use super::{PatternStore, identity, status};
 use crate::shell::{Canvas, Input, InputOutcome, RectExt, width};
-use crate::widgets::{bar, padded};
+use crate::widgets::{bar, padded, paragraph};
 use crate::words::safe;
 use dialog::Dialog;
 use mouse::Stroke;
 use prompt::Prompt;
+
+const MAX_MESSAGE_ROWS: usize = 4;
 
 pub struct Viewer {
     simulation: Simulation,
@@ -127,7 +130,16 @@ impl Viewer {
     }
 
     fn draw_status(&self, canvas: &mut Canvas, mut row: Rect, state: &RunState) {
-        let used = canvas.line(row, status::activity(state, self.describe_mode(state), canvas.theme));
+        let activity = status::activity(state, self.describe_mode(state), canvas.theme);
+        if activity.width() > row.width.into() {
+            // The end of a long message is often the part that helps, so it takes the rows above too.
+            let lines = paragraph(&activity.to_string(), row.width, activity.style);
+            let height = lines.len().min(MAX_MESSAGE_ROWS) as u16;
+            let area = Rect { y: row.bottom().saturating_sub(height), height, ..row };
+            canvas.fill(area, Style::new());
+            return canvas.lines(area, lines);
+        }
+        let used = canvas.line(row, activity);
         row.cut_left(used.width + 2);
         let mut settings = status::settings(state, &self.camera);
         while width(&settings.join(", ")) > row.width {
