@@ -11,7 +11,7 @@ test("someone who is online is challenged, notices it on any page, and accepts",
   const bea = await newPlayerTab(t, server.url, "bea");
   await press(bea, "Challenge cy");
   await bea.getByRole("dialog").getByLabel("Connect Four").check();
-  await bea.getByLabel("Casual").check();
+  await bea.getByLabel("Rated").uncheck();
   await audit(bea);
   await press(bea, "Send the challenge");
   await waitForText(bea, "Waiting for cy");

@@ -53,14 +53,16 @@ test("on a phone held sideways, all that a turn needs is in sight", async (t) =>
   const server = await Server.start(t);
   const ann = await server.player("ann");
   const page = await newPlayerTab(t, server.url, "bea", PHONE_ON_ITS_SIDE);
-  for (const [game, seats] of [
+  for (const [game, seats, options] of [
     ["ttt", 2],
     ["connect4", 2],
     ["eights", 2],
     ["eights", 4],
+    ["eights", 8, { packs: 2, hand: 7 }],
   ]) {
-    const table = await ann.create({ game, seats, bots: Array(seats - 2).fill("random") });
+    const table = await ann.create({ game, seats, options, bots: Array(seats - 2).fill("random") });
     await page.goto(`${server.url}/t/${table}`);
+    if (options) await press(page, "Sit down");
     await waitForSeq(page, 0);
     const outOfSight = await page.locator(".felt :is(button, .status, .nameplate, .pile)").evaluateAll((parts) =>
       parts.flatMap((part) => {

@@ -8,7 +8,7 @@ import { showError } from "../lib/notify.js";
 import { formatClock } from "../lib/text.js";
 import { isInGame } from "../net/states.js";
 import { confirmThen } from "../ui/dialog.js";
-import { button, note, row } from "../ui/widgets.js";
+import { button, note } from "../ui/widgets.js";
 
 /** A reload takes less, and is not worth a word. */
 const BRIEF_SECONDS = 3;
@@ -80,5 +80,5 @@ function choices(session, { table, players, rated, match }, { seat, wait }) {
   const [action, verb] = othersPlayOn ? ["Play on without them", "Play on"] : [`Claim the ${prize}`, "Claim it"];
   const claim = () => confirmThen(`${action}?`, `${name} loses the ${prize}.`, verb, () => send("claim"), isStillAway);
 
-  return row(!stand_in && button("Let a bot play", standIn, "primary"), button(action, claim));
+  return h("div.row.choices", null, !stand_in && button("Let a bot play", standIn, "primary"), button(action, claim));
 }

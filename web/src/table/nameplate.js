@@ -15,11 +15,9 @@ export const LOW_TIME_SECONDS = 10;
 export function nameplate({ players, turn, result, clock, scores, absent }, seat, detail) {
   const { name, bot, connected, resigned, stand_in } = players[seat];
   const away = absent?.find((each) => each.seat === seat);
-  const marks = [
-    resigned ? "forfeited" : detail,
-    scores && count(scores[seat], "point"),
-    away && (stand_in ? "bot plays" : `away ${formatClock(away.seconds)}`),
-  ];
+  // In place of the score, since a plate has little room.
+  const absence = away && (stand_in ? "bot plays" : `away ${formatClock(away.seconds)}`);
+  const marks = [resigned ? "forfeited" : detail, absence || (scores && count(scores[seat], "point"))];
   return h(
     "div.nameplate",
     {

@@ -14,7 +14,7 @@ import { nonDefaultOptions, optionFields } from "./options.js";
  */
 export function newChallenge(session, name) {
   const games = session.games.filter(({ game }) => game in GAMES);
-  const choice = { info: games[0], options: /** @type {Options} */ ({}), casual: false };
+  const choice = { info: games[0], options: /** @type {Options} */ ({}), rated: true };
 
   /** @param {(field: string) => string} value */
   async function send(value) {
@@ -22,7 +22,7 @@ export function newChallenge(session, name) {
       name: name ?? value("player"),
       game: choice.info.game,
       options: nonDefaultOptions(choice.info, choice.options),
-      rated: !choice.casual,
+      rated: choice.rated,
     });
     navigate(paths.table(table));
   }
@@ -37,6 +37,8 @@ export function newChallenge(session, name) {
       (info) => choose({ info, options: {} }),
     ),
     optionFields(choice.info, choice.options, (options) => choose({ options })),
-    toggle("Casual", "The game does not change anyone’s rating.", choice.casual, (casual) => choose({ casual })),
+    toggle("Rated", "Otherwise it is casual, as it always is with house rules.", choice.rated, (rated) =>
+      choose({ rated }),
+    ),
   ]);
 }
