@@ -147,8 +147,10 @@ export type Online = { players: OnlinePlayer[]; total: number };
 export type History = { chat: ChatLine[]; moves: Move[] };
 export type RatingPoint = { ended: string; rating: number };
 export type GameInfo = {
+  bot_styles: { [k: string]: string };
   bots: string[];
   game: string;
+  large_table?: LargeTableInfo | null;
   max_seats: number;
   min_seats: number;
   options: OptionInfo[];
@@ -271,9 +273,16 @@ export type Listing = { game: string; options: Options; players: Player[]; seats
 export type OnlinePlayer = { bot: boolean; name: string; playing: boolean };
 export type ChatLine = { from: string; id: number; text: string };
 export type Move = { claimed?: boolean; move: string; seat: Seat; timeout?: boolean };
-export type OptionInfo = { default: Value; help: string; label: string; name: string } & (
+export type LargeTableInfo = { max_seats: number; options: Options };
+export type OptionInfo = {
+  default: Value;
+  help: string;
+  in_force: { [k: string]: string };
+  label: string;
+  name: string;
+} & (
   | { type: "boolean" }
-  | { max: number; min: number; type: "integer" }
+  | { max: number; min: number; type: "integer"; zero?: string | null }
   | { choices: string[]; type: "choice" }
   | { type: "unknown" }
 );

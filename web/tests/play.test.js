@@ -179,7 +179,7 @@ test("house rules are chosen from a preset, remembered, and shown before anyone 
   const openForm = () => host.getByRole("button", { name: "Play with friends" }).first().click();
   await openForm();
   await host.getByLabel("Family").check();
-  await host.getByText("Clock and house rules").click();
+  await host.getByText("Change single rules").click();
   await host.getByLabel("Cards dealt").fill("7");
   await audit(host);
   await press(host, "Open the table");
@@ -195,12 +195,12 @@ test("house rules are chosen from a preset, remembered, and shown before anyone 
   await waitForSeq(guest, 0);
   assert.equal((await handOf(guest)).length, 7);
   await guest.keyboard.press("?");
-  await guest.getByRole("dialog").getByText("Twos: stack").waitFor();
+  await guest.getByRole("dialog").getByText("or plays a two, and the debt grows").waitFor();
   await audit(guest);
 
   await host.goto(server.url);
   await openForm();
-  await host.getByRole("dialog").getByText("Cards dealt: 7 · Reshuffle the pile").waitFor();
+  await host.getByRole("dialog").getByText("Cards dealt: 7 · Twos: stack").waitFor();
 });
 
 test("a match shows its score, and goes on to the next deal by itself", async (t) => {

@@ -1,7 +1,8 @@
-//! `Record::replay` on stored records, whole and tampered with. The two in `records/` were made by a separate
-//! implementation of the rules, and must replay for as long as format 1 is read.
+//! `Record::replay` on stored records, whole and tampered with. Those in `records/` were made by a separate
+//! implementation of the rules, and must replay for as long as their formats are read.
 
-use protocol::{Frame, Record, RecordError, View};
+use games::{GAMES, OptionDomain, Rng, Secret};
+use protocol::{Frame, GameResult, Move, Options, Record, RecordError, View};
 use serde_json::{Value, json};
 
 fn plain() -> Value {
@@ -55,6 +56,50 @@ fn a_record_with_house_rules_replays_from_its_secret_alone() {
     assert!(seen(|view| view.effects.reshuffled) && seen(|view| view.effects.skipped.is_some()));
     assert!(seen(|view| view.reversed) && seen(|view| view.debt == 4) && seen(|view| view.draws_left == Some(0)));
     assert!(matches!(replay(changed(record, [("/options/reshuffle", json!(false))])), Err(RecordError::Move { .. })));
+}
+
+#[test]
+fn a_record_of_six_with_two_packs_replays_and_needs_the_second_format() {
+    let record: Record = serde_json::from_str(include_str!("records/format-2-six-players.json")).unwrap();
+    assert_eq!(record.replay().unwrap().len(), record.moves.len() + 1);
+    assert_eq!(Record::format_for(&record.options), 2);
+    let released: Record = serde_json::from_str(include_str!("records/format-1-house-rules.json")).unwrap();
+    assert_eq!(Record::format_for(&released.options), 1);
+}
+
+#[test]
+fn the_record_of_any_game_under_any_options_verifies() {
+    let rng = &mut Rng::with_seed(1);
+    let mut verified = 0;
+    for (kind, deal) in GAMES.iter().flat_map(|kind| (0..200).map(move |deal| (kind, deal))) {
+        let any_value = |spec: &games::OptionSpec| match spec.domain {
+            _ if rng.bool() => json!(spec.default),
+            OptionDomain::Boolean => json!(rng.bool()),
+            OptionDomain::Integer { min, max, .. } => json!(rng.i64(min..=max)),
+            OptionDomain::Choice(words) => json!(rng.choice(words)),
+        };
+        let values = kind.spec.options.iter().map(any_value).map(|value| serde_json::from_value(value).unwrap());
+        let options: Options = kind.spec.options.iter().map(|spec| spec.name).zip(values).collect();
+        let (seats, secret) = (rng.usize(kind.spec.all_seats()), Secret::derive(1, deal));
+        let Ok(mut play) = kind.start(seats, &options, &secret) else { continue };
+        let moves = std::iter::from_fn(|| {
+            let (seat, name) = (play.turn()?, play.fallback(rng)?);
+            Some(Move::new(seat, play.play(seat, &name).unwrap().name))
+        });
+        let record = Record {
+            format: Record::format_for(&options),
+            game: kind.name().into(),
+            options,
+            players: vec!["ann".into(); seats],
+            seal: Some(secret.seal()),
+            moves: moves.collect(),
+            result: GameResult::new(play.outcome().unwrap(), Some(secret.reveal().into())),
+            ..serde_json::from_value(plain()).unwrap()
+        };
+        assert_eq!(replay(json!(record)).err(), None, "{record:?}");
+        verified += usize::from(record.format == 2);
+    }
+    assert!(verified > 20, "{verified}");
 }
 
 #[test]

@@ -57,6 +57,60 @@ fn two_to_four_people_play_whole_games_by_what_the_screen_says() {
 }
 
 #[test]
+fn six_sit_down_to_mau_mau_with_two_packs_and_are_told_its_rules() {
+    let server = Server::start();
+    let mut ann = TextClient::named(&server, "ann");
+    ann.ask("play eights 6 mau-mau greedy", "House rules: mau-mau rules, packs 2");
+    ann.ask("rules", "Every jack is wild");
+    ann.types("look");
+    ann.plays_until("Type again");
+}
+
+#[test]
+fn the_last_card_is_called_by_a_word_also_with_a_wild_card() {
+    let server = Server::start();
+    let mut players = [server.player("ann"), server.player("bob")];
+    let (table, state, wild) = 'games: loop {
+        let table = seat(&mut players, json!({"game": "eights", "options": {"hand": 3, "last_card": 2}}));
+        let mut state = players[0].at(&table, 0);
+        while let Some(turn) = state.turn {
+            let mine = players[turn.index()].at(&table, state.seq);
+            match mine.legal.iter().find(|name| turn.index() == 0 && name.starts_with('8') && name.contains("call")) {
+                Some(name) => break 'games (table, state, name[..2].to_owned()),
+                None => state = players[turn.index()].play(&mine, &mine.legal[0]),
+            }
+        }
+    };
+    let mut ann = twin(&server, &players[0]);
+    ann.ask(&format!("table {table}"), "add last");
+    ann.ask(&format!("{wild} last"), "Which suit");
+    ann.ask("h", "last card");
+    assert_eq!(players[1].at(&table, state.seq + 1).last.unwrap().name, format!("{wild}:call:H"));
+}
+
+#[test]
+fn one_word_draws_until_a_card_fits_and_a_bots_turn_is_one_line() {
+    let server = Server::start();
+    let mut ann = TextClient::named(&server, "ann");
+    ann.types("play eights greedy");
+    let (mut longest_run, mut told_at_once) = (0, false);
+    while longest_run < 2 || !told_at_once {
+        let line = ann.plays_until_any(&["or dd to draw", "Type again"]);
+        told_at_once |= ann.seen.lines().any(|line| line.starts_with("greedy draws") && line.contains(" cards and "));
+        let seen = ann.seen.len();
+        if line.contains("Type again") {
+            ann.types("again");
+            continue;
+        }
+        let prompt = ann.ask("dd", "Your turn");
+        assert!(!prompt.contains("or dd"), "{prompt}");
+        longest_run = longest_run.max(ann.seen[seen..].matches("You draw").count());
+        ann.types("look");
+    }
+    assert!(!ann.seen.contains("greedy draws a card."), "{}", ann.seen);
+}
+
+#[test]
 fn a_rematch_is_one_word_and_the_first_move_passes_round() {
     let server = Server::start();
     let (mut clients, _) = table_of(&server, &["ann", "bob"], "ttt");

@@ -62,7 +62,7 @@ fn the_lobby_shows_rules_and_hides_private_tables() {
     let mut bob = TextClient::named(&server, "bob");
     bob.ask("tables", &format!("1. {public} Crazy Eights (family rules) with ann: 2 seats free."));
     bob.ask("join 1", "Waiting for 1 more player");
-    bob.ask("rules", "Queens skip.");
+    bob.ask("rules", "After a queen");
     assert!(!bob.seen.contains(&private));
     bob.ask("start", "Sorry");
     ann.until("bob sits down");

@@ -29,7 +29,7 @@ fn verify_names_the_first_thing_that_is_wrong() {
         ("/result/winners", json!([]), "the result is wrong"),
         ("/moves", json!(moves[..moves.len() - 1]), "not over"),
         ("/options", json!({"jokers": true}), "jokers"),
-        ("/format", json!(2), "newer"),
+        ("/format", json!(3), "newer"),
         ("/moves/0/seat", json!(9), "line 1"),
     ] {
         let mut doctored = record.clone();

@@ -95,10 +95,14 @@ impl TextClient {
 
     /// Takes the first choice that each turn offers, until a line holds `end`.
     pub fn plays_until(&mut self, end: &str) -> String {
+        self.plays_until_any(&[end])
+    }
+
+    pub fn plays_until_any(&mut self, ends: &[&str]) -> String {
         loop {
-            let line = self.until_any(&[end, "Your turn", "Which suit", "Type ready"]);
+            let line = self.until_any(&[ends, &["Your turn", "Which suit", "Type ready"]].concat());
             let choice = match line.split_once(": ").map(|(_, choice)| choice) {
-                _ if line.contains(end) => return line,
+                _ if ends.iter().any(|end| line.contains(end)) => return line,
                 _ if line.contains("Type ready") => "ready".into(),
                 _ if line.contains("Which suit") => "hearts".into(),
                 Some(choice) if choice.contains("square") => {
@@ -108,7 +112,8 @@ impl TextClient {
                 choice => {
                     let offered =
                         choice.unwrap().trim_start_matches("play ").trim_start_matches("nothing fits, so type ");
-                    offered.split([' ', ',', '.']).next().unwrap().to_owned()
+                    let call = if offered.contains("add last") { " last" } else { "" };
+                    format!("{}{call}", offered.split([' ', ',', '.', ';']).next().unwrap())
                 }
             };
             self.types(&choice);

@@ -9,7 +9,7 @@ use super::rules::{self, RuleField};
 use super::{AppContext, Screen, Transition};
 use crate::shell::{Canvas, HelpPage, Input, KeyHint};
 use crate::widgets::{FieldEdit, Form, FormEvent, FormRow, step_choice};
-use crate::words::{safe, usual_bot, yes_or_no};
+use crate::words::{rules_in_short, safe, usual_bot, value_of, yes_or_no};
 
 /// The last table of this game, if it had the same kind of opponents. Otherwise its house rules, for two.
 pub fn default_table(cx: &AppContext, game: &GameInfo, alone: bool) -> Create {
@@ -68,20 +68,29 @@ impl NewTableForm {
 
     /// As the server will read them: alone against bots there is no clock unless one is set.
     fn options_in_effect(&self) -> Options {
-        let mut options = self.game.options_for(self.seats(), &self.options);
+        let mut options = self.options.clone();
         if self.is_alone() {
             options.0.entry(CLOCK.name.into()).or_insert(Value::Integer(0));
         }
         options
     }
 
+    /// The game's description, in which what so many players need is the usual.
+    fn game_at_this_size(&self) -> GameInfo {
+        let (mut game, needed) = (self.game.clone(), self.game.options_for(self.seats(), &Options::default()));
+        game.options.iter_mut().for_each(|option| option.default = value_of(option, &needed).clone());
+        game
+    }
+
     fn rows(&self) -> Vec<FormRow<NewTableField>> {
         use NewTableField::*;
         let game = &self.game;
         let mut rows = vec![FormRow::choice(Game, "Game", safe(&game.title), "Press ? for the rules.")];
-        rows.extend(rules::rows(game, &self.options_in_effect(), Rule));
+        rows.extend(rules::rows(&self.game_at_this_size(), &self.options_in_effect(), Rule));
         if game.all_seats().count() > 1 {
-            rows.push(FormRow::choice(Seats, "Players", self.seats(), "How many play, with you."));
+            let needed = rules_in_short(&game.options_for(self.seats(), &Options::default()), game);
+            let players = format!("{}{}", self.seats(), needed.map(|it| format!(" ({it})")).unwrap_or_default());
+            rows.push(FormRow::choice(Seats, "Players", players, "How many play, with you."));
         }
         let levels = format!("A friend, or a bot. From the weakest to the strongest: {}.", safe(&game.bots.join(", ")));
         for (index, opponent) in self.opponents.iter().enumerate() {
@@ -127,7 +136,7 @@ impl NewTableForm {
             NewTableField::Rule(setting) => {
                 let shown = self.options_in_effect();
                 let mut edited = shown.clone();
-                rules::edit(&self.game, &mut edited, setting, edit);
+                rules::edit(&self.game_at_this_size(), &mut edited, setting, edit);
                 // What was only implied by the players stays so, to change when they do.
                 edited.0.retain(|name, value| self.options.0.contains_key(name) || shown.0.get(name) != Some(value));
                 self.options = edited;

@@ -37,6 +37,63 @@ async fn a_move_is_typed_or_chosen_with_the_arrows() {
 }
 
 #[tokio::test]
+async fn the_call_and_a_further_card_are_chosen_with_the_card() {
+    let (pair, wild) = ("QS:call:S QS QS:more:S QH:call:H QH QH:more:H", "8H:call:S 8H:call:D 8H:S 8H:D");
+    for (hand, legal, keys, made) in [
+        ("QS QH", pair, "qh\r", "QH:more:H"),
+        ("QS QH", pair, "qhn", "QH"),
+        ("QS QH", pair, "lqhn", "QH:call:H"),
+        ("QS QH", pair, "llqhn", "QH"),
+        ("3S 8H", wild, "l8hd", "8H:call:D"),
+        ("3S 8H", wild, "8hls", "8H:call:S"),
+    ] {
+        let mut stage = Stage::at(holding(hand, legal)).await;
+        stage.press(keys).await;
+        assert_eq!(moves(&stage), [made], "{keys:?}");
+    }
+}
+
+#[tokio::test]
+async fn one_key_draws_until_a_card_fits() {
+    let mut stage = Stage::at(holding("3S", "draw")).await;
+    stage.press("f").await;
+    stage.show(State { seq: 1, ..holding("3S 4S", "draw") }).await;
+    stage.show(State { seq: 2, ..holding("3S 4S 5C", "5C draw") }).await;
+    stage.show(State { seq: 3, ..holding("3S 4S", "draw") }).await;
+    assert_eq!(moves(&stage), ["draw", "draw"]);
+}
+
+#[tokio::test]
+async fn a_bots_turn_is_one_line_of_the_log() {
+    let mut game = Game::new("eights", &["ann", "greedy"], json!({}));
+    let mut stage = Stage::at(game.state()).await;
+    game.play_on(&mut stage, |state| state.turn != state.you).await;
+    for _ in 0..3 {
+        stage.show(game.make("draw")).await;
+    }
+    stage.shows("greedy draws 3 cards.");
+    game.play_on(&mut stage, |state| state.turn == state.you).await;
+    stage.shows(" cards and plays ");
+    assert_eq!(stage.text().matches("greedy draws").count(), 1);
+}
+
+#[tokio::test]
+async fn the_form_adds_a_second_pack_for_five_and_forgets_it_for_four() {
+    let mut stage = Stage::home().await;
+    stage.asked();
+    stage.answer("create", json!({"table": TABLE}));
+    let players = "c\t\t\t\t";
+    stage.press(&format!("{players}   ")).await;
+    stage.shows("5 (packs 2)");
+    stage.press(" \r").await;
+    let created = stage.asked().remove(0);
+    assert_eq!((&created["seats"], &created["options"]), (&json!(6), &json!({"packs": 2})));
+    stage.press(&format!("{players}\x1b[D\x1b[D\r")).await;
+    let created = stage.asked().remove(0);
+    assert_eq!((&created["seats"], created["options"].get("packs")), (&json!(4), None));
+}
+
+#[tokio::test]
 async fn nothing_is_played_by_half_a_card_or_by_pasted_text() {
     let mut stage = my_turn().await;
     stage.press("3\r\x7f\x1b[200~qh\rd\x1b[201~").await;

@@ -161,7 +161,7 @@ async fn a_deal_that_the_operator_closed_has_no_next_one() {
 async fn two_bots_of_one_name_are_told_apart_on_the_home_screen() {
     let mut stage = Stage::home().await;
     stage.answer("create", json!({"table": TABLE}));
-    stage.press("c\t\x1b[C\r").await;
+    stage.press("c\t\t\t\t\x1b[C\r").await;
     let screen = stage.text();
     assert!(screen.contains("-2."), "{screen}");
 }

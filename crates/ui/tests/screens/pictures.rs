@@ -1,8 +1,9 @@
 //! What each screen looks like.
 
 use client::Event;
+use games::GameKind;
 use games::eights::CardSet;
-use protocol::{ErrorCode, State, Status};
+use protocol::{ErrorCode, GameInfo, State, Status};
 use serde_json::{Value, json};
 
 use crate::stage::{Game, Here, Stage, TABLE, challenge, holding, typed, waiting, without_bob};
@@ -62,6 +63,30 @@ async fn crazy_eights_for_four() {
     stage.press("cthanks").await;
     stage.picture("eights");
     Stage::at(game.state_for(None)).await.picture("eights-watched");
+}
+
+fn preset_for_many(name: &str) -> Value {
+    let game = GameInfo::from(GameKind::named("eights").unwrap());
+    json!(game.options_for(8, &game.presets.iter().find(|preset| preset.name == name).unwrap().options))
+}
+
+#[tokio::test]
+async fn mau_mau_for_six() {
+    let mut game = Game::new("eights", &["ann", "bob", "cy", "di", "strong", "greedy"], preset_for_many("mau-mau"));
+    let mut stage = Stage::at(game.state()).await;
+    game.play_on(&mut stage, |state| state.seq > 12 && state.legal.len() > 1).await;
+    stage.picture("mau-mau");
+}
+
+#[tokio::test]
+async fn eight_players_and_a_hand_of_forty() {
+    let names = ["ann", "bob", "Maximiliane-von-Hohenberg", "明日香", "ed", "strong", "greedy", "expert"];
+    let hand: Vec<_> = CardSet::PACK.iter().take(20).flat_map(|card| [card.name(); 2]).collect();
+    let view = json!({"hand": hand, "top": "QC", "suit": "C", "stock": 6, "counts": [40, 1, 12, 5, 7, 3, 2, 20],
+                      "wild": "A", "effects": {"skipped": 7}});
+    let (view, legal) = (Some(games::View::Eights(typed(view))), vec!["QS".into(), "draw".into()]);
+    let state = State { view, legal, ..Game::new("eights", &names, preset_for_many("switch")).state() };
+    Stage::at(state).await.picture("eight-players");
 }
 
 #[tokio::test]

@@ -1,0 +1,96 @@
+// Large tables, the named family games, and the form that opens them.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  PHONE,
+  audit,
+  click,
+  codeOf,
+  handOf,
+  newPlayerTab,
+  press,
+  waitForSeq,
+  waitForText,
+} from "./support/browser.js";
+import { Server } from "./support/server.js";
+
+const openForm = (page, button) => click(page.getByRole("button", { name: button }).first());
+const choose = (page, name) => page.getByRole("radio", { name, exact: true }).check();
+const seqOf = async (page) => Number(await page.locator(".felt").getAttribute("data-seq"));
+const untilDue = (page) => page.locator(".hand.due, .result").first().waitFor();
+
+/** Plays the first card that fits, with every call and every card of its rank, or else draws or passes. */
+async function move(page) {
+  const [seq, playable] = [await seqOf(page), page.locator(".playable").first()];
+  if (await page.getByRole("button", { name: "Last card!" }).count()) await press(page, "Last card!");
+  await ((await playable.count()) ? click(playable, { position: { x: 12, y: 20 } }) : click(page.locator(".draw")));
+  if (await page.locator(".picker").count()) await click(page.locator(".picker button").first());
+  await page.locator(`.felt:not([data-seq="${seq}"])`).waitFor();
+}
+
+for (const rules of ["Mau-mau", "Switch"]) {
+  test(`a phone plays ${rules} for six, with two packs that it did not have to ask for`, async (t) => {
+    const server = await Server.start(t);
+    const page = await newPlayerTab(t, server.url, "bea", PHONE);
+    await openForm(page, "Play the computer");
+    assert(await page.getByRole("radio", { name: "Strong" }).isChecked());
+    for (const name of [rules, "6", "Greedy"]) await choose(page, name);
+    await audit(page);
+    await press(page, "Play");
+    await waitForSeq(page, 0);
+    await audit(page);
+    for (await untilDue(page); !(await page.locator(".result").count()); await untilDue(page)) await move(page);
+
+    const { record } = await (await server.player("ann")).ask("record", { table: codeOf(page) });
+    assert.deepEqual([record.format, record.options.packs, record.players.length], [2, 2, 6]);
+    assert.equal(await page.getByText("for not calling").count(), 0);
+    assert.equal(await page.getByText(/greedy(-\d)? draws a card\.$/).count(), 0);
+  });
+}
+
+test("one tap draws until a card fits", async (t) => {
+  const server = await Server.start(t);
+  const page = await newPlayerTab(t, server.url, "bea", PHONE);
+  const button = page.getByRole("button", { name: "Draw until one fits" });
+  await openForm(page, "Play the computer");
+  await choose(page, "Greedy");
+  await press(page, "Play");
+  for (let drawn = 0; drawn < 2;) {
+    await untilDue(page);
+    if (await page.locator(".result").count()) {
+      await press(page, "Rematch");
+      await page.locator(".result").waitFor({ state: "detached" });
+    } else if (await button.count()) {
+      const held = (await handOf(page)).length;
+      await click(button);
+      await button.waitFor({ state: "detached" });
+      drawn = (await handOf(page)).length - held;
+    } else await move(page);
+  }
+});
+
+test("a clock is remembered in view, and only for its kind of opponents; a table can be casual", async (t) => {
+  const server = await Server.start(t);
+  const page = await newPlayerTab(t, server.url, "bea", PHONE);
+  const clock = page.getByLabel("Seconds a turn");
+  await openForm(page, "Play the computer");
+  await clock.fill("5");
+  await press(page, "Play");
+  await waitForText(page, "5 seconds a turn");
+
+  await page.goto(server.url);
+  await openForm(page, "Play the computer");
+  assert.deepEqual([await clock.isVisible(), await clock.inputValue()], [true, "5"]);
+  await page.keyboard.press("Escape");
+  await openForm(page, "Play with friends");
+  assert.equal(await clock.inputValue(), "");
+  await page.getByRole("checkbox", { name: /^Rated/ }).uncheck();
+  await press(page, "Open the table");
+  await page.getByLabel("Invitation link").waitFor();
+
+  const ann = await server.player("ann");
+  await ann.ask("join", { table: codeOf(page) });
+  const { options, rated } = await ann.at(codeOf(page), 0);
+  assert.deepEqual({ options, rated }, { options: {}, rated: false });
+});
