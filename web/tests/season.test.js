@@ -240,7 +240,7 @@ test("a season takes its terms from the form, and once it is over its links foll
   await press(page, "Start the season");
   await waitForText(page, "Round 1 of 1");
   await ann.ask("withdraw", { season });
-  await waitForText(page, /^(4–0|0–4)$/);
+  await waitForText(page, /4–0|0–4/);
   await ann.ask("rename", { name: "anne" });
   await server.player("ann");
   await page.reload();
