@@ -64,6 +64,9 @@ impl ProcessPool<'_> {
     /// A full pool gives up a set of a bot that has two, or else this one: the line-ups take turns, so the bot that has
     /// just played is the last to be needed again.
     pub async fn put_back(&self, set: ProcessSet) {
+        if !self.can_play(&[set.owner.entrant]) {
+            return;
+        }
         let surplus = {
             let mut idle = self.idle.lock();
             idle.push(set);

@@ -20,6 +20,10 @@ use crate::{CancellationToken, Error, Tournament, TournamentProgress, Tournament
 
 /// Finished batches that may wait to be counted before the workers do.
 const BACKLOG: usize = 256;
+/// The deals of a batch in a long tournament. A bot that stays in the CPU's caches for a few games takes less time.
+const SHORT_BATCH: u64 = 5;
+/// A tournament is long if each line-up has so many deals.
+const MANY_DEALS: u64 = 100;
 /// The deals of a batch when there are too many bots to keep running, so that starting one is worth it.
 const LONG_BATCH: u64 = 25;
 
@@ -59,6 +63,8 @@ impl Tournament {
         }
         if !pool.holds_all() {
             schedule.deals_at_once = LONG_BATCH;
+        } else if schedule.lineups() > 1 && schedule.deals() >= MANY_DEALS * schedule.lineups() {
+            schedule.deals_at_once = SHORT_BATCH;
         }
         Ok(schedule)
     }

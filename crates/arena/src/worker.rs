@@ -52,17 +52,15 @@ impl<'a> DealWorker<'a> {
         DealWorker { tournament, pool, options: Arc::new(tournament.options.clone()) }
     }
 
-    /// Empty if one of its entrants has been dropped.
+    /// It stops short once one of its entrants has been dropped.
     pub async fn play(&self, batch: Batch<'_>) -> Result<Vec<DealResult>, Error> {
         let (lineup, mut played) = (batch.entrants, Vec::new());
-        if self.pool.can_play(lineup) {
-            let mut sets: Vec<_> = lineup.iter().map(|&entrant| self.pool.take(entrant, lineup[0])).collect();
-            for deal in batch.deals {
-                played.push(self.play_deal(deal, lineup, &mut sets).await?);
-            }
-            for set in sets.into_iter().flatten() {
-                self.pool.put_back(set).await;
-            }
+        let mut sets: Vec<_> = lineup.iter().map(|&entrant| self.pool.take(entrant, lineup[0])).collect();
+        for deal in batch.deals.take_while(|_| self.pool.can_play(lineup)) {
+            played.push(self.play_deal(deal, lineup, &mut sets).await?);
+        }
+        for set in sets.into_iter().flatten() {
+            self.pool.put_back(set).await;
         }
         Ok(played)
     }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::words::{DROPPED, PLACES};
-use super::{Standing, TournamentReport};
+use super::{Failure, Standing, TournamentReport};
 use crate::conduct::FaultSummary;
 
 const HEAD: &str = r#"<!doctype html>
@@ -35,21 +35,20 @@ impl TournamentReport {
 
     fn write_standings(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, r#"<h2>Scores</h2><div class="wide"><table class="standings"><thead>{COLUMNS}<tbody>"#)?;
-        let ranked = self.ranked();
         // The worst place of any player so far. Where the next one's best is below it, the table really divides.
         let mut lowest = 0;
-        for (row, (_, player)) in ranked.iter().enumerate() {
+        for (row, (entrant, player)) in self.ranked().into_iter().enumerate() {
             let divides = row > 0 && lowest <= row;
             lowest = lowest.max(player.places.map_or(usize::MAX, |[_, worst]| worst));
             write!(f, "<tr{}>", if divides { r#" class="apart""# } else { "" })?;
-            self.write_standing(f, player)?;
+            self.write_standing(f, entrant, player)?;
         }
         let even = 100.0 / self.seats as f64;
         let scale = format!("A score is a share of the games; the dotted line is an equal share, {even:.0}%.");
         writeln!(f, r#"</table></div><p class="aside">{scale} {PLACES} So are all on either side of a heavy line.</p>"#)
     }
 
-    fn write_standing(&self, f: &mut Formatter, player: &Standing) -> fmt::Result {
+    fn write_standing(&self, f: &mut Formatter, entrant: usize, player: &Standing) -> fmt::Result {
         let Standing { games, forfeits, ms_per_move, .. } = player;
         let name = format!(r#"<th scope="row" class="name">{}"#, escape(&player.name));
         match player.rank.filter(|_| player.has_score()) {
@@ -63,9 +62,9 @@ impl TournamentReport {
             }
             None => write!(f, r#"<td>–{name}<td colspan="4" class="status">{}"#, player.status())?,
         }
-        match self.failures().position(|(_, _, faults)| std::ptr::eq(faults, &player.faults[..])) {
-            Some(failure) => write!(f, r##"<td>{games}<td><a href="#failure-{failure}">{forfeits}</a>"##)?,
-            None => write!(f, "<td>{games}<td>{forfeits}")?,
+        match forfeits {
+            0 => write!(f, "<td>{games}<td>0")?,
+            _ => write!(f, r##"<td>{games}<td><a href="#failure-{entrant}">{forfeits}</a>"##)?,
         }
         writeln!(f, "<td>{ms_per_move:.2}")
     }
@@ -93,12 +92,12 @@ impl TournamentReport {
     }
 
     fn write_failures(&self, f: &mut Formatter) -> fmt::Result {
-        for (index, (name, dropped, faults)) in self.failures().enumerate() {
+        for (index, Failure { entrant, name, dropped, faults }) in self.failures().enumerate() {
             if index == 0 {
                 writeln!(f, "<h2>Bots that failed</h2>")?;
             }
             let fate = if dropped { DROPPED } else { "played on" };
-            write!(f, r#"<section id="failure-{index}"><h3><bdi>{}</bdi> <small>{fate}</small></h3>"#, escape(name))?;
+            write!(f, r#"<section id="failure-{entrant}"><h3><bdi>{}</bdi> <small>{fate}</small></h3>"#, escape(name))?;
             faults.iter().try_for_each(|summary| write_fault(f, summary))?;
             writeln!(f, "</section>")?;
         }

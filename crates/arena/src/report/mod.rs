@@ -112,12 +112,21 @@ impl TournamentReport {
         self.ranked().into_iter().filter(|(_, player)| player.has_score()).collect()
     }
 
-    /// Everyone who forfeited a game: the name, whether they were dropped, and the faults.
-    fn failures(&self) -> impl Iterator<Item = (&SmolStr, bool, &[FaultSummary])> {
-        let players = self.players.iter().map(|player| (&player.name, player.dropped, &player.faults[..]));
-        let opponent = self.against.iter().map(|opponent| (&opponent.name, false, &opponent.faults[..]));
-        players.chain(opponent).filter(|(.., faults)| !faults.is_empty())
+    /// Everyone who forfeited a game.
+    fn failures(&self) -> impl Iterator<Item = Failure<'_>> {
+        let players = self.players.iter().map(|player| (&player.name, player.dropped, &player.faults));
+        let opponent = self.against.iter().map(|opponent| (&opponent.name, false, &opponent.faults));
+        let all = players.chain(opponent).enumerate();
+        all.map(|(entrant, (name, dropped, faults))| Failure { entrant, name, dropped, faults })
+            .filter(|failure| !failure.faults.is_empty())
     }
+}
+
+struct Failure<'a> {
+    entrant: usize,
+    name: &'a str,
+    dropped: bool,
+    faults: &'a [FaultSummary],
 }
 
 impl Standing {
