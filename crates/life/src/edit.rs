@@ -1,5 +1,5 @@
-//! New patterns from old. An edit keeps the name, the comments and the generation, and fails if it would put a live cell
-//! outside a bounded world.
+//! New patterns from old. An edit keeps the name, the comments and the generation, and fails if it would put a live
+//! cell outside a bounded world.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
@@ -30,7 +30,8 @@ impl Pattern {
         self.with_tree(self.rebuilt(|store, root| store.crop(root, area, Side::Outside)))
     }
 
-    /// The pattern with the live cells of `other` too. Fails if both have more [`blocks`](Self::blocks) than a file may.
+    /// The pattern with the live cells of `other` too. Fails if both have more [`blocks`](Self::blocks) than a file
+    /// may.
     pub fn overlaid(&self, other: &Self) -> Result<Self, Error> {
         LeafLimit::default().check(self.blocks().min(other.blocks()))?;
         self.edited(self.merged(&other.tree, Leaf::union))

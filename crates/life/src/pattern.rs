@@ -134,8 +134,8 @@ impl Pattern {
         self.tree.bytes() + self.metadata.comments.len() + names.sum::<usize>()
     }
 
-    /// The occupied blocks of 32x32 cells, equal ones counted each time. Moving the pattern, or writing it in any format
-    /// but macrocell, takes time and memory in proportion.
+    /// The occupied blocks of 32x32 cells, equal ones counted each time. Moving the pattern, or writing it in any
+    /// format but macrocell, takes time and memory in proportion.
     pub fn blocks(&self) -> u64 {
         self.tree.leaf_count()
     }

@@ -5,7 +5,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use crate::Symmetry;
 use crate::geometry::Cell;
 
-/// The live cells of a 3x3 square, as three octal digits for its rows from the top. The high bit of a digit is the west.
+/// The live cells of a 3x3 square, as three octal digits for its rows from the top. The high bit of a digit is the
+/// west.
 pub(crate) type Cells3x3 = usize;
 
 /// The middle cell of a [`Cells3x3`].

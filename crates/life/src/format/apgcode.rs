@@ -1,7 +1,8 @@
 //! Catagolue's names for objects, such as `xq4_153`: a kind and a number, then the cells in extended Wechsler format.
 //!
-//! That format cuts a pattern into strips of five rows, which `z` parts. A column of a strip is a digit in base 32, with
-//! the top cell as its lowest bit. `w` is two empty columns, `x` three, and `y` with a digit in base 36 from 4 to 39.
+//! That format cuts a pattern into strips of five rows, which `z` parts. A column of a strip is a digit in base 32,
+//! with the top cell as its lowest bit. `w` is two empty columns, `x` three, and `y` with a digit in base 36 from 4 to
+//! 39.
 
 use super::parsed::{Header, ParsedFile, Placement, ReadOptions};
 use super::text::lines;

@@ -1,9 +1,9 @@
 //! Shows what becomes of a pattern whose core repeats, while spaceships fly away from it.
 //!
 //! Two generations are compared, so far apart that the core and every spaceship are in the same phase in both. A
-//! spaceship in a gun's stream has then taken the place of another, so the stream seems to stand still, with new ones at
-//! its front. Any other spaceship has left an empty place behind. If all else is the same in both generations, and none
-//! of the spaceships that have moved or are new can ever meet anything, the same will happen again and again.
+//! spaceship in a gun's stream has then taken the place of another, so the stream seems to stand still, with new ones
+//! at its front. Any other spaceship has left an empty place behind. If all else is the same in both generations, and
+//! none of the spaceships that have moved or are new can ever meet anything, the same will happen again and again.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,8 +1,9 @@
 //! Finds out what a pattern is, by running it. Nothing is told that has not been shown.
 //!
 //! [`search`] runs the pattern until it repeats, as a whole or near where it began. In the second case [`escape`] shows
-//! that all else is spaceships that will never meet anything. That leaves a few [`Part`]s that each repeat by themselves.
-//! [`lifespan`] finds since when the pattern has been just those, and [`census`] takes them apart into objects.
+//! that all else is spaceships that will never meet anything. That leaves a few [`Part`]s that each repeat by
+//! themselves. [`lifespan`] finds since when the pattern has been just those, and [`census`] takes them apart into
+//! objects.
 
 mod budget;
 mod census;

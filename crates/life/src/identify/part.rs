@@ -1,7 +1,6 @@
 //! Cells that are known to repeat by themselves.
 
 use super::{Limit, budget::Budget};
-
 use crate::geometry::Cell;
 use crate::{BigUint, Pattern};
 

@@ -18,7 +18,8 @@ const MAX_FAR_CELLS: u32 = 1 << 18;
 const MAX_SHIP_SIDE: i64 = 1024;
 const MAX_SHIP_PERIOD: u64 = 1024;
 
-/// Two rectangles round the start. They grow with the root of the generation, so every spaceship leaves them in the end.
+/// Two rectangles round the start. They grow with the root of the generation, so every spaceship leaves them in the
+/// end.
 pub(super) struct Windows {
     /// Spaceships are looked for outside this one.
     inner: Rect,

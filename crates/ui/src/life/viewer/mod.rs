@@ -192,7 +192,7 @@ impl Viewer {
         }
         let remedy = if self.store.is_some() { "s saves" } else { "c copies" };
         self.tell(Err(format!("Your edits are not saved: {remedy} them, q leaves anyway.")));
-        (self.is_warned_of_loss, self.prompt, self.dialog) = (true, None, None);
+        (self.is_warned_of_loss, self.prompt, self.dialog, self.pasted) = (true, None, None, String::new());
         InputOutcome::Used
     }
 }
