@@ -162,7 +162,7 @@ fn buffered(out: impl Write, content: impl FnOnce(&mut dyn Write) -> io::Result<
 }
 
 /// The old file stays whole until the new one is.
-fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let old = path.metadata().ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return buffered(File::create(path)?, content);

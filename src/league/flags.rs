@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use league::read::{ColumnChoices, DateOrder, RowFilter};
 use league::settings::{
-    Day, Format, HomeUnavailability, Preset, Scoreline, Seconds, Settings, SharedGround, TeamPoints, TimeOfDay,
+    Day, Format, HomeUnavailability, KickoffTimes, Preset, Scoreline, Seconds, Settings, TeamGroup, TeamPoints,
     WithdrawnTeam, Zone,
 };
 use league::{DateRange, Number, OvertimePoints, Points, RankBy, Rename, TiebreakChoice};
@@ -50,6 +50,9 @@ pub struct CommonFlags {
     /// The sheet of a workbook to read, if several would do
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// The column that names the divisions [default: the one headed Division]
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
 }
 
 impl CommonFlags {
@@ -58,6 +61,7 @@ impl CommonFlags {
         settings.name = self.name.clone();
         settings.season = self.season.clone();
         settings.sheet = self.sheet.clone();
+        settings.by = self.by.clone();
         settings
     }
 }
@@ -86,11 +90,14 @@ pub struct ScheduleFlags {
     /// Allow three home or away matches in a row, if the constraints cannot be met otherwise
     #[arg(long)]
     allow_runs: bool,
+    /// End with a knock-out for the best N of each division
+    #[arg(long, value_name = "N")]
+    playoffs: Option<u32>,
 }
 
 impl ScheduleFlags {
     pub fn set(self, settings: &mut Settings) {
-        set!(self => settings: column legs seed optimize steps);
+        set!(self => settings: column legs seed optimize steps playoffs);
         settings.mirrored = self.mirrored.then_some(true);
         settings.allow_runs = self.allow_runs.then_some(true);
     }
@@ -102,8 +109,8 @@ pub struct DateFlags {
     /// The day of the first round, or the first that a repair may use, as in 2027-04-03
     #[arg(long, value_name = "DATE")]
     start: Option<Day>,
-    /// The days from one round to the next [default: 7]
-    #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..=366))]
+    /// The days from one round to the next; 0 puts all rounds on one day [default: 7]
+    #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(..=366))]
     every: Option<u32>,
 }
 
@@ -121,51 +128,60 @@ pub struct AvailabilityFlags {
     skip: Option<Vec<DateRange>>,
     /// Two teams that are never both at home; may be repeated
     #[arg(long, value_name = "TEAM,TEAM", allow_hyphen_values = true)]
-    share_ground: Vec<SharedGround>,
+    share_ground: Vec<TeamGroup>,
     /// Rounds or days on which a team cannot be at home, as in "Otters=3,2027-05-01"; may be repeated
     #[arg(long, value_name = "TEAM=WHEN", allow_hyphen_values = true)]
     not_home: Vec<HomeUnavailability>,
+    /// A pitch that all teams share; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = "Pitches", allow_hyphen_values = true)]
+    pitch: Vec<String>,
+    /// The least time from the end of a team's match to its next
+    #[arg(long, value_name = "MINUTES", help_heading = "Pitches")]
+    rest: Option<u16>,
+    /// Teams that never play at the same time, such as one coach's; may be repeated
+    #[arg(long, value_name = "TEAM,TEAM", help_heading = "Pitches", allow_hyphen_values = true)]
+    not_together: Vec<TeamGroup>,
 }
 
 impl AvailabilityFlags {
     pub fn set(self, settings: &mut Settings) {
-        set!(self => settings: skip share_ground not_home);
+        set!(self => settings: skip share_ground not_home pitch rest not_together);
     }
 }
 
 #[derive(Args)]
-pub struct DurationFlag {
-    /// How long a match lasts [default: 120]
-    #[arg(long, value_name = "MINUTES", help_heading = "Dates")]
+#[command(next_help_heading = "Dates")]
+pub struct TimeFlags {
+    /// The kick-off, as in 15:00, or several to share out, as in 09:00,10:00 or 09:00..12:30/30
+    #[arg(long)]
+    time: Vec<KickoffTimes>,
+    /// How long a match lasts [default: 120, or the gap between the kick-offs if that is less]
+    #[arg(long, value_name = "MINUTES")]
     duration: Option<NonZeroU16>,
 }
 
-impl DurationFlag {
+impl TimeFlags {
     pub fn set(self, settings: &mut Settings) {
         set!(self => settings: duration);
+        let times: Vec<_> = self.time.into_iter().flat_map(|times| times.0).collect();
+        settings.set_times((!times.is_empty()).then_some(KickoffTimes(times)));
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Dates")]
 pub struct CalendarFlags {
-    /// The kick-off, as in 15:00, for matches that have no time of their own
-    #[arg(long)]
-    time: Option<TimeOfDay>,
+    #[command(flatten)]
+    times: TimeFlags,
     /// The time zone of the kick-offs in a calendar, as in Europe/London
     #[arg(long)]
     zone: Option<Zone>,
-    #[command(flatten)]
-    duration: DurationFlag,
-    /// Write only this team's matches
-    #[arg(long, help_heading = None)]
-    team: Option<String>,
 }
 
 impl CalendarFlags {
     pub fn set(self, settings: &mut Settings) {
-        set!(self => settings: time zone team);
-        self.duration.set(settings);
+        set!(self => settings: zone);
+        self.times.set(settings);
     }
 }
 

@@ -4,6 +4,7 @@ mod args;
 mod files;
 mod flags;
 mod progress;
+mod site;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use league::jiff::Timestamp;
 use league::settings::{Format, Preset, Settings};
 use league::{Quality, Season, read, write};
 
-use self::args::{CheckArgs, FixturesArgs, RepairArgs, ScheduleArgs, StandingsArgs};
+use self::args::{CheckArgs, FixturesArgs, RepairArgs, ScheduleArgs, SiteArgs, StandingsArgs};
 use self::files::{Input, Output, report};
 
 #[derive(Subcommand)]
@@ -34,6 +35,9 @@ pub enum Command {
     /// Give postponed matches new dates, and take in or replace a team, without moving any other match
     #[command(after_help = "Example:\n  parlor league repair season.csv --add Minnows --output season-2.csv")]
     Repair(Box<RepairArgs>),
+    /// Make a site for players and parents: the tables, the matches, and a page and a calendar for each team
+    #[command(after_help = "Example:\n  parlor league site season.csv --zone Europe/London --output site")]
+    Site(Box<SiteArgs>),
     /// Write a commented league.toml, in which every option can stand
     Init {
         /// Where to write it; - for standard output
@@ -52,12 +56,14 @@ pub fn run(command: Command) -> anyhow::Result<()> {
         Command::Fixtures(args) => fixtures(*args),
         Command::Check(args) => check(*args),
         Command::Repair(args) => repair(*args),
+        Command::Site(args) => site(*args),
         Command::Init { file, rules } => files::create_settings(&file, &rules.template()),
     }
 }
 
 fn schedule(args: ScheduleArgs) -> anyhow::Result<()> {
     let mut flags = args.common.settings();
+    flags.team = args.team;
     args.schedule.set(&mut flags);
     args.dates.set(&mut flags);
     args.availability.set(&mut flags);
@@ -103,7 +109,10 @@ fn standings(args: StandingsArgs) -> anyhow::Result<()> {
     input.warn(&sheet.warnings);
     let table = sheet.season.standings(&rules).map_err(|error| input.error(error))?;
     match output.format {
-        Format::Table => output.write(|out| write::standings_text(out, &table)),
+        Format::Table => output.write(|out| {
+            write::standings_text(&mut *out, &table)?;
+            write::bracket_text(out, &sheet.season)
+        }),
         Format::Csv => output.write(|out| write::standings_csv(out, &table)),
         Format::Json => output.write(|out| write::standings_json(out, &table)),
         Format::Html => {
@@ -119,6 +128,7 @@ fn standings(args: StandingsArgs) -> anyhow::Result<()> {
 
 impl FixturesArgs {
     fn open(self, mut flags: Settings) -> anyhow::Result<(Input, Settings, Output)> {
+        flags.team = self.team;
         self.calendar.set(&mut flags);
         let rules = self.table.set(&mut flags);
         let (input, settings) = Input::open(&self.file, &self.common, &rules, flags)?;
@@ -138,15 +148,18 @@ fn read_fixtures(input: &Input, settings: &Settings, options: &read::Options) ->
 
 fn fixtures(args: FixturesArgs) -> anyhow::Result<()> {
     let flags = args.common.settings();
-    let (input, settings, output) = args.open(flags)?;
+    let (input, mut settings, output) = args.open(flags)?;
     let (season, _) = read_fixtures(&input, &settings, &settings.read_options())?;
+    if output.format == Format::Ics {
+        settings.infer_duration(&season);
+    }
     let season = filter_by_team(season, &settings, output.format).map_err(|error| input.error(error))?;
     write_season(&output, &season, None, &settings, &input)
 }
 
 fn check(args: CheckArgs) -> anyhow::Result<()> {
     let mut flags = args.common.settings();
-    args.duration.set(&mut flags);
+    args.times.set(&mut flags);
     args.availability.set(&mut flags);
     let rules = args.table.set(&mut flags);
     let (input, mut settings) = Input::open(&args.file, &args.common, &rules, flags)?;
@@ -204,6 +217,19 @@ fn repair(args: RepairArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn site(args: SiteArgs) -> anyhow::Result<()> {
+    let mut flags = args.common.settings();
+    flags.url = args.url;
+    args.calendar.set(&mut flags);
+    let rules = args.table.set(&mut flags);
+    let (input, settings) = Input::open(&args.file, &args.common, &rules, flags)?;
+    let (season, _) = read_fixtures(&input, &settings, &settings.read_options())?;
+    let (site, warnings) =
+        settings.site(&season, stated_time().unwrap_or_else(Timestamp::now)).map_err(|error| input.error(error))?;
+    input.warn(&warnings);
+    site::write(&site, &args.common.output.unwrap_or_default(), args.common.force)
+}
+
 /// Only the chosen team's matches, except for the page, whose table needs them all.
 fn filter_by_team(season: Season, settings: &Settings, format: Format) -> Result<Season, league::Error> {
     match &settings.team {
@@ -241,25 +267,23 @@ fn write_season(
 
 /// A calendar that differs from the one before it must have a higher `SEQUENCE`, which counts seconds.
 fn write_calendar(output: &Output, season: &Season, settings: &Settings, input: &Input) -> anyhow::Result<()> {
-    const SECOND: Duration = Duration::from_secs(1);
-    let stated =
-        std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|text| Timestamp::from_second(text.parse().ok()?).ok());
-    let (now, old) = (stated.unwrap_or_else(Timestamp::now), output.existing().unwrap_or_default());
-    let mut calendar = settings.calendar(now);
+    let (calendar, old) =
+        (settings.calendar(stated_time().unwrap_or_else(Timestamp::now)), output.existing().unwrap_or_default());
     input.warn(&calendar.warnings(season).map_err(|error| input.error(error))?);
-    let Some(revised) = write::Calendar::revision_of(&old) else {
-        output.write(|out| write::calendar(out, season, &calendar))?;
-        // With no file to go by, only the clock can put the next calendar above this one.
-        if stated.is_none() {
-            std::thread::sleep(SECOND - Duration::from_nanos(now.subsec_nanosecond().unsigned_abs().into()));
-        }
-        return Ok(());
-    };
-    let mut with_old_sequence = Vec::new();
-    calendar.revised = revised;
-    write::calendar(&mut with_old_sequence, season, &calendar)?;
-    if with_old_sequence != old {
-        calendar.revised = now.max(revised + SECOND);
+    if write::Calendar::revision_of(&old).is_some() {
+        return output.write(|out| out.write_all(&calendar.replacing(&old, season)?));
     }
-    output.write(|out| write::calendar(out, season, &calendar))
+    output.write(|out| write::calendar(out, season, &calendar))?;
+    if stated_time().is_none() {
+        // With no file to go by, only the clock can put the next calendar above this one.
+        std::thread::sleep(
+            Duration::from_secs(1) - Duration::from_nanos(calendar.revised.subsec_nanosecond().unsigned_abs().into()),
+        );
+    }
+    Ok(())
+}
+
+/// The time that stands in for the clock's, for output that is the same on every run.
+fn stated_time() -> Option<Timestamp> {
+    Timestamp::from_second(std::env::var("SOURCE_DATE_EPOCH").ok()?.parse().ok()?).ok()
 }

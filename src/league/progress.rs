@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use league::{Schedule, ScheduleOptions, SearchEffort, Teams};
+use league::{Schedule, ScheduleOptions, ScheduleProgress, SearchEffort, Teams};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
@@ -14,31 +14,40 @@ use signal_hook::flag;
 /// schedule so far; at any other time Ctrl-C ends the program.
 pub fn schedule(plan: &ScheduleOptions, teams: &Teams, limit: Option<Duration>) -> anyhow::Result<Schedule> {
     let (bar, started) = (ProgressBar::no_length(), Instant::now());
-    if !plan.wishes.is_empty() {
-        bar.set_style(ProgressStyle::with_template("{spinner} Meeting the constraints {elapsed}")?);
-        bar.enable_steady_tick(Duration::from_millis(200));
-    }
-    let SearchEffort::Steps(steps) = plan.search else {
-        let schedule = plan.schedule(teams);
-        bar.finish_and_clear();
-        return Ok(schedule?);
+    bar.set_style(ProgressStyle::with_template("{msg} {wide_bar} {elapsed:>3}")?);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    let show = |message: String, done: u64, all: u64| {
+        bar.set_message(message);
+        bar.set_length(all);
+        bar.set_position(done);
     };
-
     let interrupt_ends_program = Arc::new(AtomicBool::new(true));
-    flag::register_conditional_default(SIGINT, Arc::clone(&interrupt_ends_program))?;
-    flag::register(SIGINT, Arc::clone(&interrupt_ends_program))?;
-    let mut style = Some(ProgressStyle::with_template("Searching {wide_bar} {elapsed:>3}  {msg}")?);
-    let schedule = plan.schedule_watched(teams, |progress| {
-        if let Some(style) = style.take() {
-            bar.set_style(style);
-            bar.set_length(limit.map_or(steps, |limit| limit.as_millis() as u64));
-            interrupt_ends_program.store(false, Ordering::Relaxed);
-        }
-        bar.set_position(limit.map_or(progress.steps, |_| started.elapsed().as_millis() as u64));
-        bar.set_message(format!("carry-over {}", progress.carry_over));
-        let interrupted = interrupt_ends_program.load(Ordering::Relaxed);
-        let is_over = interrupted || limit.is_some_and(|limit| started.elapsed() >= limit);
-        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    let steps = if let SearchEffort::Steps(steps) = plan.search { Some(steps) } else { None };
+    if steps.is_some() {
+        flag::register_conditional_default(SIGINT, Arc::clone(&interrupt_ends_program))?;
+        flag::register(SIGINT, Arc::clone(&interrupt_ends_program))?;
+    }
+    let mut is_searching = false;
+    let schedule = plan.schedule_with_progress(teams, |progress| {
+        let (message, done, all) = match (progress, steps) {
+            (ScheduleProgress::Searching(search), Some(steps)) => {
+                if !std::mem::replace(&mut is_searching, true) {
+                    interrupt_ends_program.store(false, Ordering::Relaxed);
+                }
+                let millis = limit.map(|limit| [started.elapsed(), limit].map(|time| time.as_millis() as u64));
+                let [done, all] = millis.unwrap_or([search.steps, steps]);
+                show(format!("Searching: carry-over {}", search.carry_over), done, all);
+                let is_over = interrupt_ends_program.load(Ordering::Relaxed) || limit.is_some() && done >= all;
+                return if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+            }
+            (ScheduleProgress::Drawing(done, all), _) => ("Drawing", done, all),
+            (ScheduleProgress::Placing(done, all), _) => ("Finding times and pitches", done, all),
+            (ScheduleProgress::Balancing(done, all), _) => ("Sharing out the times", done, all),
+            _ => return ControlFlow::Continue(()),
+        };
+        interrupt_ends_program.store(true, Ordering::Relaxed);
+        show(message.to_owned(), done as u64, all as u64);
+        ControlFlow::Continue(())
     });
     bar.finish_and_clear();
     interrupt_ends_program.store(true, Ordering::Relaxed);

@@ -101,9 +101,7 @@ fn a_season_goes_from_names_to_a_table_a_calendar_and_a_page() {
     folder.run("fixtures|season.csv|--name|Riverside & Co|-o|league.html");
     let page = folder.read("league.html");
     assert!(
-        ["<h1>Riverside &amp; Co</h1>", "<polyline", "Wed 2027-06-30 18:30", "1–0"]
-            .iter()
-            .all(|part| page.contains(part))
+        ["<h1>Riverside &amp; Co</h1>", "<polyline", "Wed 30 Jun 2027", "1–0"].iter().all(|part| page.contains(part))
     );
 }
 
@@ -181,14 +179,14 @@ fn a_refusal_names_the_file_the_line_and_the_cause() {
     let folder = Folder::with(&[
         ("ok.csv", RESULTS),
         ("bad.csv", &RESULTS.replace("1-1", "1-Jan")),
-        ("new.toml", "version = 2"),
+        ("new.toml", "version = 3"),
     ]);
     let message = folder.refusal("standings|bad.csv");
     assert!(
         message.starts_with("parlor: bad.csv: line 3: Voles against Otters: the score \"1-Jan\" looks like a date")
     );
     assert!(folder.refusal("standings|ok.csv|--withdraw|Oters").contains("did you mean \"Otters\"?"));
-    assert!(folder.refusal("standings|ok.csv|--config|new.toml").contains("new.toml: the file is of version 2"));
+    assert!(folder.refusal("standings|ok.csv|--config|new.toml").contains("new.toml: the file is of version 3"));
     assert!(folder.refusal("standings|none.csv").contains("none.csv: cannot be read"));
     assert!(folder.refusal("fixtures|ok.csv|--format|ics").contains("no match has a date"));
     assert!(folder.refusal("schedule|ok.csv|--format|ics").contains("--start"));

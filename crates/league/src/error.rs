@@ -44,6 +44,9 @@ pub enum Error {
         /// What is wrong, and what to do.
         problem: String,
     },
+    /// The caller stopped the work before there was a schedule.
+    #[error("the schedule was stopped before it was finished")]
+    Stopped,
     /// A value is malformed or out of range. The text says which, and what is allowed.
     #[error("{0}")]
     Invalid(String),

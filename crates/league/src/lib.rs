@@ -2,12 +2,16 @@
 #![warn(missing_docs)]
 
 mod changes;
+mod divisions;
 mod error;
 mod meetings;
 mod number;
 mod outcome;
+mod playoffs;
+mod progress;
 #[cfg(feature = "files")]
 pub mod read;
+mod rng;
 mod schedule;
 mod season;
 #[cfg(feature = "files")]
@@ -15,6 +19,8 @@ pub mod settings;
 mod spelling;
 mod standings;
 mod teams;
+mod timetable;
+mod words;
 pub mod write;
 
 pub use changes::{Availability, FixtureClash, RepairOptions};
@@ -23,6 +29,7 @@ pub use error::Error;
 pub use jiff;
 pub use number::Number;
 pub use outcome::{CallOff, Outcome, Side};
+pub use progress::ScheduleProgress;
 pub use schedule::{
     Constraint, ConstraintConflict, DateRange, Quality, QualityBounds, RoundDates, Schedule, ScheduleOptions,
     SearchEffort, SearchProgress,
@@ -33,6 +40,7 @@ pub use standings::{
     TiebreakChoice, Withdrawal,
 };
 pub use teams::{Rename, Teams};
+pub use timetable::TimetableOptions;
 
 // Former names. A type alias would not let a program import an enum's variants.
 #[deprecated = "renamed: see the type that this stands for"]

@@ -10,6 +10,7 @@ use crate::{CallOff, Season};
 /// How many of a pair's later rows are searched for a replay.
 const REPLAY_WINDOW: usize = 200;
 
+/// Play-offs are not counted.
 pub(crate) struct MeetingCounts {
     teams: usize,
     /// By `home * teams + away`.
@@ -19,7 +20,7 @@ pub(crate) struct MeetingCounts {
 impl MeetingCounts {
     pub fn new<'a>(teams: usize, matches: impl IntoIterator<Item = &'a MatchRecord>) -> Self {
         let mut hosted = vec![0_u16; teams * teams];
-        for MatchRecord { teams: [home, away], .. } in matches {
+        for MatchRecord { teams: [home, away], .. } in matches.into_iter().filter(|entry| entry.playoff.is_none()) {
             let count = &mut hosted[*home as usize * teams + *away as usize];
             *count = count.saturating_add(1);
         }
@@ -58,16 +59,17 @@ impl Season {
     /// pair would otherwise have.
     pub(crate) fn replayed(&self) -> HashSet<usize> {
         let is_postponed = |entry: &MatchRecord| entry.called_off == Some(CallOff::Postponed);
+        let fixture = |entry: &MatchRecord| (entry.pair(), entry.playoff.is_some());
         let postponed = self.entries.iter().filter(|entry| is_postponed(entry));
-        let mut rows_by_pair: HashMap<_, Vec<usize>> = postponed.map(|entry| (entry.pair(), Vec::new())).collect();
+        let mut rows_by_pair: HashMap<_, Vec<usize>> = postponed.map(|entry| (fixture(entry), Vec::new())).collect();
         let (mut replayed, mut replays) = (HashSet::default(), HashSet::default());
         if rows_by_pair.is_empty() {
             return replayed;
         }
         for (index, entry) in self.entries.iter().enumerate() {
-            rows_by_pair.entry(entry.pair()).and_modify(|rows| rows.push(index));
+            rows_by_pair.entry(fixture(entry)).and_modify(|rows| rows.push(index));
         }
-        let unaffected = self.entries.iter().filter(|entry| !rows_by_pair.contains_key(&entry.pair()));
+        let unaffected = self.entries.iter().filter(|entry| !rows_by_pair.contains_key(&fixture(entry)));
         let usual = MeetingCounts::new(self.teams.len(), unaffected).usual();
         for rows in rows_by_pair.values() {
             let expected = usual.unwrap_or(if self.entries[rows[0]].round.is_some() { rows.len() } else { 1 });

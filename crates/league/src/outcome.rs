@@ -119,3 +119,12 @@ impl CallOff {
         }
     }
 }
+
+/// The score that decides a match. In cricket, a side that chases a revised target has to beat one run less than that.
+pub(crate) fn deciding_score([home, away]: [Number; 2], targets: [Option<Number>; 2]) -> [Number; 2] {
+    match targets {
+        [Some(target), None] => [home, target - 1.into()],
+        [None, Some(target)] => [target - 1.into(), away],
+        _ => [home, away],
+    }
+}

@@ -9,6 +9,8 @@ use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::error::invalid;
+use crate::playoffs::Playoff;
 use crate::teams::sanitize;
 use crate::{CallOff, Error, Number, Outcome, Side, Teams};
 
@@ -17,6 +19,13 @@ pub(crate) const MAX_MATCHES: usize = 5_000_000;
 
 /// Stands for the missing opponent in [`Season::scored_byes`].
 pub(crate) const BYE: u32 = u32::MAX;
+
+/// In a play-off, the numbers from this one up stand for the [`Season::placeholders`] and not for teams.
+const FIRST_PLACEHOLDER: u32 = 1 << 31;
+
+pub(crate) fn is_team(id: u32) -> bool {
+    id < FIRST_PLACEHOLDER
+}
 
 /// When a match is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +70,8 @@ pub(crate) struct MatchRecord {
     pub called_off: Option<CallOff>,
     pub venue: Option<Arc<str>>,
     pub line: Option<u32>,
+    /// A play-off counts in no table.
+    pub playoff: Option<Box<Playoff>>,
 }
 
 impl MatchRecord {
@@ -104,6 +115,8 @@ pub struct Season {
     pub(crate) byes: BTreeMap<u32, Vec<Bye>>,
     /// The byes that have a result. One of each one's teams is [`BYE`].
     pub(crate) scored_byes: Vec<MatchRecord>,
+    /// What the play-offs say in place of teams that are not known yet.
+    pub(crate) placeholders: Vec<String>,
     pub(crate) extra_columns: Vec<ExtraColumn>,
     /// The figure whose columns are also the score, if there is one.
     pub(crate) score_figure: Option<String>,
@@ -127,6 +140,9 @@ impl Season {
         let teams = [self.teams.find(home)? as u32, self.teams.find(away)? as u32];
         if teams[0] == teams[1] {
             return Err(Error::PlaysItself(sanitize(home)));
+        }
+        if self.teams.division_of(teams[0] as usize) != self.teams.division_of(teams[1] as usize) {
+            return Err(invalid!("{} and {} are in different divisions", self.name(teams[0]), self.name(teams[1])));
         }
         self.entries.push(MatchRecord { round, teams, outcome, ..MatchRecord::default() });
         Ok(self.entries.len() - 1)
@@ -195,6 +211,12 @@ impl Season {
         byes.len() - 1
     }
 
+    /// Returns what stands for it among a match's teams.
+    pub(crate) fn add_placeholder(&mut self, text: String) -> u32 {
+        self.placeholders.push(text);
+        FIRST_PLACEHOLDER + self.placeholders.len() as u32 - 1
+    }
+
     pub(crate) fn has_figure(&self, name: &str) -> bool {
         self.figures.contains_key(name)
     }
@@ -238,25 +260,36 @@ impl Season {
             entries: kept(&self.entries, &is_kept),
             figures: self.figures.iter().map(|(name, column)| (name.clone(), kept(column, &is_kept))).collect(),
             score_figure: self.score_figure.clone(),
+            placeholders: self.placeholders.clone(),
             ..Self::new(self.teams.clone())
         })
     }
 
-    /// The name of a team, or of [`BYE`].
+    /// The name of a team, a placeholder or [`BYE`].
     pub(crate) fn name(&self, team: u32) -> &str {
-        self.teams.names().get(team as usize).map_or("bye", String::as_str)
+        match team {
+            BYE => "bye",
+            FIRST_PLACEHOLDER.. => &self.placeholders[(team - FIRST_PLACEHOLDER) as usize],
+            _ => &self.teams.names()[team as usize],
+        }
     }
 
     pub(crate) fn match_at(&self, index: usize) -> Match<'_> {
-        let MatchRecord { round, kickoff, teams, outcome, overtime_winner, called_off, .. } = self.entries[index];
-        let [home, away] = teams.map(|team| self.name(team));
-        let venue = self.entries[index].venue.as_deref();
-        Match { index, round, kickoff, home, away, outcome, overtime_winner, called_off, venue }
+        let entry = &self.entries[index];
+        let MatchRecord { round, kickoff, teams, outcome, overtime_winner, called_off, .. } = *entry;
+        let (venue, playoff) = (entry.venue.as_deref(), entry.playoff.as_ref().map(|playoff| playoff.name.as_str()));
+        let ([home, away], division) = match playoff {
+            Some(_) => (teams.map(|team| self.name(team)), None),
+            None => {
+                (teams.map(|team| self.teams.short_name(team as usize)), self.teams.division_name(teams[0] as usize))
+            }
+        };
+        Match { index, round, kickoff, home, away, outcome, overtime_winner, called_off, venue, division, playoff }
     }
 }
 
-/// A view of one match. It serializes with `home` and `away`, and with `date`, `home_score`, `away_score`, `outcome`
-/// and `venue` where it has them.
+/// A view of one match. It serializes with `home` and `away`, and with `date`, `home_score`, `away_score`, `outcome`,
+/// `venue`, `division` and `playoff` where it has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Match<'a> {
@@ -278,6 +311,10 @@ pub struct Match<'a> {
     pub called_off: Option<CallOff>,
     /// Where it is played.
     pub venue: Option<&'a str>,
+    /// Its division. A play-off has none.
+    pub division: Option<&'a str>,
+    /// Its name, such as `Semi-final 1`, if it is a play-off. Its teams may then be placeholders, such as `1st in A`.
+    pub playoff: Option<&'a str>,
 }
 
 impl Match<'_> {
@@ -309,17 +346,17 @@ impl Serialize for Match<'_> {
             map.serialize_entry("home_score", &home)?;
             map.serialize_entry("away_score", &away)?;
         }
-        if let Some(label) = self.label() {
-            map.serialize_entry("outcome", label)?;
-        }
-        if let Some(venue) = self.venue {
-            map.serialize_entry("venue", venue)?;
+        let texts =
+            [("outcome", self.label()), ("venue", self.venue), ("division", self.division), ("playoff", self.playoff)];
+        for (name, text) in texts.into_iter().filter_map(|(name, text)| Some((name, text?))) {
+            map.serialize_entry(name, text)?;
         }
         map.end()
     }
 }
 
-/// A view of one round. It serializes with `round`, `matches` and `bye` (a name or null).
+/// A view of one round. It serializes with `round`, `matches` and `bye` (a name or null), and with
+/// `byes` if there are several.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Round<'a> {
@@ -327,11 +364,17 @@ pub struct Round<'a> {
     pub number: Option<u32>,
     /// Its matches; there is at least one.
     pub matches: Vec<Match<'a>>,
-    /// The teams that rest. A schedule has one for an odd number of teams, and otherwise none.
+    /// The teams that rest. A schedule has one for each division with an odd number of teams.
     pub byes: Vec<&'a str>,
 }
 
 impl Round<'_> {
+    /// The day of the round, if all its matches have the same.
+    pub fn day(&self) -> Option<Date> {
+        let first = self.matches.first()?.kickoff?.date;
+        self.matches.iter().all(|each| each.kickoff.is_some_and(|kickoff| kickoff.date == first)).then_some(first)
+    }
+
     /// When the round is played, if all its matches are at the same time.
     pub fn kickoff(&self) -> Option<Kickoff> {
         let first = self.matches.first()?.kickoff;
@@ -341,10 +384,13 @@ impl Round<'_> {
 
 impl Serialize for Round<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(3))?;
+        let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("round", &self.number)?;
         map.serialize_entry("matches", &self.matches)?;
         map.serialize_entry("bye", &self.byes.first())?;
+        if self.byes.len() > 1 {
+            map.serialize_entry("byes", &self.byes)?;
+        }
         map.end()
     }
 }

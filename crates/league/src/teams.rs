@@ -5,6 +5,7 @@ use std::str::FromStr;
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::divisions::Divisions;
 use crate::error::{Error, invalid};
 use crate::spelling;
 
@@ -21,6 +22,7 @@ pub struct Teams {
     by_key: HashMap<String, usize>,
     /// Spares the folding of a name that is written as it is shown.
     by_name: HashMap<String, usize>,
+    pub(crate) divisions: Divisions,
 }
 
 impl Teams {
@@ -48,7 +50,9 @@ impl Teams {
         }
         let name = sanitize(name);
         self.get(&name).ok_or_else(|| {
-            let nearest = spelling::nearest(&name, self.names.iter().map(String::as_str)).map(str::to_owned);
+            let names = self.names.iter().map(String::as_str);
+            let namesake = self.namesakes(&name).next().map(|team| self.names[team].as_str());
+            let nearest = namesake.or_else(|| spelling::nearest(&name, names)).map(str::to_owned);
             Error::UnknownTeam { name, nearest }
         })
     }
@@ -62,9 +66,25 @@ impl Teams {
     }
 
     /// Lets the team be found by another name too.
-    #[cfg(feature = "files")]
     pub(crate) fn add_alias(&mut self, sanitized: &str, team: usize) {
         self.by_key.entry(key(sanitized)).or_insert(team);
+    }
+
+    /// Lets the teams be found by all the names by which `other` finds them.
+    pub(crate) fn copy_aliases(&mut self, other: &Self) {
+        for (alias, &team) in &other.by_key {
+            if let Some(&own) = self.by_name.get(&other.names[team]) {
+                self.by_key.entry(alias.clone()).or_insert(own);
+            }
+        }
+    }
+
+    /// Some of the teams, as a list without divisions.
+    pub(crate) fn only(&self, teams: &[usize]) -> Self {
+        let names = teams.iter().map(|&team| self.names[team].clone());
+        let mut chosen = Self { names: names.clone().collect(), by_name: names.zip(0..).collect(), ..Self::default() };
+        chosen.copy_aliases(self);
+        chosen
     }
 
     pub(crate) fn find_or_add(&mut self, name: &str) -> Result<usize, Error> {

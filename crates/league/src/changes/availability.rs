@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use jiff::civil::Date;
 
 use crate::season::MatchRecord;
-use crate::{Constraint, DateRange, Error, Teams};
+use crate::{Constraint, DateRange, Error, Teams, TimetableOptions};
 
 /// What limits the dates of a season that is under way.
 #[derive(Clone, Debug, Default)]
@@ -16,8 +16,9 @@ pub struct Availability {
     pub not_home: Vec<(String, DateRange)>,
     /// Days without matches.
     pub skip: Vec<DateRange>,
-    /// How many minutes a match takes. With `None` it is 120, or less if the season's kick-offs are usually closer.
-    pub minutes: Option<u32>,
+    /// The pitches and times, the rest, and the teams that are not to play together. Where it does not say how long a
+    /// match lasts, that is 120 minutes, or less if the season's kick-offs are usually closer.
+    pub timetable: TimetableOptions,
 }
 
 /// The limits on one team's home matches.

@@ -1,4 +1,4 @@
-//! Which matches need the same team or venue on the same day, and whether they get in each other's way.
+//! Which matches need the same team, venue or coach on the same day, and whether they get in each other's way.
 //!
 //! Some leagues play several matches a day, or all in one hall. What a season does on most of its days is no clash.
 
@@ -6,26 +6,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 
-use crate::Season;
-use crate::meetings::most_common;
 use crate::season::MatchRecord;
-use crate::teams::key;
+use crate::teams::{key, sanitize};
+use crate::timetable::DEFAULT_MINUTES;
+use crate::{Error, Outcome, Season, TimetableOptions};
 
-const DEFAULT_MINUTES: i64 = 120;
 /// A gap between kick-offs that occurs this often is taken for the length of a match.
 const REGULAR_GAPS: usize = 3;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum TeamOrVenue {
+pub(super) enum Resource {
     Team(u32),
     /// By the [key] of its name.
     Venue(String),
-}
-
-impl TeamOrVenue {
-    pub fn venue(entry: &MatchRecord) -> Option<Self> {
-        entry.venue.as_deref().map(|name| Self::Venue(key(name)))
-    }
+    /// Teams that are not to play together, by their place in [`Bookings::groups`].
+    Group(usize),
 }
 
 /// The days on which a venue, or any team, has matches.
@@ -44,7 +39,11 @@ impl DailyUsage {
 
 pub(super) struct Bookings {
     /// The matches that are not called off, in the order of their kick-offs.
-    pub by_day: BTreeMap<(Date, TeamOrVenue), Vec<usize>>,
+    pub by_day: BTreeMap<(Date, Resource), Vec<usize>>,
+    pub groups: Vec<Vec<u32>>,
+    pub rest: i64,
+    /// The keys of the pitches that were named. Those never hold two matches at once.
+    pub pitches: BTreeSet<String>,
     teams: DailyUsage,
     venues: BTreeMap<String, DailyUsage>,
     stated_minutes: Option<i64>,
@@ -52,53 +51,120 @@ pub(super) struct Bookings {
 }
 
 impl Bookings {
-    pub fn new(season: &Season, minutes: Option<u32>) -> Self {
-        let mut by_day = BTreeMap::<_, Vec<usize>>::new();
+    pub fn new(season: &Season, options: &TimetableOptions) -> Result<Self, Error> {
+        let mut bookings = Self {
+            by_day: BTreeMap::new(),
+            groups: options.groups(&season.teams)?,
+            rest: options.rest.into(),
+            pitches: options.pitches.iter().map(|name| key(&sanitize(name))).collect(),
+            teams: DailyUsage::default(),
+            venues: BTreeMap::new(),
+            stated_minutes: options.match_minutes().map(i64::from),
+            usual_minutes: DEFAULT_MINUTES.into(),
+        };
         for (index, entry) in season.entries.iter().enumerate().filter(|(_, entry)| entry.called_off.is_none()) {
-            let resources = entry.teams.map(TeamOrVenue::Team).into_iter().chain(TeamOrVenue::venue(entry));
-            for booking in resources.filter_map(|resource| Some((entry.date()?, resource))) {
-                by_day.entry(booking).or_default().push(index);
+            for booking in bookings.resources(entry).into_iter().filter_map(|resource| Some((entry.date()?, resource)))
+            {
+                bookings.by_day.entry(booking).or_default().push(index);
             }
         }
-        let (mut teams, mut venues, mut gaps) = (DailyUsage::default(), BTreeMap::<_, DailyUsage>::new(), Vec::new());
-        for ((date, resource), matches) in &mut by_day {
+        bookings.find_habits(season);
+        Ok(bookings)
+    }
+
+    fn find_habits(&mut self, season: &Season) {
+        let mut gaps = BTreeMap::<i64, usize>::new();
+        for ((date, resource), matches) in &mut self.by_day {
             matches.sort_by_key(|&index| season.entries[index].time());
             let usage = match resource {
-                TeamOrVenue::Team(_) => &mut teams,
-                TeamOrVenue::Venue(name) => venues.entry(name.clone()).or_default(),
+                Resource::Team(_) => &mut self.teams,
+                Resource::Venue(name) => self.venues.entry(name.clone()).or_default(),
+                Resource::Group(_) => continue,
             };
             usage.days.insert(*date);
             for two in matches.windows(2) {
                 usage.with_several.insert(*date);
                 match minutes_apart(&season.entries[two[0]], &season.entries[two[1]]) {
                     Some(0) => usage.with_several_at_once.extend([*date]),
-                    gap => gaps.extend(gap),
+                    Some(gap) => *gaps.entry(gap).or_default() += 1,
+                    None => {}
                 }
             }
         }
-        let is_regular = |gap: &i64| gaps.iter().filter(|&other| other == gap).count() >= REGULAR_GAPS;
-        let usual_gap = most_common(gaps.iter().copied()).filter(is_regular);
-        let usual_minutes = usual_gap.map_or(DEFAULT_MINUTES, |gap| gap.min(DEFAULT_MINUTES));
-        Self { by_day, teams, venues, stated_minutes: minutes.map(i64::from), usual_minutes }
+        // Rests and idle pitches make longer gaps common too, so it is the shortest of the common ones.
+        let most = gaps.values().copied().max().unwrap_or(0);
+        let regular = gaps.into_iter().find(|&(_, count)| count >= REGULAR_GAPS && 6 * count >= most);
+        self.usual_minutes = regular.map_or(self.usual_minutes, |(gap, _)| gap.min(self.usual_minutes));
+    }
+
+    pub fn resources(&self, entry: &MatchRecord) -> Vec<Resource> {
+        let groups =
+            (0..self.groups.len()).filter(|&group| entry.teams.iter().any(|team| self.groups[group].contains(team)));
+        let venue = entry.venue.as_deref().map(|name| Resource::Venue(key(name)));
+        entry.teams.map(Resource::Team).into_iter().chain(venue).chain(groups.map(Resource::Group)).collect()
+    }
+
+    /// How long a match lasts.
+    pub fn minutes(&self) -> i64 {
+        self.stated_minutes.unwrap_or(self.usual_minutes)
     }
 
     /// Whether two matches on one day cannot both have `resource`.
-    pub fn collide(&self, resource: &TeamOrVenue, one: &MatchRecord, other: &MatchRecord) -> bool {
-        let unused = DailyUsage::default();
-        let (usage, is_team) = match resource {
-            TeamOrVenue::Team(_) => (&self.teams, true),
-            TeamOrVenue::Venue(name) => (self.venues.get(name).unwrap_or(&unused), false),
-        };
+    pub fn collide(&self, resource: &Resource, one: &MatchRecord, other: &MatchRecord) -> bool {
         let is_double_header = one.pair() == other.pair();
-        let minutes = self.stated_minutes.unwrap_or(if is_double_header { 1 } else { self.usual_minutes });
-        match minutes_apart(one, other) {
-            None => !usage.is_usual(&usage.with_several, 2),
-            Some(gap) if gap < minutes => is_team || !usage.is_usual(&usage.with_several_at_once, 2),
-            Some(_) => is_team && !is_double_header && !usage.is_usual(&usage.with_several, 1),
+        let minutes = if is_double_header { self.stated_minutes.unwrap_or(1) } else { self.minutes() };
+        match (resource, minutes_apart(one, other)) {
+            (Resource::Team(_), None) => !self.teams.is_usual(&self.teams.with_several, 2),
+            (Resource::Team(_), Some(gap)) => {
+                let may_play_again =
+                    is_double_header || self.rest > 0 || self.teams.is_usual(&self.teams.with_several, 1);
+                gap < minutes + self.rest || !may_play_again
+            }
+            (Resource::Group(_), gap) => gap.is_some_and(|gap| gap < minutes),
+            (Resource::Venue(name), gap) => {
+                let usage = self.venues.get(name).filter(|_| !self.pitches.contains(name));
+                let is_usual = |days: fn(&DailyUsage) -> &BTreeSet<Date>| {
+                    usage.is_some_and(|usage| usage.is_usual(days(usage), 2))
+                };
+                match gap {
+                    None => !is_usual(|usage| &usage.with_several),
+                    Some(gap) => gap < minutes && !is_usual(|usage| &usage.with_several_at_once),
+                }
+            }
         }
+    }
+
+    /// Whether a play-off begins too soon after a match that it waits for, or before it.
+    pub fn is_too_early(&self, playoff: &MatchRecord, feeder: &MatchRecord) -> bool {
+        match (playoff.kickoff.zip(feeder.kickoff), playoff.time().zip(feeder.time())) {
+            (Some((own, other)), _) if own.date != other.date => own.date < other.date,
+            (Some(_), Some((own, other))) => other.duration_until(own).as_mins() < self.minutes() + self.rest,
+            (Some(_), None) => !self.is_one_day(),
+            (None, _) => playoff.round.zip(feeder.round).is_some_and(|(own, other)| own <= other),
+        }
+    }
+
+    /// Whether the season is a tournament, in which the teams play several matches on its only day.
+    pub fn is_one_day(&self) -> bool {
+        self.teams.days.len() == 1 && !self.teams.with_several.is_empty()
     }
 }
 
-fn minutes_apart(one: &MatchRecord, other: &MatchRecord) -> Option<i64> {
+impl Season {
+    /// How long a match lasts, to judge by the kick-offs: two hours, unless they are usually closer.
+    pub fn usual_minutes(&self) -> u32 {
+        // Only a group can name an unknown team.
+        Bookings::new(self, &TimetableOptions::default()).map_or(DEFAULT_MINUTES, |bookings| bookings.minutes() as u32)
+    }
+
+    /// The last of the matches that an unplayed play-off waits for, unless those are called off.
+    pub(super) fn last_feeder(&self, entry: &MatchRecord) -> Option<usize> {
+        let feeders = self.feeders(entry.playoff.as_ref().filter(|_| entry.outcome == Outcome::Unplayed)?);
+        let live = feeders.into_iter().filter(|&index| self.entries[index].called_off.is_none());
+        live.max_by_key(|&index| (self.entries[index].kickoff, self.entries[index].round))
+    }
+}
+
+pub(super) fn minutes_apart(one: &MatchRecord, other: &MatchRecord) -> Option<i64> {
     Some(one.time()?.duration_until(other.time()?).as_mins().abs())
 }

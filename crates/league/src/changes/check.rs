@@ -6,10 +6,12 @@ use std::fmt;
 use serde::Serialize;
 
 use super::availability::Availability;
-use super::bookings::{Bookings, TeamOrVenue};
+use super::bookings::{Bookings, Resource, minutes_apart};
 use super::slots::Slot;
 use crate::meetings::MeetingCounts;
 use crate::season::MatchRecord;
+use crate::teams::key;
+use crate::words::listed;
 use crate::{CallOff, Error, Match, Outcome, Season};
 
 /// Matches that cannot be played as they stand, or that a round robin would not have.
@@ -33,14 +35,21 @@ impl fmt::Display for FixtureClash {
 }
 
 impl Season {
-    /// Teams and venues that are needed twice at once, matches that go against `availability`, and pairs that meet more
-    /// or less often than the rest. Matches that are called off are in nobody's way.
+    /// Teams and venues that are needed twice at once, matches that go against `availability`, play-offs that come too
+    /// early, and pairs that meet more or less often than the rest of their division. Matches that are called off are
+    /// in nobody's way.
     pub fn clashes(&self, availability: &Availability) -> Result<Vec<FixtureClash>, Error> {
-        let mut check = ClashFinder { season: self, clashes: Vec::new(), reported: BTreeSet::new() };
-        check.days(&Bookings::new(self, availability.minutes));
+        let (mut check, bookings) = (ClashFinder::new(self), Bookings::new(self, &availability.timetable)?);
+        check.days(&bookings);
+        check.pitches(&bookings);
+        check.playoffs(&bookings);
         check.rounds();
         check.availability(availability)?;
-        check.meetings();
+        for division in self.by_division() {
+            let mut own = ClashFinder::new(&division);
+            own.meetings();
+            check.clashes.extend(own.clashes);
+        }
         check.clashes.sort_by_key(|clash| (clash.lines.is_empty(), clash.lines.first().copied()));
         Ok(check.clashes)
     }
@@ -62,6 +71,10 @@ struct ClashFinder<'a> {
 }
 
 impl<'a> ClashFinder<'a> {
+    fn new(season: &'a Season) -> Self {
+        Self { season, clashes: Vec::new(), reported: BTreeSet::new() }
+    }
+
     fn live(&self) -> impl Iterator<Item = (usize, &'a MatchRecord)> + use<'a> {
         self.season.entries.iter().enumerate().filter(|(_, entry)| entry.called_off.is_none())
     }
@@ -78,10 +91,10 @@ impl<'a> ClashFinder<'a> {
         self.clashes.push(FixtureClash { lines: matches.filter_map(|entry| entry.line).collect(), message });
     }
 
-    fn report_team(&mut self, team: u32, mut two: [usize; 2], when: &str) {
+    fn report_team(&mut self, team: u32, mut two: [usize; 2], problem: &str) {
         two.sort_unstable();
         if self.reported.insert((team, two)) {
-            self.report(&two, &format!("{} plays twice {when}", self.season.name(team)));
+            self.report(&two, &format!("{} {problem}", self.season.name(team)));
         }
     }
 
@@ -89,13 +102,60 @@ impl<'a> ClashFinder<'a> {
         let entries = &self.season.entries;
         for ((date, resource), matches) in &bookings.by_day {
             for two in matches.windows(2).filter(|two| bookings.collide(resource, &entries[two[0]], &entries[two[1]])) {
+                let [one, other] = [two[0], two[1]].map(|index| &entries[index]);
                 match resource {
-                    TeamOrVenue::Team(team) => self.report_team(*team, [two[0], two[1]], &format!("on {date}")),
-                    TeamOrVenue::Venue(_) => {
-                        let venue = entries[two[0]].venue.as_deref().unwrap_or_default();
-                        self.report(two, &format!("{venue} is booked twice on {date}"));
+                    Resource::Team(team) => {
+                        let rest = minutes_apart(one, other).map(|gap| gap - bookings.minutes());
+                        let problem = match rest.filter(|rest| (0..bookings.rest).contains(rest)) {
+                            Some(rest) => format!("rests for {rest} minutes instead of {} on {date}", bookings.rest),
+                            None => format!("plays twice on {date}"),
+                        };
+                        self.report_team(*team, [two[0], two[1]], &problem);
+                    }
+                    Resource::Venue(_) => {
+                        self.report(
+                            two,
+                            &format!("{} is booked twice on {date}", one.venue.as_deref().unwrap_or_default()),
+                        );
+                    }
+                    Resource::Group(group) => {
+                        let playing = bookings.groups[*group]
+                            .iter()
+                            .filter(|team| one.teams.contains(team) != other.teams.contains(team));
+                        if let names @ [_, _, ..] = &playing.map(|&team| self.season.name(team)).collect::<Vec<_>>()[..]
+                        {
+                            self.report(two, &format!("{} are not to play together, and do on {date}", listed(names)));
+                        }
                     }
                 }
+            }
+        }
+    }
+
+    /// Where the pitches are named, a match on none of them may be on a misspelt one, whose clashes would go unseen.
+    fn pitches(&mut self, bookings: &Bookings) {
+        for (index, entry) in
+            self.live().filter(|(_, entry)| !bookings.pitches.is_empty() && entry.outcome == Outcome::Unplayed)
+        {
+            match entry.venue.as_deref() {
+                Some(venue) if bookings.pitches.contains(&key(venue)) => {}
+                Some(venue) => self.report(&[index], &format!("{venue} is not one of the pitches")),
+                None => self.report(&[index], "a match has no pitch"),
+            }
+        }
+    }
+
+    fn playoffs(&mut self, bookings: &Bookings) {
+        for (index, entry) in self.live() {
+            let feeder = self
+                .season
+                .last_feeder(entry)
+                .filter(|&feeder| bookings.is_too_early(entry, &self.season.entries[feeder]));
+            if let Some((feeder, playoff)) = feeder.zip(entry.playoff.as_ref()) {
+                self.report(
+                    &[feeder, index],
+                    &format!("{} comes too early for a match that it waits for", playoff.name),
+                );
             }
         }
     }
@@ -119,7 +179,7 @@ impl<'a> ClashFinder<'a> {
             for two in matches.windows(2) {
                 let [one, other] = [two[0], two[1]].map(|index| &self.season.entries[index]);
                 if one.pair() != other.pair() && one.date().and(other.date()).is_none() {
-                    self.report_team(team, [two[0], two[1]], &format!("in round {round}"));
+                    self.report_team(team, [two[0], two[1]], &format!("plays twice in round {round}"));
                 }
             }
         }

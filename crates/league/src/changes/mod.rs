@@ -4,6 +4,7 @@ mod availability;
 mod bookings;
 mod check;
 mod options;
+mod pitches;
 mod placer;
 mod repair;
 mod slots;

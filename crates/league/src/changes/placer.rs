@@ -1,19 +1,32 @@
 //! Finding each of some matches the first day, or round, on which it fits.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use jiff::civil::Time;
 
 use super::availability::HomeLimitsByTeam;
-use super::bookings::{Bookings, TeamOrVenue};
+use super::bookings::{Bookings, Resource};
 use super::options::RepairOptions;
+use super::pitches::PitchesAndTimes;
 use super::slots::{self, Slot};
 use crate::error::{Error, invalid};
 use crate::meetings::most_common;
 use crate::season::MatchRecord;
-use crate::{CallOff, Kickoff, Season};
+use crate::{CallOff, Kickoff, Outcome, Season};
 
 /// The most days or rounds that are tried.
 const MAX_SLOTS: usize = 10_000;
+
+/// What is going on in one slot.
+#[derive(Default)]
+struct SlotUse {
+    /// The matches that are not called off.
+    matches: Vec<usize>,
+    by_resource: BTreeMap<Resource, Vec<usize>>,
+    /// The teams that can have no further match in it.
+    busy: HashSet<u32>,
+}
 
 /// Gives matches their slots, filling the earliest first.
 pub(super) struct MatchPlacer<'a> {
@@ -21,60 +34,83 @@ pub(super) struct MatchPlacer<'a> {
     options: &'a RepairOptions,
     grounds: HomeLimitsByTeam,
     bookings: Bookings,
+    pitches: PitchesAndTimes,
     usual_time: Option<Time>,
+    /// In a tournament, its day and the latest kick-off that has a result.
+    tournament: Option<(Slot, Option<Kickoff>)>,
     /// The rounds in which each team has a match.
     in_round: HashSet<(u32, u32)>,
     last_round: Option<u32>,
 }
 
 impl<'a> MatchPlacer<'a> {
-    pub fn new(season: &'a mut Season, options: &'a RepairOptions, grounds: HomeLimitsByTeam) -> Self {
+    pub fn new(season: &'a mut Season, options: &'a RepairOptions) -> Result<Self, Error> {
         let staying = season.entries.iter().filter(|entry| entry.called_off != Some(CallOff::Withdrawn));
         let in_round = staying.flat_map(|entry| entry.teams.map(|team| (team, entry.round)));
-        Self {
-            bookings: Bookings::new(season, options.availability.minutes),
+        let bookings = Bookings::new(season, &options.availability.timetable)?;
+        let played = season.entries.iter().filter(|entry| matches!(entry.outcome, Outcome::Played(_)));
+        let day = season.entries.iter().find(|entry| entry.time().is_some()).and_then(Slot::of);
+        let is_open = |day: &Slot| bookings.is_one_day() && options.start.is_none_or(|start| Slot::Day(start) <= *day);
+        Ok(Self {
+            tournament: day.filter(is_open).map(|day| (day, played.filter_map(|entry| entry.kickoff).max())),
+            pitches: PitchesAndTimes::new(season, options, &bookings),
+            grounds: options.availability.grounds(&season.teams)?,
             usual_time: most_common(season.entries.iter().filter_map(|entry| entry.kickoff).map(|at| at.time))
                 .flatten(),
             in_round: in_round.filter_map(|(team, round)| Some((team, round?))).collect(),
             last_round: season.entries.iter().filter_map(|entry| entry.round).max(),
+            bookings,
             season,
             options,
-            grounds,
+        })
+    }
+
+    /// Whether a play-off comes too early for the matches that it waits for.
+    fn is_too_early(&self, entry: &MatchRecord) -> bool {
+        self.season
+            .last_feeder(entry)
+            .is_some_and(|feeder| self.bookings.is_too_early(entry, &self.season.entries[feeder]))
+    }
+
+    /// Moves each play-off that is postponed, or that the matches before it have overtaken. Describes each change.
+    pub fn place_playoffs(&mut self) -> Result<Vec<String>, Error> {
+        let postponed: Vec<_> = self.season.postponed().iter().map(|each| each.index).collect();
+        let mut changes = Vec::new();
+        for index in self.season.playoffs().into_iter().map(|(index, _)| index).collect::<Vec<_>>() {
+            let entry = &self.season.entries[index];
+            if postponed.contains(&index) || entry.called_off.is_none() && self.is_too_early(entry) {
+                changes.extend(self.place_all(vec![index])?);
+            }
         }
+        Ok(changes)
     }
 
     /// Describes each change.
-    pub fn place_all(mut self, mut pending: Vec<usize>) -> Result<Vec<String>, Error> {
+    pub fn place_all(&mut self, mut pending: Vec<usize>) -> Result<Vec<String>, Error> {
+        if pending.is_empty() {
+            return Ok(Vec::new());
+        }
         let upcoming = slots::upcoming(self.season, self.options.start, self.options.every)
             .ok_or_else(|| invalid!("the sheet has neither dates nor rounds: give the first free day with --start"))?;
         let (mut by_slot, mut changes) = (slots::matches_by_slot(self.season), Vec::new());
-        let (old_end, mut new_end) = (by_slot.keys().next_back().copied(), None);
-        for slot in upcoming.take(MAX_SLOTS) {
+        let own_day = self.tournament.map(|(day, _)| day);
+        for slot in own_day.into_iter().chain(upcoming.filter(|&slot| Some(slot) > own_day)).take(MAX_SLOTS) {
             let mut present = by_slot.remove(&slot).unwrap_or_default();
             let entries = &self.season.entries;
             let is_called_off = !present.is_empty() && present.iter().all(|&index| entries[index].called_off.is_some());
             if is_called_off || matches!(slot, Slot::Day(date) if self.options.availability.is_skipped(date)) {
                 continue;
             }
-            // Whatever made two teams postpone their match keeps them from playing another that day.
-            present.retain(|&index| matches!(entries[index].called_off, None | Some(CallOff::Postponed)));
-            let mut busy: HashSet<u32> = present.iter().flat_map(|&index| entries[index].teams).collect();
-            present.retain(|&index| entries[index].called_off.is_none());
+            present.retain(|&index| entries[index].called_off.is_some() || !pending.contains(&index));
+            let mut in_use = SlotUse::default();
+            present.into_iter().for_each(|index| self.book(&mut in_use, index));
             pending.retain(|&index| {
-                let entry = &self.season.entries[index];
-                if entry.teams.iter().any(|team| busy.contains(team)) || Slot::of(entry) >= Some(slot) {
-                    return true;
-                }
-                let Some(moved) = self.moved(entry, slot, &present) else { return true };
-                busy.extend(moved.teams);
-                present.push(index);
+                let Some(moved) = self.moved(&self.season.entries[index], slot, &in_use) else { return true };
                 changes.push(self.commit(index, moved));
-                new_end = Some(slot);
+                self.book(&mut in_use, index);
                 false
             });
             if pending.is_empty() {
-                let extension = new_end.zip(old_end).filter(|(new, old)| new > old);
-                changes.extend(extension.map(|(new, old)| format!("The season now ends {new} instead of {old}.")));
                 return Ok(changes);
             }
         }
@@ -82,31 +118,65 @@ impl<'a> MatchPlacer<'a> {
         Err(invalid!("no free day was found for {home} against {away}: skip fewer days, or drop a constraint"))
     }
 
-    /// The match as it would be in `slot`, if its ground is to be had beside the matches that are `present` there.
-    fn moved(&self, entry: &MatchRecord, slot: Slot, present: &[usize]) -> Option<MatchRecord> {
-        let others = || present.iter().map(|&index| &self.season.entries[index]);
+    fn book(&self, in_use: &mut SlotUse, index: usize) {
+        let entry = &self.season.entries[index];
+        // Whatever made two teams postpone their match keeps them from playing another that day.
+        if self.tournament.is_none() && matches!(entry.called_off, None | Some(CallOff::Postponed)) {
+            in_use.busy.extend(entry.teams);
+        }
+        if entry.called_off.is_none() {
+            in_use.matches.push(index);
+            self.bookings
+                .resources(entry)
+                .into_iter()
+                .for_each(|each| in_use.by_resource.entry(each).or_default().push(index));
+        }
+    }
+
+    /// The match as it would be in `slot`, if it fits in there.
+    fn moved(&self, entry: &MatchRecord, slot: Slot, in_use: &SlotUse) -> Option<MatchRecord> {
+        let is_later = Slot::of(entry) < Some(slot) || self.tournament.is_some();
+        if !is_later || entry.teams.iter().any(|team| in_use.busy.contains(team)) {
+            return None;
+        }
+        let others = || in_use.matches.iter().map(|&index| &self.season.entries[index]);
         let mut moved = MatchRecord { called_off: None, ..entry.clone() };
         match slot {
             Slot::Round(round) => moved.round = Some(round),
             Slot::Day(date) => {
-                let own_time = entry.time().or(self.usual_time.filter(|_| entry.kickoff.is_none()));
+                let time = entry.time().or(self.usual_time.filter(|_| entry.kickoff.is_none()));
                 let offset = entry.kickoff.filter(|_| self.options.time.is_none()).and_then(|own| own.offset);
-                moved.kickoff = Some(Kickoff { date, time: self.options.time.or(own_time), offset });
+                moved.kickoff = Some(Kickoff { date, time, offset });
                 let has_room = |round: &u32| entry.teams.iter().all(|&team| !self.in_round.contains(&(team, *round)));
-                let days_round = most_common(others().filter_map(|other| other.round)).filter(has_room);
+                let league = others().filter(|other| other.playoff.is_none());
+                let days_round = most_common(league.filter_map(|other| other.round)).filter(has_room);
                 moved.round = entry.round.or(days_round).or(self.last_round.map(|last| last.saturating_add(1)));
             }
         }
-        let (host, venue) = (entry.teams[0], TeamOrVenue::venue(entry));
-        let is_in_the_way = |other: &MatchRecord| {
-            self.grounds.sharers(host).contains(&other.teams[0])
-                || venue.as_ref().is_some_and(|venue| {
-                    TeamOrVenue::venue(other).as_ref() == Some(venue) && self.bookings.collide(venue, &moved, other)
-                })
-        };
+        let host = entry.teams[0];
         let is_closed = self.grounds.is_closed_on_day(&moved)
-            || moved.round != entry.round && self.grounds.is_closed_in_round(host, moved.round);
-        (!is_closed && !others().any(is_in_the_way)).then_some(moved)
+            || moved.round != entry.round && self.grounds.is_closed_in_round(host, moved.round)
+            || others().any(|other| self.grounds.sharers(host).contains(&other.teams[0]));
+        if is_closed {
+            return None;
+        }
+        let not_until = entry.kickoff.max(self.tournament.and_then(|(_, last_played)| last_played));
+        let feeder = self.season.last_feeder(entry).map(|index| &self.season.entries[index]);
+        let choices = self.pitches.choices(moved.time(), entry.venue.as_ref()).into_iter().map(|(time, venue)| {
+            MatchRecord { kickoff: moved.kickoff.map(|kickoff| Kickoff { time, ..kickoff }), venue, ..moved.clone() }
+        });
+        choices
+            .filter(|choice| choice.kickoff.is_none() || choice.kickoff > not_until)
+            .filter(|choice| feeder.is_none_or(|feeder| !self.bookings.is_too_early(choice, feeder)))
+            .find(|choice| self.is_free(choice, in_use))
+    }
+
+    /// Whether a match can have its teams, its venue and its coaches beside the others of its slot.
+    fn is_free(&self, entry: &MatchRecord, in_use: &SlotUse) -> bool {
+        self.bookings.resources(entry).iter().all(|resource| {
+            let mut others = in_use.by_resource.get(resource).into_iter().flatten();
+            !others.any(|&other| self.bookings.collide(resource, entry, &self.season.entries[other]))
+        })
     }
 
     /// Makes the change, and describes it.
@@ -125,10 +195,13 @@ impl<'a> MatchPlacer<'a> {
             (None, Some(round)) => format!("round {round}"),
             (None, None) => "no date".to_owned(),
         };
-        let ([home, away], now) = (old.teams.map(|team| self.season.name(team)), when(&self.season.entries[index]));
-        match old.called_off {
-            Some(_) => format!("Moved {home} v {away} from {} to {now}.", when(&old)),
-            None => format!("Added {home} v {away}: {now}."),
+        let (new, [home, away]) = (&self.season.entries[index], old.teams.map(|team| self.season.name(team)));
+        let pitch = new.venue.as_ref().filter(|_| new.venue != old.venue).map(|venue| format!(", {venue}"));
+        let now = when(new) + &pitch.unwrap_or_default();
+        match (&old.playoff, old.called_off) {
+            (Some(playoff), _) => format!("Moved {} from {} to {now}.", playoff.name, when(&old)),
+            (None, Some(_)) => format!("Moved {home} v {away} from {} to {now}.", when(&old)),
+            (None, None) => format!("Added {home} v {away}: {now}."),
         }
     }
 }

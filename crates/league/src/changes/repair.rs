@@ -7,6 +7,7 @@ use jiff::civil::Date;
 
 use super::options::RepairOptions;
 use super::placer::MatchPlacer;
+use super::slots::Slot;
 use crate::error::{Error, invalid};
 use crate::meetings::most_common;
 use crate::season::MatchRecord;
@@ -18,26 +19,37 @@ const MAX_PLACED: usize = 20_000;
 impl Season {
     /// The season with new dates for its postponed matches and with the new teams taken in, and a line for each change.
     ///
-    /// Each such match goes to the first day after the last result on which both its teams and its venue are free. No
-    /// other match moves. In a season without dates, matches go to rounds instead.
+    /// Each such match goes to the first day after the last result on which both its teams and its venue, or any of the
+    /// shared pitches, are free. No other match moves, except a play-off that would now come too early. In a season
+    /// without dates, matches go to rounds instead.
     pub fn repair(&self, options: &RepairOptions) -> Result<(Self, Vec<String>), Error> {
         let (mut season, mut changes) = (self.clone(), Vec::new());
-        let legs = self.meeting_counts().usual().unwrap_or(2);
+        let legs: Vec<_> =
+            self.by_division().iter().map(|division| division.meeting_counts().usual().unwrap_or(2)).collect();
         changes.extend(season.date_rounds(options)?);
         for rename in &options.replace {
             changes.push(season.replace_team(rename)?);
         }
-        let mut pending: Vec<_> = season.postponed().iter().map(|each| each.index).collect();
+        let mut pending: Vec<_> =
+            season.postponed().iter().filter(|each| each.playoff.is_none()).map(|each| each.index).collect();
         let first_new = season.entries.len();
-        season.add_teams(&options.add, legs)?;
+        let newcomers = options.add.iter().map(|text| season.teams.newcomer(text)).collect::<Result<Vec<_>, _>>()?;
+        for (division, legs) in legs.into_iter().enumerate() {
+            let names: Vec<_> = newcomers.iter().filter(|&&(_, own)| own == division).map(|&(name, _)| name).collect();
+            if !names.is_empty() {
+                season.add_teams(&names, division, legs)?;
+            }
+        }
         pending.extend(first_new..season.entries.len());
         if pending.len() > MAX_PLACED {
             return Err(too_many());
         }
-        let grounds = options.availability.grounds(&season.teams)?;
-        if !pending.is_empty() {
-            changes.extend(MatchPlacer::new(&mut season, options, grounds).place_all(pending)?);
-        }
+        let end = |season: &Self| season.entries.iter().filter_map(Slot::of).max();
+        let (old_end, mut placer) = (end(&season), MatchPlacer::new(&mut season, options)?);
+        changes.extend(placer.place_all(pending)?);
+        changes.extend(placer.place_playoffs()?);
+        let extension = end(&season).zip(old_end).filter(|(new, old)| new > old);
+        changes.extend(extension.map(|(new, old)| format!("The season now ends {new} instead of {old}.")));
         Ok((season, changes))
     }
 
@@ -58,8 +70,8 @@ impl Season {
         Ok(Some(format!("The unplayed matches get the dates of their rounds, counted from {}.", dates.start)))
     }
 
-    fn new_team(&mut self, name: &str) -> Result<u32, Error> {
-        let team = self.teams.find_or_add(name)? as u32;
+    fn new_team(&mut self, name: &str, division: usize) -> Result<u32, Error> {
+        let team = self.teams.find_or_add_in(name, division)? as u32;
         if self.entries.iter().any(|entry| entry.teams.contains(&team)) {
             return Err(invalid!("{} is in the league already: name a new team", self.name(team)));
         }
@@ -67,7 +79,8 @@ impl Season {
     }
 
     fn replace_team(&mut self, Rename { old, new }: &Rename) -> Result<String, Error> {
-        let (old, new, replayed) = (self.teams.find(old)? as u32, self.new_team(new)?, self.replayed());
+        let old = self.teams.find(old)?;
+        let (old, new, replayed) = (old as u32, self.new_team(new, self.teams.division_of(old))?, self.replayed());
         let (mut taken, mut last_played, mut has_venues) = (0, None, false);
         for (index, entry) in self.entries.iter_mut().enumerate().filter(|(_, entry)| entry.teams.contains(&old)) {
             if entry.outcome == Outcome::Unplayed && !replayed.contains(&index) {
@@ -95,11 +108,13 @@ impl Season {
     }
 
     /// Appends the new teams' matches, leg by leg and without dates.
-    fn add_teams(&mut self, names: &[String], legs: usize) -> Result<(), Error> {
-        let mut opponents = self.remaining_teams();
+    fn add_teams(&mut self, names: &[&str], division: usize, legs: usize) -> Result<(), Error> {
+        let (members, remaining) =
+            (&self.teams.by_division()[division], self.by_division()[division].remaining_teams());
+        let mut opponents: Vec<_> = remaining.into_iter().map(|place| members[place as usize] as u32).collect();
         let first_new = opponents.len();
         for name in names {
-            let team = self.new_team(name)?;
+            let team = self.new_team(name, division)?;
             if opponents.contains(&team) {
                 return Err(Error::DuplicateName(self.name(team).to_owned()));
             }

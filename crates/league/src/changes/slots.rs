@@ -53,7 +53,9 @@ pub(super) fn upcoming(
     // The odd match that was moved to a weekday does not make that a match day.
     let busiest = sizes.values().copied().max().unwrap_or(0);
     let days: Vec<_> = sizes.into_iter().filter(|&(_, size)| 2 * size >= busiest).map(|(date, _)| date).collect();
-    let series = |first: Date, usual: Option<i64>| first.series(every.map(i64::from).or(usual).unwrap_or(7).days());
+    let series = |first: Date, usual: Option<i64>| {
+        first.series(every.filter(|&days| days > 0).map(i64::from).or(usual).unwrap_or(7).days())
+    };
     let slots: Box<dyn Iterator<Item = Slot>> = match (start, days.last()) {
         (Some(start), _) => Box::new(series(start, None).map(Slot::Day)),
         (None, Some(&last)) => {

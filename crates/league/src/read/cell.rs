@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::teams::sanitize;
+use crate::teams::{MAX_NAME, sanitize};
 use crate::write::csv::needs_escape;
 use crate::{Number, spelling};
 
@@ -46,6 +46,11 @@ pub(super) fn name(cell: &str) -> Result<String, String> {
         return Err(format!("{name} is a spreadsheet's error and not a team: type the name again"));
     }
     Ok(unescaped(&name).to_owned())
+}
+
+/// Text that is shown like a name, but is cut off where a name would be refused.
+pub(super) fn short_text(cell: &str) -> String {
+    unescaped(&sanitize(cell)).chars().take(2 * MAX_NAME).collect()
 }
 
 /// Text without the apostrophe that kept a spreadsheet from computing it.

@@ -8,7 +8,7 @@ use crate::error::{Error, invalid};
 
 /// Besides these, `home_` or `away_` before the name of a figure.
 const ROLES: &str = "home away home_score away_score score home_away_score away_home_score round date time venue \
-                     outcome status winner overtime quota ignore";
+                     division playoff outcome status winner overtime quota ignore";
 
 /// What some columns of a sheet hold. As text: `home=Hosts,away=Guests,home_score=4,away_score=5`.
 ///

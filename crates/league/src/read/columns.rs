@@ -59,6 +59,10 @@ pub(super) struct Columns {
     pub date: Option<usize>,
     pub time: Option<usize>,
     pub venues: Vec<usize>,
+    pub division: Option<usize>,
+    /// A play-off's name, and the placeholders that its teams have replaced.
+    pub playoff: Option<usize>,
+    pub sources: [Option<usize>; 2],
     pub statuses: Vec<(usize, StatusColumn)>,
     /// Why the sheet cannot be read, although this is its header.
     pub problem: Option<&'static str>,
@@ -100,11 +104,23 @@ impl Columns {
                 Some(column) => vec![column],
                 None => names.each(VENUE).take(1).chain(names.each(PITCH).take(1)).collect(),
             },
+            division: names.first("division", "division"),
+            playoff: names.first("playoff", "playoff"),
+            sources: ["homefrom", "awayfrom"].map(|heading| names.each(heading).next()),
             statuses: status_columns(&names, &headings, &scores),
             problem: scores.problem.or((teams[0] == teams[1]).then_some(BOTH_SIDES)),
             headings,
             names,
         })
+    }
+
+    /// Takes the divisions from another column. A sheet that was drawn by that column has it as `division`.
+    pub fn divide_by(&mut self, name: &str) -> Result<(), String> {
+        let as_written = self.division.filter(|&column| self.headings[column] == "division");
+        let found =
+            choice::find(&self.headings, name).or_else(|problem| as_written.ok_or(format!("for --by, {problem}")));
+        self.division = Some(found?);
+        Ok(())
     }
 
     /// The columns that the user named.
@@ -118,7 +134,8 @@ impl Columns {
         let is_doubtful = self.maybe_scores.is_some() && self.whole_score.is_some();
         let score = self.scores.or(self.maybe_scores).map_or(Vec::from_iter(self.whole_score), Vec::from);
         let score = score.into_iter().filter(move |_| !is_doubtful);
-        self.teams.into_iter().chain(score).chain(self.date).chain(self.time).chain(self.venues.iter().copied())
+        let single = [self.date, self.time, self.division, self.playoff].into_iter().chain(self.sources).flatten();
+        self.teams.into_iter().chain(score).chain(single).chain(self.venues.iter().copied())
     }
 
     pub fn is_read(&self, column: usize) -> bool {

@@ -46,6 +46,8 @@ pub(super) struct RowEvidence<'a> {
     /// The most trusted first.
     pub statements: Vec<StatusCell>,
     pub rules: &'a Rules,
+    /// A play-off is won in overtime whether or not the rules have points for that.
+    pub is_playoff: bool,
 }
 
 /// Takes a kind of warning and its message. An empty kind is never grouped with another message.
@@ -115,13 +117,17 @@ impl RowEvidence<'_> {
         Ok(result)
     }
 
+    fn counts_overtime(&self) -> bool {
+        self.rules.overtime.is_some() || self.is_playoff
+    }
+
     fn leader(&self) -> Option<Side> {
         self.deciding_score.and_then(Side::leading)
     }
 
     /// What a level score became in extra time. A column for that counts only where overtime has points of its own.
     fn after_extra_time(&self, [home, away]: [Number; 2]) -> Score {
-        let mut counted = self.statements.iter().filter(|each| each.is_binding || self.rules.overtime.is_some());
+        let mut counted = self.statements.iter().filter(|each| each.is_binding || self.counts_overtime());
         let later = counted.find_map(|each| each.extra_time).filter(|_| home == away)?;
         Some(if later.iter().all(|&goals| goals >= home) { later } else { later.map(|goals| home + goals) })
     }
@@ -190,7 +196,7 @@ impl RowEvidence<'_> {
                          \"outcome\"",
                         said.source
                     );
-                    if self.rules.overtime.is_some() {
+                    if self.counts_overtime() {
                         return Err(problem);
                     }
                     warn("shoot-out", format!("{problem}, and pass --overtime. Until then the match is a draw"));
@@ -203,7 +209,7 @@ impl RowEvidence<'_> {
                     said.source, other.source
                 ));
             }
-            if self.rules.overtime.is_none() {
+            if !self.counts_overtime() {
                 warn(
                     "level",
                     format!(
@@ -222,7 +228,7 @@ impl RowEvidence<'_> {
             warn("", format!("{}. The score counts", said.contradicts(score)));
             return Ok(None);
         }
-        if let Some(said) = overtime.filter(|_| self.rules.overtime.is_none()) {
+        if let Some(said) = overtime.filter(|_| !self.counts_overtime()) {
             warn(
                 "overtime",
                 format!(

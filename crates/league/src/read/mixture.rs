@@ -45,6 +45,12 @@ pub(super) fn names_competition(cell: &str) -> bool {
         && (words.iter().any(|word| is_name(word)) || is_name(&words.concat()) || is_season(cell))
 }
 
+/// Whether a round's name reads like "Final" or "Semi-final 1".
+pub(super) fn names_knockout(round: &str) -> bool {
+    let words = words(round);
+    words.iter().any(|word| in_list(KNOCKOUT, word)) || in_list(KNOCKOUT, &words.concat())
+}
+
 /// Whether a heading reads like "Division" or "Age group".
 pub(super) fn heads_competitions(heading: &str) -> bool {
     let mut words = words(heading);
@@ -149,11 +155,19 @@ impl<'a> MixtureFinder<'a> {
         let mut found = Vec::new();
         for each in self.watched.iter().filter(|each| each.values.len() > 1 && self.divides(each, season)) {
             let ((first, _), (second, line)) = (&each.values[0], &each.values[1]);
-            found.push(Diagnostic::at(*line, format!(
-                "{} changes from {} to {}, but all the rows count as one league: {}, or pass --columns \"ignore={}\"",
-                self.columns.title(each.column), quoted(first), quoted(second), advice(each.column, "=", first),
-                self.columns.reference(each.column)
-            )));
+            found.push(Diagnostic::at(
+                *line,
+                format!(
+                    "{} changes from {} to {}, but all the rows count as one league: for a table each, pass \
+                 --by {}; or {}, or pass --columns \"ignore={}\"",
+                    self.columns.title(each.column),
+                    quoted(first),
+                    quoted(second),
+                    quoted(&self.columns.reference(each.column)),
+                    advice(each.column, "=", first),
+                    self.columns.reference(each.column)
+                ),
+            ));
         }
         if let Some((line, name)) = self.named_round.as_ref().filter(|_| self.rounds.len() > 1) {
             let advice = self
@@ -169,13 +183,16 @@ impl<'a> MixtureFinder<'a> {
         if let Some((line, title, _)) = self.titles.iter().find(|&&(.., above)| (1..self.matches).contains(&above)) {
             found.push(Diagnostic::at(*line, format!(
                 "{title} seems to begin another competition, but all the rows count as one league: name each row's in \
-                 a column, and choose with --where"
+                 a column \"division\""
             )));
         }
         found
     }
 
     fn divides(&self, each: &ColumnValues, season: &Season) -> bool {
+        if goes_with_divisions(each, season) {
+            return false;
+        }
         if self.columns.headings.get(each.column).is_some_and(|heading| heads_competitions(heading)) {
             return true;
         }
@@ -189,11 +206,19 @@ impl<'a> MixtureFinder<'a> {
     }
 }
 
+/// Whether a column has just one value in each division, so that it parts nothing further.
+fn goes_with_divisions(each: &ColumnValues, season: &Season) -> bool {
+    let mut of_division = HashMap::default();
+    let mut league = season.entries.iter().zip(&each.places).filter(|(entry, _)| entry.playoff.is_none());
+    each.places.len() == season.entries.len()
+        && league.all(|(entry, place)| *of_division.entry(season.division_of(entry)).or_insert(place) == place)
+}
+
 /// Whether a column's values each have teams of their own, or each have the same fixtures over again.
 fn separates(places: &[u8], values: usize, season: &Season) -> bool {
     let (mut of_team, mut of_fixture) = (HashMap::<u32, u64>::default(), HashMap::<[u32; 2], u64>::default());
     let mut is_repeated_within = false;
-    for (entry, place) in season.entries.iter().zip(places) {
+    for (entry, place) in season.entries.iter().zip(places).filter(|(entry, _)| entry.playoff.is_none()) {
         entry.teams.iter().for_each(|&team| *of_team.entry(team).or_default() |= 1 << place);
         let seen = of_fixture.entry(entry.teams).or_default();
         is_repeated_within |= *seen & 1 << place != 0;
@@ -206,7 +231,8 @@ fn separates(places: &[u8], values: usize, season: &Season) -> bool {
 }
 
 /// What the matches themselves show, whatever the columns say.
-pub(super) fn by_matches(season: &Season, counts: &MeetingCounts, columns: &Columns) -> Option<Diagnostic> {
+pub(super) fn by_matches(season: &Season, columns: &Columns) -> Option<Diagnostic> {
+    let counts = &MeetingCounts::new(season.teams.len(), &season.entries);
     several_seasons(season, counts, columns)
         .or_else(|| separate_groups(season, counts))
         .or_else(|| extra_meetings(season, counts))
@@ -255,7 +281,7 @@ fn separate_groups(season: &Season, counts: &MeetingCounts) -> Option<Diagnostic
     let [one, other, ..] = closed_groups[..] else { return None };
     Some(Diagnostic::overall(format!(
         "the teams fall into {} groups that never meet, such as those of {one} and of {other}, but count as one \
-         league: choose one with --where",
+         league: name each row's in a column \"division\", or choose one with --where",
         closed_groups.len()
     )))
 }

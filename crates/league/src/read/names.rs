@@ -5,11 +5,10 @@ use foldhash::HashMap;
 use super::cell::{self, in_list, normalized, words};
 use super::diagnostic::{Diagnostic, Warnings};
 use super::lookalike;
-use crate::meetings::MeetingCounts;
+use super::options::Options;
 use crate::teams::{key, sanitize};
 use crate::{Rename, Teams};
 
-const MAX_TEAMS: usize = 5000;
 const BYES: &str = "bye byes byeweek nogame nomatch nofixture noopponent freeweek vacant spielfrei freilos exempt \
                     descansa riposo vrij";
 
@@ -49,14 +48,15 @@ impl TeamCell {
 pub(super) struct TeamNames<'a> {
     pub teams: Teams,
     aliases: &'a [Rename],
+    most: usize,
     /// By the cell as it is written, which spares sanitizing the same name a thousand times.
     by_cell: HashMap<String, u32>,
     first_lines: Vec<u32>,
 }
 
 impl<'a> TeamNames<'a> {
-    pub fn new(aliases: &'a [Rename]) -> Self {
-        Self { aliases, ..Self::default() }
+    pub fn new(options: &'a Options) -> Self {
+        Self { aliases: &options.aliases, most: options.limits.teams, ..Self::default() }
     }
 
     pub fn kind(&self, cell: &str) -> TeamCell {
@@ -84,22 +84,18 @@ impl<'a> TeamNames<'a> {
         }
         let name = self.resolve(&cell::name(cell)?);
         let team = self.teams.find_or_add(&name).map_err(|error| error.to_string())? as u32;
-        if self.teams.len() > MAX_TEAMS {
-            return Err(format!("a sheet has at most {MAX_TEAMS} teams"));
+        if self.teams.len() > self.most {
+            return Err(format!("a sheet has at most {} teams", self.most));
         }
         self.first_lines.resize(self.teams.len(), line);
         self.by_cell.insert(cell.to_owned(), team);
         Ok(team)
     }
 
-    pub fn first_line(&self, team: usize) -> u32 {
-        self.first_lines[team]
-    }
-
     /// Checks the aliases, and lets options name a team by its alias. Where rows were left out, one may go unused.
     pub fn finish(
         &mut self,
-        counts: &MeetingCounts,
+        have_met: impl Fn(usize, usize) -> bool,
         is_filtered: bool,
         warnings: &mut Warnings,
     ) -> Result<(), Diagnostic> {
@@ -113,7 +109,6 @@ impl<'a> TeamNames<'a> {
             }
             team.into_iter().for_each(|team| self.teams.add_alias(&sanitize(&alias.old), team));
         }
-        let have_met = |one, other| counts.between(one, other) > 0;
         for pair in lookalike::find(self.teams.names(), have_met) {
             let Diagnostic { line, message } = lookalike::warning(self.teams.names(), &self.first_lines, pair);
             let [new, old] = pair.map(|team| &self.teams.names()[team]);

@@ -3,6 +3,7 @@
 use super::choice::ColumnChoices;
 use super::date::DateOrder;
 use super::filter::RowFilter;
+use super::limits::Limits;
 use crate::Rename;
 
 /// Answers to the questions that a file can leave open.
@@ -13,6 +14,8 @@ pub struct Options {
     pub sheet: Option<String>,
     /// Which column holds a team list, by its heading or its number from 1.
     pub column: Option<String>,
+    /// Which column names the divisions, if it is not headed `division`.
+    pub by: Option<String>,
     /// How to read `03/04/2027`, if no other date in the file settles it.
     pub date_order: Option<DateOrder>,
     /// The kick-off of a match that has a date and no time.
@@ -26,4 +29,6 @@ pub struct Options {
     /// Whether to keep the columns that mean nothing to a league, for [`fixtures_csv`](crate::write::fixtures_csv).
     /// Whatever that would still lack draws a warning.
     pub keep_columns: bool,
+    /// The most that the file may hold.
+    pub limits: Limits,
 }

@@ -10,6 +10,7 @@ use super::row::Row;
 use super::score::{self, WrittenScore};
 use super::statements::StatusReader;
 use super::status::Status;
+use crate::outcome::deciding_score;
 use crate::teams::sanitize;
 use crate::{Number, Outcome, Rules, Side};
 
@@ -80,6 +81,7 @@ impl<'a> OutcomeReader<'a> {
     pub fn read(
         &self,
         row: &Row,
+        is_playoff: bool,
         alias: &dyn Fn(&str) -> String,
         warnings: &mut Warnings,
     ) -> Result<(MatchResult, Vec<FigureValues<'a>>), String> {
@@ -113,13 +115,10 @@ impl<'a> OutcomeReader<'a> {
 
         let figures = || self.figures.iter().map(|figure| self.figure(row, figure, wickets));
         let target = figures().zip(&self.figures).find(|(_, figure)| figure.name == "target");
-        let deciding_score = written.score.map(|[home, away]| match target.and_then(|(values, _)| values.ok()) {
-            Some((_, [Some(target), None])) => [home, target - 1.into()],
-            Some((_, [None, Some(target)])) => [target - 1.into(), away],
-            _ => [home, away],
-        });
-        let result =
-            RowEvidence { score: written.score, deciding_score, statements, rules: self.rules }.settle(warn)?;
+        let targets = target.and_then(|(values, _)| values.ok()).map_or([None; 2], |(_, targets)| targets);
+        let deciding_score = written.score.map(|score| deciding_score(score, targets));
+        let result = RowEvidence { score: written.score, deciding_score, statements, rules: self.rules, is_playoff }
+            .settle(warn)?;
         let figures = match result.outcome {
             Outcome::Played(score) => {
                 self.compare_rival_scores(row, score, result.overtime_winner, warn);

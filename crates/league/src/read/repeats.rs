@@ -28,6 +28,9 @@ pub(super) fn check(
     let (entries, mut run) = (&season.entries, 0);
     let mut keyed = Vec::with_capacity(entries.len());
     for (index, (entry, position)) in (0_u32..).zip(entries.iter().zip(positions)) {
+        if entry.playoff.is_some() {
+            continue;
+        }
         if entries[run as usize].pair() != entry.pair() {
             run = index;
         }

@@ -30,7 +30,10 @@ pub fn may_hold_results(bytes: &[u8]) -> bool {
 
 fn read(bytes: &[u8], rules: &Rules, options: &Options, for_table: bool) -> Result<ParsedSheet, Diagnostic> {
     let source = DecodedFile::open(bytes, options)?;
-    let (grid, columns) = locate(&source, rules, options)?;
+    let (grid, mut columns) = locate(&source, rules, options)?;
+    if let Some(name) = &options.by {
+        columns.divide_by(name).map_err(|problem| Diagnostic::at(columns.line.max(1), problem))?;
+    }
     let in_header = |problem: String| Diagnostic::at(columns.line.max(1), problem);
     if let Some(problem) = columns.problem {
         return Err(in_header(problem.to_owned()));
@@ -62,6 +65,9 @@ fn read(bytes: &[u8], rules: &Rules, options: &Options, for_table: bool) -> Resu
 fn locate<'a>(source: &'a DecodedFile, rules: &Rules, options: &Options) -> Result<(Grid<'a>, Columns), Diagnostic> {
     let (figures, choices) = (rules.figures(), choice::in_force(&options.columns));
     let tops: Vec<_> = source.grids().into_iter().map(|grid| (grid, grid.top())).collect();
+    if let Some(row) = tops.iter().flat_map(|(_, top)| top).find(|row| row.cells.len() > options.limits.columns) {
+        return Err(Diagnostic::at(row.line, format!("a sheet has at most {} columns", options.limits.columns)));
+    }
     let search = |by_letter| {
         let search = HeaderSearch { figures: &figures, choices: &choices, by_letter };
         tops.iter().filter_map(|(grid, top)| Some((*grid, search.find(top)?))).collect::<Vec<_>>()

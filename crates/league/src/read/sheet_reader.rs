@@ -8,6 +8,8 @@ use super::cell::{self, in_list, normalized, quoted};
 use super::columns::Columns;
 use super::date::{self, DateCells, DateOrder, ReadDates};
 use super::diagnostic::{Diagnostic, Warnings};
+use super::divisions::DivisionReader;
+use super::evidence::MatchResult;
 use super::extra::{ExtraColumns, SCORE_NOTE};
 use super::filter::RowSelector;
 use super::mixture::{self, MixtureFinder};
@@ -15,6 +17,7 @@ use super::names::{TeamCell, TeamNames};
 use super::odd_teams;
 use super::options::Options;
 use super::outcome::OutcomeReader;
+use super::playoffs::{self, PlayoffReader};
 use super::position::{PositionTracker, RowPosition, round_heading};
 use super::repeats;
 use super::row::Row;
@@ -22,7 +25,8 @@ use super::score;
 use super::status::{self, Status};
 use super::unused::UnusedColumns;
 use crate::meetings::MeetingCounts;
-use crate::season::{BYE, MAX_MATCHES, MatchRecord};
+use crate::playoffs::Playoff;
+use crate::season::{BYE, MatchRecord};
 use crate::teams::sanitize;
 use crate::{Error, Kickoff, Number, Outcome, Rules, Season, Side};
 
@@ -48,6 +52,8 @@ pub(super) struct SheetReader<'a> {
     pub outcomes: OutcomeReader<'a>,
     selector: RowSelector<'a>,
     names: TeamNames<'a>,
+    divisions: DivisionReader,
+    playoffs: PlayoffReader<'a>,
     position: PositionTracker<'a>,
     unused: UnusedColumns<'a>,
     mixture: MixtureFinder<'a>,
@@ -82,7 +88,9 @@ impl<'a> SheetReader<'a> {
         Ok(Self {
             extra: options.keep_columns.then(|| ExtraColumns::new(columns, others, figures.clone())),
             season: Season { score_figure: outcomes.score_figure().map(str::to_owned), ..Season::default() },
-            names: TeamNames::new(&options.aliases),
+            names: TeamNames::new(options),
+            divisions: DivisionReader::new(columns.division, options.limits.teams),
+            playoffs: PlayoffReader::new(columns),
             position: PositionTracker::new(columns),
             positions: Vec::new(),
             scored_bye_dates: Vec::new(),
@@ -117,9 +125,27 @@ impl<'a> SheetReader<'a> {
             return Ok(());
         }
         self.position.read(row);
+        let playoff = self.playoff_name(row, known.is_some());
+        if playoff.is_some()
+            && self.columns.division.is_some_and(|column| self.selector.tests(column) && row.cell(column).is_empty())
+        {
+            return Ok(());
+        }
         let position = &self.position;
         if has_teams && !self.selector.accepts(row, |column| position.cell(row, column), &mut self.warnings)? {
             return Ok(());
+        }
+        match playoff {
+            Some(name) if kinds.iter().all(|kind| matches!(kind, TeamCell::Name | TeamCell::Undecided)) => {
+                return self.read_playoff(row, &name);
+            }
+            Some(_) if has_teams => {
+                self.warnings
+                    .add(row.line, format!("the play-off {} is passed over until it has two sides", row.quoted()));
+                return Ok(());
+            }
+            _ if has_teams => self.divisions.read(row)?,
+            _ => {}
         }
         let is_bye = kinds.contains(&TeamCell::Name) && !kinds.contains(&TeamCell::Undecided);
         let is_plain_bye =
@@ -152,7 +178,7 @@ impl<'a> SheetReader<'a> {
                 Some(side)
                     if self.position.states_round || self.position.states_date || !cells[1 - side].is_empty() =>
                 {
-                    self.add_bye(cells[side], row.line).map(drop)
+                    self.add_bye(cells[side], row).map(drop)
                 }
                 Some(side) => {
                     self.lone_names.push((row.line, cell::name(cells[side])?, self.position.round_number()));
@@ -168,6 +194,22 @@ impl<'a> SheetReader<'a> {
                     Ok(())
                 }
             },
+        }
+    }
+
+    /// What a row's play-off is called, if it is one: it has a name under "playoff", or has no division where the rows
+    /// of the league have.
+    fn playoff_name(&self, row: &Row, has_known_teams: bool) -> Option<String> {
+        if let Some(name) = self.playoffs.name_in(row) {
+            return Some(name.to_owned());
+        }
+        let (round, teams) = (self.position.round_name(), self.columns.teams.map(|column| row.cell(column)));
+        let is_unnamed =
+            || teams.into_iter().any(playoffs::is_undecided) || has_known_teams && !self.divisions.carries_down;
+        match self.divisions.is_missing_in(row) {
+            true if mixture::names_knockout(round) => Some(round.to_owned()),
+            true if is_unnamed() => Some(playoffs::UNNAMED.to_owned()),
+            _ => None,
         }
     }
 
@@ -201,7 +243,10 @@ impl<'a> SheetReader<'a> {
             return Err("this row is all in one cell: use the same separator as the header does".into());
         }
         if is_alone && !has_score && !self.columns.rounds.contains(&column) {
-            if round_heading(first).is_some() {
+            if self.columns.division == Some(column) {
+                self.divisions.carries_down = true;
+                return self.divisions.read(row).map(|()| true);
+            } else if round_heading(first).is_some() {
                 self.position.start_round(first);
                 return Ok(true);
             } else if mixture::names_competition(first) {
@@ -218,28 +263,50 @@ impl<'a> SheetReader<'a> {
         Ok(is_total)
     }
 
+    fn about(&self, row: &Row, problem: &str) -> String {
+        let [home, away] = self.columns.teams.map(|column| cell::short_text(row.cell(column)));
+        format!("{home} against {away}: {problem}")
+    }
+
     fn read_match(&mut self, row: &Row, known: Option<[u32; 2]>) -> Result<(), String> {
+        let mut name = |side: Side| self.names.team(row.cell(self.columns.teams[side as usize]), row.line);
+        let [home, away] = match known {
+            Some(names) => names,
+            None => [name(Side::Home)?, name(Side::Away)?],
+        };
+        if home == away {
+            return Err(Error::PlaysItself(self.names.teams.names()[home as usize].clone()).to_string());
+        }
+        self.divisions.carries_down |= self.divisions.is_missing_in(row);
+        let teams = [self.divisions.team(home, row.line)?, self.divisions.team(away, row.line)?];
+        self.add_match(row, teams, None).map(drop)
+    }
+
+    fn read_playoff(&mut self, row: &Row, name: &str) -> Result<(), String> {
+        let (teams, playoff) = self.playoffs.read(row, name, &mut self.season)?;
+        let result = self.add_match(row, teams, Some(playoff))?;
+        if name == playoffs::UNNAMED && self.playoffs.name_in(row).is_none() {
+            let message = "a match without a division is taken for a play-off, and counts in no table: give it its \
+                           division, or a name in a column \"playoff\"";
+            self.warnings.add(row.line, message.into());
+        } else if matches!(result.outcome, Outcome::Played(_)) && result.winner.is_none() {
+            return Err(self.about(row, playoffs::NEEDS_WINNER));
+        }
+        Ok(())
+    }
+
+    fn add_match(&mut self, row: &Row, teams: [u32; 2], playoff: Option<Playoff>) -> Result<MatchResult, String> {
         if overflows(row, self.columns) {
             return Err(format!(
                 "the row {} has more cells than the header: put quotes round a name or a score with a comma in it",
                 row.quoted()
             ));
         }
-        let mut team = |side: Side| self.names.team(row.cell(self.columns.teams[side as usize]), row.line);
-        let teams = match known {
-            Some(teams) => teams,
-            None => [team(Side::Home)?, team(Side::Away)?],
-        };
-        let names = &self.names;
-        let [home, away] = teams.map(|team| &names.teams.names()[team as usize]);
-        if teams[0] == teams[1] {
-            return Err(Error::PlaysItself(home.clone()).to_string());
+        if self.season.entries.len() == self.options.limits.matches {
+            return Err(format!("a sheet has at most {} matches", self.options.limits.matches));
         }
-        if self.season.entries.len() == MAX_MATCHES {
-            return Err(format!("a sheet has at most {MAX_MATCHES} matches"));
-        }
-        let read = self.outcomes.read(row, &|name| names.resolve(name), &mut self.warnings);
-        let (result, figures) = read.map_err(|problem| format!("{home} against {away}: {problem}"))?;
+        let read = self.outcomes.read(row, playoff.is_some(), &|name| self.names.resolve(name), &mut self.warnings);
+        let (result, figures) = read.map_err(|problem| self.about(row, &problem))?;
         let venue = self.columns.venue(row).map(|venue| {
             let known = self.venues.entry(venue).or_insert_with_key(|venue| {
                 if Status::read(venue, [""; 2]).is_some_and(Status::is_irregular) {
@@ -251,7 +318,7 @@ impl<'a> SheetReader<'a> {
             });
             Arc::clone(known)
         });
-        let index = self.season.entries.len();
+        let (index, is_playoff) = (self.season.entries.len(), playoff.is_some());
         self.season.entries.push(MatchRecord {
             round: self.position.round_number(),
             kickoff: None,
@@ -261,6 +328,7 @@ impl<'a> SheetReader<'a> {
             called_off: result.called_off,
             venue,
             line: Some(row.line),
+            playoff: playoff.map(Box::new),
         });
         for (name, values) in figures {
             for (side, value) in Side::BOTH.into_iter().zip(values).filter_map(|(side, value)| Some((side, value?))) {
@@ -269,24 +337,24 @@ impl<'a> SheetReader<'a> {
         }
         let position = self.position.current();
         let is_chosen = self.columns.rounds.iter().any(|&column| self.selector.tests(column));
-        if !is_chosen && self.positions.last().is_none_or(|above| above.round != position.round) {
+        if !is_chosen && !is_playoff && self.positions.last().is_none_or(|above| above.round != position.round) {
             self.mixture.round(row.line, self.position.round_name());
         }
         self.positions.push(position);
         self.unused.read(row, teams, result, &mut self.warnings);
         self.mixture.read(row);
         self.extra.iter_mut().for_each(|extra| extra.read(row, result, &mut self.warnings));
-        Ok(())
+        Ok(result)
     }
 
     /// A team against "bye". A score counts for that team.
     fn read_bye(&mut self, row: &Row, side: Side) -> Result<(), String> {
         let name = row.cell(self.columns.teams[side as usize]);
-        let team = self.add_bye(name, row.line)?;
+        let team = self.add_bye(name, row)?;
         let names = &self.names;
         let outcome = match self.outcomes.lone_number(row) {
             Some(own) => Outcome::Played(side.ordered([own, Number::ZERO])),
-            None => match self.outcomes.read(row, &|name| names.resolve(name), &mut self.warnings) {
+            None => match self.outcomes.read(row, false, &|name| names.resolve(name), &mut self.warnings) {
                 Ok((result, _)) => result.outcome,
                 Err(problem) if self.outcomes.has_numbers(row) => {
                     return Err(format!("{} has a bye: {problem}", sanitize(name)));
@@ -321,8 +389,12 @@ impl<'a> SheetReader<'a> {
         Ok(())
     }
 
-    fn add_bye(&mut self, name: &str, line: u32) -> Result<u32, String> {
-        let team = self.names.team(name, line)?;
+    fn add_bye(&mut self, name: &str, row: &Row) -> Result<u32, String> {
+        let name = self.names.team(name, row.line)?;
+        let team = match self.divisions.teams_named(name as usize) {
+            &[only] if self.divisions.is_missing_in(row) && !self.divisions.carries_down => only,
+            _ => self.divisions.team(name, row.line)?,
+        };
         if let Some(round) = self.position.round_number() {
             let place = self.season.add_bye(round, team as usize);
             if self.extra.is_some() && self.position.states_date {
@@ -348,24 +420,35 @@ impl<'a> SheetReader<'a> {
     pub fn finish(mut self) -> Result<ParsedSheet, Diagnostic> {
         self.selector.finish(&mut self.warnings)?;
         for (line, name, round) in std::mem::take(&mut self.lone_names) {
-            match (self.names.teams.get(&self.names.resolve(&name)), round) {
-                (Some(team), Some(round)) => _ = self.season.add_bye(round, team),
+            match (self.names.teams.get(&self.names.resolve(&name)).map(|name| self.divisions.teams_named(name)), round)
+            {
+                (Some(&[team]), Some(round)) => _ = self.season.add_bye(round, team as usize),
                 (None, _) if !normalized(&name).is_empty() => {
                     self.warnings.add(line, format!("{} has no opponent and is passed over", quoted(&name)));
                 }
                 _ => {}
             }
         }
-        let teams = self.names.teams.len();
+        let teams = self.divisions.team_count();
         if teams == 0 {
             return Err(match self.options.filters.len() {
+                0 if self.season.has_playoffs() => {
+                    Diagnostic::overall("the sheet has play-offs, and no league before them")
+                }
                 0 => Diagnostic::at(self.columns.line, "there are no matches below this header"),
                 _ => Diagnostic::overall("no match suits every --where at once"),
             });
         }
         let counts = MeetingCounts::new(teams, &self.season.entries);
-        self.names.finish(&counts, !self.options.filters.is_empty(), &mut self.warnings)?;
-        self.season.teams = std::mem::take(&mut self.names.teams);
+        let have_met = |one, other| {
+            let [ones, others] = [one, other].map(|name| self.divisions.teams_named(name));
+            ones.iter().any(|&one| others.iter().any(|&other| counts.between(one as usize, other as usize) > 0))
+        };
+        self.names.finish(have_met, !self.options.filters.is_empty(), &mut self.warnings)?;
+        let names = std::mem::take(&mut self.names.teams);
+        self.season.teams = self.divisions.finish(names, &mut self.warnings).map_err(Diagnostic::overall)?;
+        let playoffs = std::mem::replace(&mut self.playoffs, PlayoffReader::new(self.columns));
+        playoffs.finish(&mut self.season, |name| self.names.resolve(name), &mut self.warnings)?;
 
         let kickoffs = date::read_all(&self.position.dates, self.options.date_order);
         if let Ok(ReadDates { kickoffs, order }) = &kickoffs {
@@ -384,8 +467,9 @@ impl<'a> SheetReader<'a> {
             Some(cause) => Diagnostic { message: format!("{}. See also {cause}", repeat.message), ..repeat },
             None => repeat,
         })?;
+        let divisions = self.season.by_division();
         if mixtures.is_empty() {
-            mixtures.extend(mixture::by_matches(&self.season, &counts, self.columns));
+            mixtures.extend(divisions.iter().find_map(|division| mixture::by_matches(division, self.columns)));
         }
         mixtures.into_iter().for_each(|found| self.warnings.add(found.line, found.message));
         self.unused.finish(&mut self.warnings);
@@ -395,7 +479,13 @@ impl<'a> SheetReader<'a> {
                            \"home_score=…,away_score=…\"";
             self.warnings.add(None, message.into());
         }
-        odd_teams::warn(&self.season, self.rules, |team| self.names.first_line(team), &mut self.warnings);
+        self.divisions.warn_of_strays(&self.season, &mut self.warnings);
+        for (division, members) in divisions.iter().zip(self.season.teams.by_division()) {
+            odd_teams::warn(division, self.rules, |team| self.divisions.first_line(members[team]), &mut self.warnings);
+        }
+        for (index, doubt) in self.season.fill_playoffs(self.rules).map_err(Diagnostic::overall)? {
+            self.warnings.add(self.season.entries[index].line, doubt);
+        }
 
         for kickoff in self.season.entries.iter_mut().filter_map(|entry| entry.kickoff.as_mut()) {
             *kickoff = Kickoff { time: kickoff.time.or(self.options.time), ..*kickoff };

@@ -39,7 +39,7 @@ impl<'a> DecodedFile<'a> {
             let error = |kind| Diagnostic::overall(format!("the file is {kind}: save it as CSV in UTF-8, or as xlsx"));
             return other_format(&text).map(error).map_or(Ok(Self::Text(text)), Err);
         }
-        let mut worksheets = worksheets(bytes)?;
+        let mut worksheets = worksheets(bytes, options.limits.unpacked_bytes)?;
         let names = sheet_names(&worksheets);
         worksheets.retain(|sheet| {
             options.sheet.as_ref().map_or(!sheet.hidden, |name| key(&sanitize(name)) == key(&sheet.name))
@@ -76,7 +76,7 @@ fn other_format(text: &str) -> Option<&'static str> {
 use super::workbook::worksheets;
 
 #[cfg(not(feature = "workbooks"))]
-fn worksheets(_: &[u8]) -> Result<Vec<Worksheet>, Diagnostic> {
+fn worksheets(_: &[u8], _: Option<usize>) -> Result<Vec<Worksheet>, Diagnostic> {
     Err(Diagnostic::overall("this program was built without a reader for workbooks: save the sheet as CSV"))
 }
 

@@ -1,5 +1,7 @@
 //! Reading a list of teams: a name on each line, or a column of a sheet.
 
+use std::collections::HashMap;
+
 use super::cell::{self, in_list, normalized, quoted, words};
 use super::diagnostic::Diagnostic;
 use super::lookalike;
@@ -7,10 +9,10 @@ use super::names::TeamCell;
 use super::options::Options;
 use super::row::Row;
 use super::source::{DecodedFile, Grid, at_most_one_sheet};
+use super::team_divisions;
+use crate::teams::key;
 use crate::{Error, Teams};
 
-/// More than this many rows cannot be a list that a schedule is made from.
-const MAX_ROWS: usize = 5000;
 /// In order of preference: beside "Team", a column "Name" holds the captains.
 const HEADINGS: &str = "team teams teamname teamnames nameofteam teamlist mannschaft mannschaften equipe equipes \
                         equipo equipos squadra squadre ploeg club clubs clubname verein vereine entrant entrants \
@@ -32,15 +34,18 @@ pub struct TeamList {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Reads a list of teams. A name that is there twice is refused.
+/// Reads a list of teams. A name that is there twice in one division is refused.
 pub fn teams(bytes: &[u8], options: &Options) -> Result<TeamList, Diagnostic> {
     let mut warnings = Vec::new();
     let source = DecodedFile::open(bytes, options)?;
     let rows = rows(&source, options)?;
     let mut names = column(&rows, options, &mut warnings)?;
+    let header = header(&rows, options).map(|(place, _)| &rows[place]);
+    let body = &rows[header.map_or(0, |header| rows.partition_point(|row| row.line <= header.line))..];
+    let divisions = team_divisions::by_line(header, body, options.by.as_deref(), &mut warnings)?;
     strip_list_marks(&mut names);
 
-    let (mut teams, mut lines) = (Teams::default(), Vec::new());
+    let (mut members, mut lines, mut first_lines) = (Vec::new(), Vec::new(), HashMap::new());
     for (line, cell) in names {
         let name = cell::name(cell).map_err(|problem| Diagnostic::at(line, problem))?;
         if name.is_empty() {
@@ -51,7 +56,9 @@ pub fn teams(bytes: &[u8], options: &Options) -> Result<TeamList, Diagnostic> {
             warnings.push(Diagnostic::at(line, message));
             continue;
         }
-        if let Some(first) = lines.get(teams.find_or_add(&name).map_err(|error| Diagnostic::at(line, error))?) {
+        let division = divisions.get(&line).map_or("", String::as_str);
+        Teams::new([&name]).map_err(|error| Diagnostic::at(line, error))?;
+        if let Some(first) = first_lines.insert([key(&name), key(division)], line) {
             return Err(Diagnostic::at(line, format!("{}; the other is on line {first}", Error::DuplicateName(name))));
         }
         if lines.len() < 3 && in_list(HEADINGS, &normalized(&name)) {
@@ -59,15 +66,22 @@ pub fn teams(bytes: &[u8], options: &Options) -> Result<TeamList, Diagnostic> {
             warnings.push(Diagnostic::at(line, message));
         }
         lines.push(line);
+        members.push((name, division));
     }
+    let teams = if divisions.is_empty() {
+        Teams::new(members.iter().map(|(name, _)| name))
+    } else {
+        Teams::in_divisions(members)
+    };
+    let teams = teams.map_err(Diagnostic::overall)?;
+    let are_apart = |one, other| teams.division_of(one) != teams.division_of(other);
     match teams.names() {
         [] => return Err(Diagnostic::overall("the list of teams is empty: write one name on each line")),
         [only] => {
             return Err(Diagnostic::overall(format!("{} is the only team: write one name on each line", quoted(only))));
         }
-        names => warnings.extend(
-            lookalike::find(names, |_, _| false).into_iter().map(|pair| lookalike::warning(names, &lines, pair)),
-        ),
+        names => warnings
+            .extend(lookalike::find(names, are_apart).into_iter().map(|pair| lookalike::warning(names, &lines, pair))),
     }
     Ok(TeamList { teams, warnings })
 }
@@ -93,14 +107,15 @@ fn rows(source: &DecodedFile, options: &Options) -> Result<Vec<Row>, Diagnostic>
         at_most_one_sheet(grids.iter().copied(), "teams")?;
         *grids.first().ok_or_else(|| Diagnostic::overall("the workbook has no sheet"))?
     };
+    let most = options.limits.teams;
     let rows = grid
         .rows()
         .filter(|row| !row.as_ref().is_ok_and(is_decoration))
-        .take(MAX_ROWS + 1)
+        .take(most.saturating_add(1))
         .collect::<Result<Vec<_>, _>>()?;
-    if rows.len() > MAX_ROWS {
+    if rows.len() > most {
         return Err(Diagnostic::overall(format!(
-            "the list has more than {MAX_ROWS} rows, and a schedule is for 1,000 teams at most"
+            "the list has more than {most} rows, which is too many for a schedule"
         )));
     }
     Ok(rows)

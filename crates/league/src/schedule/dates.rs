@@ -54,7 +54,7 @@ impl fmt::Display for DateRange {
 pub struct RoundDates {
     /// The day of the first round, unless it is skipped.
     pub start: Date,
-    /// The days from one round to the next, from 1 to 366.
+    /// The days from one round to the next, up to 366. With 0 all rounds are on one day.
     pub every: u32,
     /// A round that falls on one of these days waits for the next date in the series, and so do all after it.
     pub skip: Vec<DateRange>,
@@ -70,11 +70,16 @@ impl RoundDates {
 
     /// When each of that many rounds is played.
     pub fn kickoffs(&self, rounds: u32) -> Result<Vec<Kickoff>, Error> {
-        if !(1..=366).contains(&self.every) {
-            return Err(invalid!("rounds are 1 to 366 days apart, not {}", self.every));
+        if self.every > 366 {
+            return Err(invalid!("rounds are at most 366 days apart, not {}", self.every));
         }
         let open = |date: &Date| !self.skip.iter().any(|days| days.contains(*date));
-        let dates = self.start.series(i64::from(self.every).days()).filter(open).take(rounds as usize);
+        if self.every == 0 && !open(&self.start) {
+            return Err(invalid!("all rounds are to be on {}, which is skipped: choose another day", self.start));
+        }
+        let series =
+            std::iter::successors(Some(self.start), |date| date.checked_add(i64::from(self.every).days()).ok());
+        let dates = series.filter(open).take(rounds as usize);
         let kickoffs: Vec<_> = dates.map(|date| Kickoff::new(date, self.time)).collect();
         if kickoffs.len() < rounds as usize {
             return Err(invalid!("the season would not end by the year 9999: play more often, or skip fewer days"));

@@ -3,7 +3,7 @@
 use super::round_order::RoundOrder;
 use super::round_robin::RoundRobin;
 use crate::season::MatchRecord;
-use crate::{Kickoff, Season, Teams};
+use crate::{Kickoff, Season};
 
 /// A schedule before its matches are listed.
 #[derive(Clone)]
@@ -20,25 +20,32 @@ impl Draft {
         team_in
     }
 
-    pub fn season(&self, teams: &Teams, kickoffs: &[Kickoff]) -> Season {
+    /// Appends the matches and byes of a division, whose `members` are these of the season's teams.
+    pub fn add_to(&self, season: &mut Season, members: &[usize], kickoffs: &[Kickoff]) {
         let team_in = self.team_in_each_slot();
-        let mut season = Season::new(teams.clone());
-        season.entries.reserve(self.order.rounds().len() * (teams.len() / 2));
+        season.entries.reserve(self.order.rounds().len() * (members.len() / 2));
         for (round, &played) in (1..).zip(self.order.rounds()) {
             let kickoff = kickoffs.get(round as usize - 1).copied();
-            for (team, &slot) in self.slot_of.iter().enumerate() {
+            for (&team, &slot) in members.iter().zip(&self.slot_of) {
                 match played.at_home(&self.base, slot) {
                     None => _ = season.add_bye(round, team),
                     Some(false) => {}
                     Some(true) => season.entries.push(MatchRecord {
                         round: Some(round),
                         kickoff,
-                        teams: [team as u32, team_in[self.base.opponent(slot, played.round)] as u32],
+                        teams: [team as u32, members[team_in[self.base.opponent(slot, played.round)]] as u32],
                         ..MatchRecord::default()
                     }),
                 }
             }
         }
-        season
+    }
+
+    /// The rounds, from 1, in which a team is at home.
+    pub fn home_rounds(&self, team: usize) -> impl Iterator<Item = u32> {
+        let rounds = (1..).zip(self.order.rounds());
+        rounds
+            .filter(move |(_, played)| played.at_home(&self.base, self.slot_of[team]) == Some(true))
+            .map(|(round, _)| round)
     }
 }

@@ -6,10 +6,10 @@
 use std::ops::ControlFlow;
 
 use super::draft::Draft;
-use super::rng::Rng;
 use super::round_order::RoundOrder;
 use super::search::{self, SearchEffort};
 use super::team_constraint::TeamConstraint;
+use crate::rng::Rng;
 
 /// How many matches one search may look at.
 const EFFORT: usize = 120_000_000;

@@ -1,17 +1,18 @@
 //! Making a schedule.
 //!
-//! It is built from nameless *slots*. A `RoundRobin`, the *base*, says who meets whom and where; a `RoundOrder` says in
+//! Each division is built from nameless *slots*. A `RoundRobin`, the *base*, says who meets whom and where; a `RoundOrder` says in
 //! which order each leg plays its rounds. Teams are drawn into slots that suit their constraints, and last the search
-//! rearranges who meets whom, leaving every slot at home in the rounds in which it was.
+//! rearranges who meets whom, leaving every slot at home in the rounds in which it was. The play-offs
+//! follow the divisions, and then all matches get their times and pitches.
 
 mod conflict;
 mod constraint;
 mod dates;
 mod draft;
+mod draw;
 mod local_search;
 mod options;
 mod quality;
-mod rng;
 mod round_order;
 mod round_robin;
 mod search;
@@ -27,16 +28,10 @@ pub use options::ScheduleOptions;
 pub use quality::{Quality, QualityBounds};
 pub use search::{SearchEffort, SearchProgress};
 
-use self::draft::Draft;
-use self::rng::Rng;
-use self::round_order::RoundOrder;
-use self::round_robin::RoundRobin;
-use self::solver::Solver;
-use self::team_constraint::TeamConstraint;
+#[cfg(feature = "files")]
+pub(crate) use self::draw::check_count;
 use crate::error::{Error, invalid};
-use crate::{Season, Teams};
-
-const MAX_CONSTRAINTS: usize = 5000;
+use crate::{ScheduleProgress, Season, Teams, timetable};
 
 /// A fixture list, and how it came about.
 #[derive(Clone, Debug)]
@@ -44,7 +39,7 @@ const MAX_CONSTRAINTS: usize = 5000;
 pub struct Schedule {
     /// The matches, all unplayed.
     pub season: Season,
-    /// How fair it is.
+    /// How fair it is. Of several divisions, the sums of what is counted and the worst of the other measures.
     pub quality: Quality,
     /// The plan's seed.
     pub seed: u64,
@@ -52,12 +47,16 @@ pub struct Schedule {
     pub steps: u64,
     /// How many breaks the constraints cost.
     pub breaks_for_wishes: u64,
+    /// What the timetable could not make sure of.
+    caveat: Option<String>,
 }
 
 impl Schedule {
     /// What the search and the constraints did, where that is not plain from the schedule.
     pub fn notes(&self, search: SearchEffort) -> Vec<String> {
-        let (teams, seed, steps, breaks) = (self.season.teams.len(), self.seed, self.steps, self.breaks_for_wishes);
+        let sizes = self.season.teams.by_division().into_iter().map(|division| division.len());
+        let teams = sizes.max_by_key(|&size| (search::can_improve(size), size)).unwrap_or(0);
+        let (seed, steps, breaks) = (self.seed, self.steps, self.breaks_for_wishes);
         let cost = format!("No draw met all the constraints, so meeting them took {breaks} more breaks.");
         let advice = match (search, search::can_improve(teams)) {
             (SearchEffort::Steps(_), true) => format!("To repeat this schedule at once: --seed {seed} --steps {steps}"),
@@ -67,7 +66,13 @@ impl Schedule {
             (_, true) if steps == 0 => "For a lower carry-over with this many teams, pass --optimize SECONDS.".into(),
             _ => String::new(),
         };
-        (breaks > 0).then_some(cost).into_iter().chain([advice]).filter(|note| !note.is_empty()).collect()
+        (breaks > 0)
+            .then_some(cost)
+            .into_iter()
+            .chain(self.caveat.clone())
+            .chain([advice])
+            .filter(|note| !note.is_empty())
+            .collect()
     }
 }
 
@@ -82,45 +87,43 @@ impl ScheduleOptions {
     pub fn schedule_watched(
         &self,
         teams: &Teams,
-        watch: impl FnMut(SearchProgress) -> ControlFlow<()>,
+        mut watch: impl FnMut(SearchProgress) -> ControlFlow<()>,
+    ) -> Result<Schedule, Error> {
+        self.schedule_with_progress(teams, |progress| match progress {
+            ScheduleProgress::Searching(progress) => watch(progress),
+            _ => ControlFlow::Continue(()),
+        })
+    }
+
+    /// Like [`schedule_watched`](Self::schedule_watched), for every part of the work. Ending any part but the search
+    /// gives [`Error::Stopped`].
+    pub fn schedule_with_progress(
+        &self,
+        teams: &Teams,
+        mut watch: impl FnMut(ScheduleProgress) -> ControlFlow<()>,
     ) -> Result<Schedule, Error> {
         let rounds = self.rounds(teams)?;
-        let kickoffs = self.dates.as_ref().map(|dates| dates.kickoffs(rounds)).transpose()?;
-        let mut rng = Rng::new(self.seed);
-
-        let base = RoundRobin::berger(teams.len());
-        let order = RoundOrder::usual(&base, self.legs, self.mirrored);
-        let mut draft = Draft { base, order, slot_of: rng.permutation(teams.len()) };
-        let usual_breaks = draft.order.runs(&draft.base).breaks;
-        if !self.wishes.is_empty() {
-            draft = apply_constraints(self, teams, &draft)?;
+        let kickoffs = self.dates.as_ref().map(|dates| dates.kickoffs(rounds)).transpose()?.unwrap_or_default();
+        if self.timetable.is_some() && self.dates.is_none() {
+            return Err(invalid!("pitches and times need the first round's day: give start too, such as 2027-04-03"));
         }
-        let steps = search::lower_carry_over(&mut draft.base, self.search, rng, watch);
+        let (draws, steps) = draw::all(self, teams, &mut watch)?;
 
-        let quality = Quality::measure(&draft, self);
-        let breaks_for_wishes = quality.breaks.saturating_sub(usual_breaks);
-        let season = draft.season(teams, &kickoffs.unwrap_or_default());
-        Ok(Schedule { season, quality, seed: self.seed, steps, breaks_for_wishes })
-    }
-}
+        let mut season = Season::new(teams.clone());
+        draws.iter().for_each(|draw| draw.draft.add_to(&mut season, &draw.members, &kickoffs));
+        if draws.len() > 1 {
+            season.entries.sort_by_key(|entry| entry.round);
+        }
+        let last_round = season.entries.last().and_then(|entry| entry.round).unwrap_or(0);
+        season.add_playoffs(self.playoffs, last_round, &kickoffs);
+        let caveat = match &self.timetable {
+            Some(options) => timetable::assign(&mut season, options, self.seed, &mut watch)?,
+            None => None,
+        };
 
-/// Changes the drawn schedule so that it meets the plan's constraints.
-fn apply_constraints(plan: &ScheduleOptions, teams: &Teams, drawn: &Draft) -> Result<Draft, Error> {
-    if plan.wishes.len() > MAX_CONSTRAINTS {
-        return Err(invalid!("there are {} constraints, and the most is {MAX_CONSTRAINTS}", plan.wishes.len()));
+        let qualities = draws.iter().map(|draw| Quality::measure(&draw.draft, self));
+        let quality = qualities.reduce(Quality::with).ok_or(Error::TeamCount(0))?;
+        let breaks_for_wishes = quality.breaks.saturating_sub(draws.iter().map(|draw| draw.usual_breaks).sum());
+        Ok(Schedule { season, quality, seed: self.seed, steps, breaks_for_wishes, caveat })
     }
-    let rounds = drawn.order.rounds().len();
-    let mut constraints = plan
-        .wishes
-        .iter()
-        .map(|constraint| TeamConstraint::new(constraint, teams, rounds))
-        .collect::<Result<Vec<_>, _>>()?;
-    constraints.sort_unstable();
-    constraints.dedup();
-
-    let solver = Solver::new(plan, drawn);
-    if let Some(conflict) = conflict::by_counting(&constraints, teams, plan.legs, solver.allow_runs) {
-        return Err(Error::Clash(conflict));
-    }
-    solver.best(&constraints).ok_or_else(|| Error::Clash(conflict::minimize(constraints, teams, &solver)))
 }

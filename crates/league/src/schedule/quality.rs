@@ -37,6 +37,23 @@ pub struct QualityBounds {
 }
 
 impl Quality {
+    /// Of two divisions together: the sums of what is counted, and the worse of the other measures.
+    pub(super) fn with(self, other: Self) -> Self {
+        let (best, others) = (self.best, other.best);
+        Self {
+            breaks: self.breaks + other.breaks,
+            rematch_gap: self.rematch_gap.min(other.rematch_gap),
+            longest_run: self.longest_run.max(other.longest_run),
+            carry_over: self.carry_over + other.carry_over,
+            best: QualityBounds {
+                breaks: best.breaks + others.breaks,
+                rematch_gap: best.rematch_gap.min(others.rematch_gap),
+                longest_run: best.longest_run.max(others.longest_run),
+                carry_over: best.carry_over + others.carry_over,
+            },
+        }
+    }
+
     pub(super) fn measure(Draft { base, order, .. }: &Draft, plan: &ScheduleOptions) -> Self {
         let (teams, legs) = (base.teams as u64, u64::from(plan.legs));
         // Of an even number, only two teams can alternate through a leg, and mirroring gives the others a break at

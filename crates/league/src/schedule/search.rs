@@ -10,8 +10,8 @@
 
 use std::ops::ControlFlow;
 
-use super::rng::Rng;
 use super::round_robin::RoundRobin;
+use crate::rng::Rng;
 
 /// The most teams for which [`SearchEffort::Short`] searches.
 const SHORT_SEARCH_TEAMS: usize = 40;

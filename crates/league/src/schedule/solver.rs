@@ -3,10 +3,10 @@
 use super::draft::Draft;
 use super::local_search::{self, SearchOptions};
 use super::options::ScheduleOptions;
-use super::rng::Rng;
 use super::round_order::RoundOrder;
 use super::slot_assignment;
 use super::team_constraint::TeamConstraint;
+use crate::rng::Rng;
 
 /// How many matches may be looked at to compare round orders of one kind.
 const ORDER_EFFORT: usize = 10_000_000;

@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
+use super::values::{KickoffTimes, TimeOfDay};
 use crate::{Bonus, Tiebreak, TiebreakChoice};
 
 /// A value as it would be written after a flag. A list's items are joined by commas.
@@ -94,6 +95,11 @@ pub(super) fn bonuses<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Bonus>, 
     }
 
     Ok(Vec::<ValidBonus>::deserialize(from)?.into_iter().map(|checked| checked.0).collect())
+}
+
+/// `time = "15:00"`. Several times have another field.
+pub(super) fn only_time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<TimeOfDay>, D::Error> {
+    Ok(joined::<_, KickoffTimes>(from)?.filter(|times| times.0.len() == 1).map(|times| TimeOfDay(times.0[0])))
 }
 
 /// Without their figures, which have another field.

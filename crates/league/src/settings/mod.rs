@@ -21,26 +21,29 @@ use serde::Deserialize;
 
 pub use preset::Preset;
 pub use values::{
-    Day, Format, HomeUnavailability, Scoreline, Seconds, SharedGround, TeamPoints, TimeOfDay, WithdrawnTeam, Zone,
+    Day, Format, HomeUnavailability, KickoffTimes, Scoreline, Seconds, TeamGroup, TeamPoints, TimeOfDay, WithdrawnTeam,
+    Zone,
 };
 #[deprecated = "renamed: see the type that this stands for"]
 pub use values::{
-    HomeUnavailability as Absence, SharedGround as Ground, TeamPoints as Amount, TimeOfDay as Clock,
+    HomeUnavailability as Absence, TeamGroup as Ground, TeamPoints as Amount, TimeOfDay as Clock,
     WithdrawnTeam as Leaver,
 };
 
-use self::fields::{bonuses, groups, joined, named, one, several, tiebreaks};
+use self::fields::{bonuses, groups, joined, named, one, only_time, several, tiebreaks};
 use crate::error::{Error, invalid};
 use crate::read::{self, ColumnChoices, DateOrder, Diagnostic, RowFilter};
+use crate::schedule::check_count;
 use crate::teams::{key, sanitize};
-use crate::write::Calendar;
+use crate::write::{Calendar, Site};
 use crate::{
     Adjustment, Availability, Bonus, Constraint, DateRange, Number, OvertimePoints, Points, RankBy, Rename,
-    RepairOptions, RoundDates, Rules, ScheduleOptions, SearchEffort, Teams, Tiebreak, TiebreakChoice,
+    RepairOptions, RoundDates, Rules, ScheduleOptions, SearchEffort, Season, Teams, Tiebreak, TiebreakChoice,
+    TimetableOptions,
 };
 
 /// The newest format of `league.toml` that this crate reads. It reads every older one too.
-pub const VERSION: i64 = 1;
+pub const VERSION: i64 = 2;
 const MAX_BYTES: usize = 1 << 20;
 
 /// The options of a league. Each field is the key of the same name, with hyphens for underscores, and each value can be
@@ -64,6 +67,9 @@ pub struct Settings {
     /// The one team whose fixtures to write.
     #[serde(deserialize_with = "one")]
     pub team: Option<String>,
+    /// See [`Site::url`](crate::write::Site::url).
+    #[serde(deserialize_with = "one")]
+    pub url: Option<String>,
 
     /// See [`read::Options::sheet`].
     #[serde(deserialize_with = "one")]
@@ -71,6 +77,9 @@ pub struct Settings {
     /// See [`read::Options::column`].
     #[serde(deserialize_with = "one")]
     pub column: Option<String>,
+    /// See [`read::Options::by`].
+    #[serde(deserialize_with = "one")]
+    pub by: Option<String>,
     /// See [`read::Options::date_order`].
     #[serde(deserialize_with = "one", alias = "date_order")]
     pub date_order: Option<DateOrder>,
@@ -98,13 +107,15 @@ pub struct Settings {
     pub steps: Option<u64>,
     /// The teams that share grounds.
     #[serde(deserialize_with = "groups", alias = "share_ground")]
-    pub share_ground: Vec<SharedGround>,
+    pub share_ground: Vec<TeamGroup>,
     /// When teams cannot be at home.
     #[serde(deserialize_with = "named", alias = "not_home")]
     pub not_home: Vec<HomeUnavailability>,
     /// See [`ScheduleOptions::allow_runs`].
     #[serde(alias = "allow_runs")]
     pub allow_runs: Option<bool>,
+    /// See [`ScheduleOptions::playoffs`].
+    pub playoffs: Option<u32>,
 
     /// See [`RoundDates::start`].
     #[serde(deserialize_with = "one")]
@@ -115,8 +126,19 @@ pub struct Settings {
     #[serde(deserialize_with = "several")]
     pub skip: Option<Vec<DateRange>>,
     /// See [`RoundDates::time`] and [`read::Options::time`].
-    #[serde(deserialize_with = "one")]
+    #[serde(deserialize_with = "only_time")]
     pub time: Option<TimeOfDay>,
+    /// See [`TimetableOptions::times`]. [`parse`](Self::parse) takes them from the key `time`, if it has several.
+    #[serde(skip)]
+    pub times: Option<KickoffTimes>,
+    /// See [`TimetableOptions::pitches`].
+    #[serde(deserialize_with = "named")]
+    pub pitch: Vec<String>,
+    /// See [`TimetableOptions::rest`].
+    pub rest: Option<u16>,
+    /// See [`TimetableOptions::not_together`].
+    #[serde(deserialize_with = "groups", alias = "not_together")]
+    pub not_together: Vec<TeamGroup>,
     /// See [`Calendar::zone`].
     #[serde(deserialize_with = "one")]
     pub zone: Option<Zone>,
@@ -176,7 +198,9 @@ impl Settings {
             version: Option<i64>,
         }
         #[derive(Deserialize)]
-        struct Tiebreaks {
+        struct TwoFieldKeys {
+            #[serde(default, deserialize_with = "joined")]
+            time: Option<KickoffTimes>,
             #[serde(default, deserialize_with = "several")]
             tiebreak: Option<Vec<TiebreakChoice>>,
         }
@@ -198,7 +222,9 @@ impl Settings {
         match toml::from_str::<Versioned>(&text).map_err(located)?.version.unwrap_or(1) {
             1..=VERSION => {
                 let mut settings: Self = toml::from_str(&text).map_err(located)?;
-                settings.set_tiebreaks(toml::from_str::<Tiebreaks>(&text).map_err(located)?.tiebreak);
+                let TwoFieldKeys { time, tiebreak } = toml::from_str(&text).map_err(located)?;
+                settings.set_times(time);
+                settings.set_tiebreaks(tiebreak);
                 Ok(settings)
             }
             ..=0 => Err(Diagnostic::overall("versions start at 1: write version = 1")),
@@ -214,11 +240,19 @@ impl Settings {
         self.tiebreak_figures = choices.into_iter().flatten().filter_map(|choice| choice.figure).collect();
     }
 
+    /// Sets `time` if there is one, and `times` if there are several.
+    pub fn set_times(&mut self, times: Option<KickoffTimes>) {
+        (self.time, self.times) = match times.as_ref().map(|times| &times.0[..]) {
+            Some(&[only]) => (Some(TimeOfDay(only)), None),
+            _ => (None, times),
+        };
+    }
+
     /// These settings, changed by `above`, as a file is changed by flags.
     ///
     /// Constraints, withdrawals and days to skip add up. A deduction or an award above replaces those for the same
     /// team. Aliases and columns add up too, and a filter replaces those for the same column. A preset above replaces
-    /// the whole system of points.
+    /// the whole system of points, and pitches above replace all pitches.
     #[must_use]
     pub fn overlay(self, mut above: Self) -> Self {
         let system = if above.rules.is_some() { Self::default() } else { self.clone() };
@@ -228,8 +262,14 @@ impl Settings {
         if above.optimize.is_none() && above.steps.is_none() {
             inherit!(self: optimize steps);
         }
-        inherit!(self: name season format team sheet column date_order legs mirrored seed allow_runs);
-        inherit!(self: start every time zone duration rank_by overs wickets);
+        if above.time.is_none() && above.times.is_none() {
+            inherit!(self: time times);
+        }
+        if above.pitch.is_empty() {
+            above.pitch = self.pitch;
+        }
+        inherit!(self: name season format team url sheet column by date_order legs mirrored seed allow_runs playoffs);
+        inherit!(self: start every zone duration rest rank_by overs wickets);
         if above.tiebreak.is_none() {
             above.tiebreak_figures = system.tiebreak_figures;
         }
@@ -247,6 +287,7 @@ impl Settings {
             filters: [filters, above.filters].concat(),
             alias: [self.alias, above.alias].concat(),
             share_ground: [self.share_ground, above.share_ground].concat(),
+            not_together: [self.not_together, above.not_together].concat(),
             not_home: [self.not_home, above.not_home].concat(),
             skip: [self.skip, above.skip].into_iter().flatten().reduce(|below, above| [below, above].concat()),
             bonus: [bonus, above.bonus].concat(),
@@ -291,7 +332,14 @@ impl Settings {
                 "every, skip and time need the first round's day: give start too, such as 2027-04-03"
             ));
         }
+        let needs_timetable = self.times.is_some()
+            || self.time.is_some() && self.every == Some(0)
+            || !self.pitch.is_empty()
+            || !self.not_together.is_empty()
+            || self.rest.is_some_and(|minutes| minutes > 0);
         let mut plan = ScheduleOptions {
+            timetable: needs_timetable.then(|| self.timetable(teams)).transpose()?,
+            playoffs: self.playoffs.unwrap_or(usual.playoffs),
             legs: self.legs.unwrap_or(usual.legs),
             mirrored: self.mirrored.unwrap_or(usual.mirrored),
             seed: self.seed.unwrap_or(usual.seed),
@@ -311,8 +359,24 @@ impl Settings {
         for absence in &self.not_home {
             let rounds = absence.rounds(kickoffs.as_deref())?;
             plan.wishes.extend(rounds.into_iter().map(|round| Constraint::NotHome(absence.team.clone(), round)));
+            check_count(plan.wishes.len())?;
         }
         Ok(plan)
+    }
+
+    fn timetable(&self, teams: &Teams) -> Result<TimetableOptions, Error> {
+        let not_together = self.not_together.iter().map(|group| group.teams(teams)).collect::<Result<_, _>>()?;
+        Ok(TimetableOptions { not_together, ..self.pitches_and_times() })
+    }
+
+    fn pitches_and_times(&self) -> TimetableOptions {
+        TimetableOptions {
+            pitches: self.pitch.clone(),
+            times: self.times.clone().map_or(Vec::from_iter(self.time.map(|time| time.0)), |times| times.0),
+            minutes: self.duration.map(|minutes| minutes.get().into()),
+            rest: self.rest.unwrap_or(0).into(),
+            not_together: Vec::new(),
+        }
     }
 
     fn shared_grounds(&self, teams: &Teams) -> Result<Vec<Constraint>, Error> {
@@ -322,6 +386,7 @@ impl Settings {
             for (place, one) in names.iter().enumerate() {
                 constraints
                     .extend(names[..place].iter().map(|other| Constraint::SharedGround(other.clone(), one.clone())));
+                check_count(constraints.len())?;
             }
         }
         Ok(constraints)
@@ -333,9 +398,9 @@ impl Settings {
             constraints: self.shared_grounds(teams)?,
             not_home: Vec::new(),
             skip: self.skip.clone().unwrap_or_default(),
-            minutes: self.duration.map(|minutes| minutes.get().into()),
+            timetable: self.timetable(teams)?,
         };
-        self.not_home.iter().for_each(|absence| absence.add_to(&mut availability));
+        self.not_home.iter().try_for_each(|absence| absence.add_to(&mut availability))?;
         Ok(availability)
     }
 
@@ -347,8 +412,12 @@ impl Settings {
         replace: Vec<Rename>,
     ) -> Result<RepairOptions, Error> {
         let mut teams = teams.clone();
-        for name in add.iter().chain(replace.iter().map(|rename| &rename.new)) {
-            teams.find_or_add(name)?;
+        for Rename { old, new } in &replace {
+            teams.find_or_add_in(new, teams.division_of(teams.find(old)?))?;
+        }
+        for text in &add {
+            let (name, division) = teams.newcomer(text)?;
+            teams.find_or_add_in(name, division)?;
         }
         let (start, time) = (self.start.map(|start| start.0), self.time.map(|time| time.0));
         Ok(RepairOptions { add, replace, start, every: self.every, time, availability: self.availability(&teams)? })
@@ -364,7 +433,8 @@ impl Settings {
             columns: self.columns.clone(),
             filters: self.filters.clone(),
             aliases: self.alias.clone(),
-            keep_columns: false,
+            by: self.by.clone(),
+            ..read::Options::default()
         }
     }
 
@@ -374,13 +444,32 @@ impl Settings {
         sanitize(&self.team.as_ref().map_or(league.clone(), |team| format!("{team}, {league}")))
     }
 
+    /// Where nothing says how long a match lasts, takes it from the kick-offs of a season that has venues.
+    pub fn infer_duration(&mut self, season: &Season) {
+        if self.pitches_and_times().match_minutes().is_none() && season.matches().any(|each| each.venue.is_some()) {
+            self.duration = std::num::NonZeroU16::new(season.usual_minutes() as u16);
+        }
+    }
+
+    /// The site of a season as it is at `revised`, and what to know before handing out its calendars.
+    pub fn site<'a>(&self, season: &'a Season, revised: Timestamp) -> Result<(Site<'a>, Vec<String>), Error> {
+        let mut settings = Self { team: None, ..self.clone() };
+        settings.infer_duration(season);
+        let calendar = settings.calendar(revised);
+        let warnings = calendar
+            .warnings(season)
+            .unwrap_or_else(|_| vec!["no match has a date, so the site has no calendars".into()]);
+        let site = Site::new(season, &self.rules(), calendar)?;
+        Ok((if let Some(url) = &self.url { site.url(url)? } else { site }, warnings))
+    }
+
     /// How to write a calendar that is made at `revised`.
     pub fn calendar(&self, revised: Timestamp) -> Calendar {
         let usual = Calendar::new(&self.title(), revised);
         Calendar {
             season: self.season.clone().unwrap_or_default(),
             zone: self.zone.clone().map(|zone| zone.0),
-            minutes: self.duration.map_or(usual.minutes, |minutes| minutes.get().into()),
+            minutes: self.pitches_and_times().match_minutes().unwrap_or(usual.minutes),
             ..usual
         }
     }

@@ -1,15 +1,19 @@
 //! The values of options, as they are written after a flag or in the file.
 
 use std::fmt;
+use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
+use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use jiff::tz::{self, TimeZone};
 
 use crate::error::{Error, invalid};
+use crate::schedule::check_count;
 use crate::teams::sanitize;
+use crate::timetable::MAX_TIMES;
 use crate::{Availability, Constraint, DateRange, Kickoff, Number, Teams, Withdrawal, spelling};
 
 /// What to write: `table`, `csv`, `json`, `ics` or `html`.
@@ -66,6 +70,41 @@ impl FromStr for TimeOfDay {
         let mut forms = ["%H:%M", "%H:%M:00", "%I:%M%p", "%I%p"].into_iter();
         let time = forms.find_map(|form| Time::strptime(form, text.replace(' ', "")).ok());
         time.map(Self).ok_or_else(|| invalid!("{text:?} is not a time of day such as 15:00"))
+    }
+}
+
+/// Kick-off times: `09:00,10:00`, or `09:00..12:30/30` for one every 30 minutes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KickoffTimes(pub Vec<Time>);
+
+impl FromStr for KickoffTimes {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let mut times = Vec::new();
+        for item in text.split(',') {
+            let time = |text: &str| text.parse().map(|TimeOfDay(time)| time);
+            let Some((first, rest)) = item.split_once("..") else {
+                times.push(time(item)?);
+                continue;
+            };
+            let malformed =
+                || invalid!("{item:?} is not a first and a last time and the minutes between, such as 09:00..12:30/30");
+            let (last, step) = rest.split_once('/').ok_or_else(malformed)?;
+            let (first, last, step) =
+                (time(first)?, time(last)?, step.trim().parse::<NonZeroU16>().map_err(|_| malformed())?);
+            if last < first {
+                return Err(malformed());
+            }
+            let next = |time: &Time| time.checked_add(SignedDuration::from_mins(step.get().into())).ok();
+            times.extend(std::iter::successors(Some(first), next).take_while(|&time| time <= last));
+        }
+        times.sort_unstable();
+        times.dedup();
+        if times.len() > MAX_TIMES {
+            return Err(invalid!("there are {} kick-off times, and the most is {MAX_TIMES}", times.len()));
+        }
+        Ok(Self(times))
     }
 }
 
@@ -156,11 +195,11 @@ impl FromStr for WithdrawnTeam {
     }
 }
 
-/// Teams that share a ground: `Otters,Herons`.
+/// Teams that share a ground, or are not to play together: `Otters,Herons`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SharedGround(pub(super) String);
+pub struct TeamGroup(pub(super) String);
 
-impl FromStr for SharedGround {
+impl FromStr for TeamGroup {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
@@ -171,7 +210,7 @@ impl FromStr for SharedGround {
     }
 }
 
-impl SharedGround {
+impl TeamGroup {
     /// Names can have commas of their own, so each is the longest run of pieces that is a team.
     pub(super) fn teams(&self, teams: &Teams) -> Result<Vec<String>, Error> {
         const MAX_COMMAS_IN_A_NAME: usize = 8;
@@ -184,7 +223,7 @@ impl SharedGround {
             rest = &rest[length..];
         }
         match &names[..] {
-            [only] => Err(invalid!("{only} has nobody to share a ground with: name two teams")),
+            [only] => Err(invalid!("{only} is one team: name at least two, with a comma between them")),
             _ => Ok(names),
         }
     }
@@ -222,7 +261,7 @@ impl FromStr for HomeUnavailability {
 }
 
 impl HomeUnavailability {
-    pub(super) fn add_to(&self, availability: &mut Availability) {
+    pub(super) fn add_to(&self, availability: &mut Availability) -> Result<(), Error> {
         for when in &self.times {
             match when {
                 RoundsOrDays::Days(days) => availability.not_home.push((self.team.clone(), *days)),
@@ -231,7 +270,9 @@ impl HomeUnavailability {
                     availability.constraints.extend(rounds.clone().map(not_home));
                 }
             }
+            check_count(availability.constraints.len())?;
         }
+        Ok(())
     }
 
     pub(super) fn rounds(&self, kickoffs: Option<&[Kickoff]>) -> Result<Vec<u32>, Error> {
@@ -252,6 +293,7 @@ impl HomeUnavailability {
                     }
                 }
             }
+            check_count(rounds.len())?;
         }
         Ok(rounds)
     }

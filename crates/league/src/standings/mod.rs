@@ -17,14 +17,14 @@ pub use rules::{Adjustment, Bonus, OvertimePoints, Points, Rules, Withdrawal};
 pub use tiebreak::{RankBy, Tiebreak, TiebreakChoice};
 
 use self::rank::{RankedTeam, TeamTotals};
-use self::scorer::Scorer;
-use crate::{CallOff, Error, Number, Outcome, Season};
+use self::scorer::{ScoredMatch, Scorer};
+use crate::{CallOff, Error, Number, Outcome, Season, Teams};
 
 /// A league table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Table {
-    /// The teams from first to last. They serialize as the `standings` of the tool's JSON.
+    /// The teams from first to last, division by division. They serialize as the `standings` of the tool's JSON.
     #[serde(rename = "standings")]
     pub rows: Vec<Row>,
     /// What a reader needs to know to check the table: deductions, withdrawals, matches that were not played out.
@@ -56,6 +56,9 @@ pub struct Row {
     pub conceded: Number,
     /// Its points, with `bonus` and `adjustment` included.
     pub points: Number,
+    /// Its division, if the season has several. Each has its own positions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub division: Option<String>,
     /// Matches without a result, if the rules count them.
     #[serde(skip_serializing_if = "is_default")]
     pub no_result: u32,
@@ -88,6 +91,19 @@ pub struct Row {
     pub decided_by_name: Option<String>,
 }
 
+impl Table {
+    /// Each division's rows. A season without divisions has one such table.
+    pub fn divisions(&self) -> impl Iterator<Item = &[Row]> {
+        self.rows.chunk_by(|one, other| one.division == other.division)
+    }
+}
+
+impl Row {
+    pub(crate) fn team_in(&self, teams: &Teams) -> Option<usize> {
+        teams.get_in(&self.team, self.division.as_deref())
+    }
+}
+
 /// A team's totals in a figure such as legs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -104,7 +120,8 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// The order of the teams after each round, or after evenly spread rounds of a long season.
+/// The order of a division's teams after each round, or after evenly spread rounds of a long season.
+#[derive(Default)]
 pub(crate) struct PositionHistory {
     pub rounds: Vec<u32>,
     /// For each of those rounds, the teams from first to last.
@@ -114,7 +131,7 @@ pub(crate) struct PositionHistory {
 const MAX_HISTORY: usize = 60;
 
 impl Season {
-    /// The table, from the matches that have an outcome.
+    /// The table, from the matches that have an outcome and are no play-offs.
     pub fn standings(&self, rules: &Rules) -> Result<Table, Error> {
         let scorer = Scorer::new(self, rules)?;
         let (mut totals, mut matches) = (TeamTotals::initial(&scorer.adjustments), Vec::new());
@@ -134,7 +151,12 @@ impl Season {
             };
             Row {
                 position,
-                team: self.teams.names()[team].clone(),
+                team: self.teams.short_name(team).to_owned(),
+                division: self
+                    .teams
+                    .division_name(team)
+                    .filter(|_| self.teams.has_several_divisions())
+                    .map(str::to_owned),
                 played: total.played(),
                 won: total.won,
                 drawn: total.drawn,
@@ -155,7 +177,8 @@ impl Season {
                 decided_by_name: decided_by.map(|place| rules.tiebreak_name(place)),
             }
         };
-        let rows = rank::rank(&scorer.teams_by_name(), &totals, &matches, rules).into_iter().map(row).collect();
+        let divisions = scorer.teams_by_division();
+        let rows = divisions.iter().flat_map(|teams| rank::rank(teams, &totals, &matches, rules)).map(row).collect();
         Ok(Table { rows, notes: scorer.notes() })
     }
 
@@ -180,12 +203,21 @@ impl Season {
         Ok(changes)
     }
 
-    /// A match counts in its own round, however late it was played. If some match has no round, the matches are taken
-    /// by date and cut into rounds of half as many as there are teams.
-    pub(crate) fn history(&self, rules: &Rules) -> Result<PositionHistory, Error> {
+    /// For each division. A match counts in its own round, however late it was played. If some match has no round,
+    /// the matches are taken by date and cut into rounds of half as many as there are teams.
+    pub(crate) fn histories(&self, rules: &Rules) -> Result<Vec<PositionHistory>, Error> {
         let scorer = Scorer::new(self, rules)?;
-        let mut matches = Vec::new();
-        scorer.score_all(|scored| matches.push(scored))?;
+        let divisions = scorer.teams_by_division();
+        let mut matches: Vec<_> = divisions.iter().map(|_| Vec::new()).collect();
+        scorer.score_all(|scored| matches[self.division_of(scored.entry)].push(scored))?;
+        let history =
+            |(teams, matches): (&Vec<usize>, _)| PositionHistory::new(teams, matches, &scorer.adjustments, rules);
+        Ok(divisions.iter().zip(matches).map(history).collect())
+    }
+}
+
+impl PositionHistory {
+    fn new(teams: &[usize], mut matches: Vec<ScoredMatch>, adjustments: &[Number], rules: &Rules) -> Self {
         let mut ends: Vec<(u32, usize)> = Vec::new();
         if matches.iter().all(|scored| scored.entry.round.is_some()) {
             matches.sort_by_key(|scored| scored.entry.round);
@@ -197,21 +229,21 @@ impl Season {
             if matches.iter().all(|scored| scored.entry.kickoff.is_some()) {
                 matches.sort_by_key(|scored| scored.entry.kickoff);
             }
-            let size = (self.teams.len() / 2).max(1);
+            let size = (teams.len() / 2).max(1);
             ends.extend(
                 (1..=matches.len().div_ceil(size)).map(|round| (round as u32, matches.len().min(round * size))),
             );
         }
         let stride = ends.len().div_ceil(MAX_HISTORY).max(1);
-        let (teams, mut totals, mut counted) = (scorer.teams_by_name(), TeamTotals::initial(&scorer.adjustments), 0);
-        let mut history = PositionHistory { rounds: Vec::new(), orders: Vec::new() };
+        let (mut totals, mut counted) = (TeamTotals::initial(adjustments), 0);
+        let mut history = Self::default();
         for &(round, end) in ends.iter().rev().step_by(stride).rev() {
             TeamTotals::add(&mut totals, &matches[counted..end]);
             counted = end;
-            let places = rank::rank(&teams, &totals, &matches[..end], rules);
+            let places = rank::rank(teams, &totals, &matches[..end], rules);
             history.rounds.push(round);
             history.orders.push(places.into_iter().map(|place| place.team).collect());
         }
-        Ok(history)
+        history
     }
 }

@@ -8,6 +8,7 @@ use super::figures::MatchFigures;
 use super::formula::{Variable, truth};
 use crate::error::invalid;
 use crate::season::{BYE, MatchRecord};
+use crate::words::counted;
 use crate::{Bonus, CallOff, Error, Number, Outcome, Rules, Season, Side, Withdrawal, spelling};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,19 +90,22 @@ impl<'a> Scorer<'a> {
         Ok(scorer)
     }
 
-    /// The teams that have a row, in alphabetical order.
-    pub fn teams_by_name(&self) -> Vec<usize> {
-        let names = self.season.teams.names();
-        let mut teams: Vec<_> =
-            (0..names.len()).filter(|&team| self.participation[team] != Participation::Struck).collect();
-        teams.sort_by_cached_key(|&team| (spelling::plain(&names[team]), &names[team]));
-        teams
+    /// Each division's teams that have a row, in alphabetical order.
+    pub fn teams_by_division(&self) -> Vec<Vec<usize>> {
+        let (names, mut divisions) = (self.season.teams.names(), self.season.teams.by_division());
+        for teams in &mut divisions {
+            teams.retain(|&team| self.participation[team] != Participation::Struck);
+            teams.sort_by_cached_key(|&team| (spelling::plain(&names[team]), &names[team]));
+        }
+        divisions
     }
 
-    /// The matches and then the scored byes, with their indices. A postponed match that has a replay is left out.
+    /// The matches and then the scored byes, with their indices. Play-offs are left out, and so is a
+    /// postponed match that has a replay.
     fn entries(&self) -> impl Iterator<Item = (usize, &'a MatchRecord)> {
-        let all = self.season.entries.iter().chain(&self.season.scored_byes);
-        all.enumerate().filter(|(index, entry)| entry.called_off.is_none() || !self.replayed.contains(index))
+        let all = self.season.entries.iter().chain(&self.season.scored_byes).enumerate();
+        all.filter(|(_, entry)| entry.playoff.is_none())
+            .filter(|(index, entry)| entry.called_off.is_none() || !self.replayed.contains(index))
     }
 
     /// Hands over each match that counts.
@@ -255,7 +259,7 @@ impl<'a> Scorer<'a> {
         if void > 0 {
             notes.push(format!("Not counted: {} without a result.", matches(void)));
         }
-        if self.run_rates && self.season.entries.iter().any(|entry| matches!(self.outcome(entry), Outcome::Played(_))) {
+        if self.run_rates && self.entries().any(|(_, entry)| matches!(self.outcome(entry), Outcome::Played(_))) {
             notes.push(format!("A side that is all out counts its full quota, normally {} overs.", self.rules.overs));
         }
         notes
@@ -291,5 +295,5 @@ fn bonus(
 }
 
 fn matches(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "match" } else { "matches" })
+    counted(count, "match", "matches")
 }

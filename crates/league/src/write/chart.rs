@@ -17,9 +17,7 @@ const COLOURS: [&str; 8] = ["#0b62a4", "#c8440c", "#1a7f4b", "#8e3fa8", "#946800
 const DASHES: [&str; 3] = ["none", "7 4", "2 4"];
 
 pub(super) fn write(out: &mut impl Write, history: &PositionHistory, names: &[String]) -> io::Result<()> {
-    let Some(last) = history.orders.last() else {
-        return writeln!(out, "<p class=\"aside\">The chart begins with the first result.</p>");
-    };
+    let Some(last) = history.orders.last() else { return Ok(()) };
     let stops = history.rounds.len();
     let x = |stop: usize| LEFT + if stops == 1 { PLOT_WIDTH / 2 } else { stop * PLOT_WIDTH / (stops - 1) };
     let y = |place: usize| TOP + place * ROW;

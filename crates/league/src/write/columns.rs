@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Kickoff, Match, Number, Outcome, Round, Row, Side, Table};
+use crate::{Kickoff, Match, Number, Outcome, Round, Row, Season, Side};
 
 /// One column of a table.
 pub(super) struct TableColumn {
@@ -14,12 +14,12 @@ pub(super) struct TableColumn {
 }
 
 /// A table's columns. Those that would say nothing are left out.
-pub(super) fn standings(table: &Table) -> Vec<TableColumn> {
+pub(super) fn standings(rows: &[Row]) -> Vec<TableColumn> {
     let mut sharing = HashMap::<u32, usize>::new();
-    table.rows.iter().for_each(|row| *sharing.entry(row.position).or_default() += 1);
+    rows.iter().for_each(|row| *sharing.entry(row.position).or_default() += 1);
     let mut columns = Vec::new();
     let mut add = |heading: &str, meaning: &str, is_text, cell: &dyn Fn(&Row) -> Option<String>| {
-        let cells: Vec<_> = table.rows.iter().map(cell).collect();
+        let cells: Vec<_> = rows.iter().map(cell).collect();
         if cells.iter().any(Option::is_some) {
             let cells = cells.into_iter().map(Option::unwrap_or_default).collect();
             columns.push(TableColumn { heading: heading.to_owned(), meaning: meaning.to_owned(), is_text, cells });
@@ -39,7 +39,7 @@ pub(super) fn standings(table: &Table) -> Vec<TableColumn> {
     add("For", "Scored", false, &|row| Some(row.scored.to_string()));
     add("Agst", "Conceded", false, &|row| Some(row.conceded.to_string()));
     add("Diff", "Difference", false, &|row| row.net_run_rate.is_none().then(|| signed(row.scored - row.conceded)));
-    for name in table.rows.iter().take(1).flat_map(|row| row.figures.keys()) {
+    for name in rows.iter().take(1).flat_map(|row| row.figures.keys()) {
         let heading: String = name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect();
         add(&heading, "For and against", false, &|row| {
             row.figures.get(name).map(|totals| format!("{}–{}", totals.scored, totals.conceded))
@@ -62,13 +62,24 @@ pub(super) fn when(kickoff: Kickoff) -> String {
     format!("{} {kickoff}", kickoff.date.strftime("%a"))
 }
 
-/// A round's name, and its date if all its matches have the same.
-pub(super) fn heading(round: &Round) -> (String, Option<String>) {
-    match (round.number, round.matches[0].kickoff) {
-        (Some(number), _) => (format!("Round {number}"), round.kickoff().map(when)),
-        (None, Some(first)) => (when(round.kickoff().unwrap_or(Kickoff::new(first.date, None))), None),
-        (None, None) => ("Matches".to_owned(), None),
+/// "Round 3", or "Semi-finals". A round without a number has no name.
+pub(super) fn round_name(round: &Round) -> Option<String> {
+    let stages: Option<Vec<_>> = round.matches.iter().map(|each| each.playoff.map(stage)).collect();
+    match stages.as_deref() {
+        Some([only]) => Some((*only).to_owned()),
+        Some([first, others @ ..]) if others.iter().all(|other| other == first) => {
+            Some(format!("{first}{}", if first.ends_with("final") { "s" } else { "" }))
+        }
+        Some(_) => Some("Play-offs".to_owned()),
+        None => round.number.map(|number| format!("Round {number}")),
     }
+}
+
+/// A play-off's name without its number.
+fn stage(name: &str) -> &str {
+    let numbered =
+        name.rsplit_once(' ').filter(|(stage, number)| number.parse::<u32>().is_ok() && !stage.ends_with(" of"));
+    numbered.map_or(name, |(stage, _)| stage.trim_end_matches(" match"))
 }
 
 /// What stands between the two names.
@@ -76,15 +87,21 @@ pub(super) fn score(each: &Match) -> String {
     each.outcome.score().map_or_else(|| "v".to_owned(), |[home, away]| format!("{home}–{away}"))
 }
 
-/// What else there is to say about a match: its own date unless that stands above it, its venue, and an unusual
-/// outcome.
-pub(super) fn annotation(each: &Match, is_under_date: bool) -> String {
+/// An unusual outcome, in words.
+pub(super) fn remark(each: &Match) -> Option<String> {
     let name = |side| if side == Side::Home { each.home } else { each.away };
-    let outcome = match (each.outcome, each.shootout_winner()) {
+    match (each.outcome, each.shootout_winner()) {
         (Outcome::Walkover { winner, .. }, _) => Some(format!("walkover to {}", name(winner))),
         (_, Some(winner)) => Some(format!("{} won the shoot-out", name(winner))),
         _ => each.label().map(str::to_owned),
-    };
-    let date = each.kickoff.filter(|_| !is_under_date).map(when);
-    [date, each.venue.map(str::to_owned), outcome].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The play-off that a match is, or its division if there are several.
+pub(super) fn competition<'a>(each: &Match<'a>, season: &Season) -> Option<&'a str> {
+    each.playoff.or(each.division.filter(|_| season.teams.has_several_divisions()))
+}
+
+pub(super) fn clock(kickoff: Kickoff) -> Option<String> {
+    kickoff.to_string().split_once(' ').map(|(_, time)| time.to_owned())
 }

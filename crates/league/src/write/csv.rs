@@ -3,31 +3,56 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use crate::season::is_team;
 use crate::{Kickoff, Outcome, Rules, Season, Side, Table};
 
 const STANDINGS_HEADER: &str = "position,team,played,won,drawn,lost,for,against,points";
 
 /// Writes a sheet with the columns `round,date,home,away,home_score,away_score`, which is also a results sheet.
 ///
-/// A pair of columns follows for each [figure](Rules::figures) that the rules need, then `outcome` and `venue` if a
-/// match has one, and any columns that were kept from the season's sheet. A bye is a row with nothing under `away`,
+/// A pair of columns follows for each [figure](Rules::figures) that the rules need, then `outcome`, `venue`,
+/// `division` and `playoff` where they apply, `home_from` and `away_from` for the placeholders that teams have replaced,
+/// and any columns that were kept from the season's sheet. A bye is a row with nothing under `away`,
 /// unless it has a score.
 pub fn fixtures_csv(out: impl Write, season: &Season, rules: &Rules) -> io::Result<()> {
     let mut figures = rules.figures();
     let recorded = |name: &&str| season.has_figure(name) && !figures.contains(name);
     figures.extend(["quota", "target"].into_iter().filter(recorded).collect::<Vec<_>>());
-    let has_outcomes = season.matches().any(|each| each.label().is_some())
+    let playoffs = season.playoffs();
+    let source = |index: usize, side: usize| {
+        let entry = &season.entries[index];
+        let source = entry.playoff.as_ref()?.sources[side].as_ref().filter(|_| is_team(entry.teams[side]))?;
+        Some(source.placeholder(&season.teams))
+    };
+    let has_outcomes = !playoffs.is_empty()
+        || season.matches().any(|each| each.label().is_some())
         || season.scored_byes.iter().any(|bye| bye.outcome.label().is_some());
-    let has_venues = season.entries.iter().any(|entry| entry.venue.is_some());
+    let has_sources = playoffs.iter().any(|&(index, _)| source(index, 0).or(source(index, 1)).is_some());
+    let optional = [
+        ("outcome", has_outcomes),
+        ("venue", season.entries.iter().any(|entry| entry.venue.is_some())),
+        ("division", !season.teams.divisions().is_empty()),
+        ("playoff", !playoffs.is_empty()),
+        ("home_from", has_sources),
+        ("away_from", has_sources),
+    ];
+    // The cells of those of these columns that the sheet has. Any that are missing at the end are empty.
+    let present = |cells: &[Option<&str>]| {
+        let cells = cells.iter().zip(optional).filter(|(_, (_, is_present))| *is_present);
+        cells.map(|(cell, _)| escape_formula(cell.unwrap_or_default()).into_owned()).collect::<Vec<_>>()
+    };
+    let after_bye_scores = |team: usize, outcome: Outcome| {
+        [vec![String::new(); 2 * figures.len()], present(&[outcome.label(), None, season.teams.division_name(team)])]
+            .concat()
+    };
     let mut header = ["round", "date", "home", "away", "home_score", "away_score"].map(String::from).to_vec();
     header.extend(figures.iter().flat_map(|name| [format!("home_{name}"), format!("away_{name}")]));
-    header.extend(has_outcomes.then(|| "outcome".to_owned()));
-    header.extend(has_venues.then(|| "venue".to_owned()));
+    header.extend(present(&optional.map(|(heading, _)| Some(heading))));
     header.extend(season.extra_columns.iter().map(|column| escape_formula(&column.heading).into_owned()));
 
     let mut sheet = CsvWriter { out: csv::Writer::from_writer(out), width: header.len(), filled: 0 };
     sheet.row(header.iter().map(String::as_str))?;
-    let names: Vec<_> = season.teams.names().iter().map(|name| escape_formula(name)).collect();
+    let names: Vec<_> = (0..season.teams.len()).map(|team| escape_formula(season.teams.short_name(team))).collect();
     let name = |team: u32| names.get(team as usize).map_or("bye", |name| name);
     let scores = |outcome: Outcome| [0, 1].map(|side| shown(outcome.score().map(|score| score[side])));
     for round in season.rounds() {
@@ -36,40 +61,52 @@ pub fn fixtures_csv(out: impl Write, season: &Season, rules: &Rules) -> io::Resu
         let date =
             |kickoff: Option<Kickoff>| if kickoff == usual { Cow::from(&usual_date) } else { shown(kickoff).into() };
         for each in &round.matches {
-            let [home, away] = season.entries[each.index].teams.map(name);
-            sheet.cells([number.as_str(), &date(each.kickoff), home, away])?;
+            let [home, away] = [each.home, each.away].map(escape_formula);
+            sheet.cells([number.as_str(), &date(each.kickoff), &home, &away])?;
             sheet.cells(scores(each.outcome))?;
             for name in &figures {
                 sheet.cells(Side::BOTH.map(|side| shown(season.figure(each.index, name, side))))?;
             }
-            sheet.cells(has_outcomes.then(|| each.label().unwrap_or_default()))?;
-            sheet.cells(has_venues.then(|| escape_formula(each.venue.unwrap_or_default()).into_owned()))?;
+            let [home_from, away_from] = [0, 1].map(|side| source(each.index, side));
+            sheet.cells(present(&[
+                each.label(),
+                each.venue,
+                each.division,
+                each.playoff,
+                home_from.as_deref(),
+                away_from.as_deref(),
+            ]))?;
             let extras = season.extra_columns.iter().filter_map(|column| column.cells.get(each.index));
             sheet.row(extras.map(|cell| escape_extra(cell).into_owned()))?;
         }
         let scored: Vec<_> = season.scored_byes.iter().filter(|bye| bye.round == round.number).collect();
         let byes = round.number.and_then(|number| season.byes.get(&number)).into_iter().flatten();
         for bye in byes.filter(|bye| scored.iter().all(|scored| scored.pair()[0] as usize != bye.team)) {
-            sheet.row([number.as_str(), &date(bye.kickoff.or(usual)), &names[bye.team]])?;
+            let kickoff = bye.kickoff.or(usual).or(round.day().map(|day| Kickoff::new(day, None)));
+            sheet.cells([number.as_str(), &date(kickoff), &names[bye.team], "", "", ""])?;
+            sheet.row(after_bye_scores(bye.team, Outcome::Unplayed))?;
         }
     }
     for bye in &season.scored_byes {
         sheet.cells([&shown(bye.round), &shown(bye.kickoff), name(bye.teams[0]), name(bye.teams[1])])?;
         sheet.cells(scores(bye.outcome))?;
-        sheet.row(std::iter::repeat_n("", 2 * figures.len()).chain(bye.outcome.label()))?;
+        sheet.row(after_bye_scores(bye.pair()[0] as usize, bye.outcome))?;
     }
     sheet.out.flush()
 }
 
-/// Writes a table with the columns `position,team,played,won,drawn,lost,for,against,points`.
+/// Writes a table with the columns `position,team,played,won,drawn,lost,for,against,points`, and then `division` if
+/// there are several.
 pub fn standings_csv(out: impl Write, table: &Table) -> io::Result<()> {
-    let mut sheet =
-        CsvWriter { out: csv::Writer::from_writer(out), width: STANDINGS_HEADER.split(',').count(), filled: 0 };
-    sheet.row(STANDINGS_HEADER.split(','))?;
+    let has_divisions = table.rows.iter().any(|row| row.division.is_some());
+    let header: Vec<_> = STANDINGS_HEADER.split(',').chain(has_divisions.then_some("division")).collect();
+    let mut sheet = CsvWriter { out: csv::Writer::from_writer(out), width: header.len(), filled: 0 };
+    sheet.row(header)?;
     for row in &table.rows {
         sheet.cells([row.position.to_string(), escape_formula(&row.team).into_owned()])?;
         sheet.cells([row.played, row.won, row.drawn, row.lost].map(|count| count.to_string()))?;
-        sheet.row([row.scored, row.conceded, row.points].map(|sum| sum.to_string()))?;
+        sheet.cells([row.scored, row.conceded, row.points].map(|sum| sum.to_string()))?;
+        sheet.row(row.division.as_deref().map(|name| escape_formula(name).into_owned()))?;
     }
     sheet.out.flush()
 }

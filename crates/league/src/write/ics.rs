@@ -16,6 +16,7 @@ use crate::{Kickoff, Match, Season};
 const SEQUENCE_EPOCH: i64 = 1_577_836_800;
 /// A kick-off before this hour was more likely meant for the afternoon or the evening.
 const FIRST_LIKELY_HOUR: i8 = 8;
+const PRODUCT: &str = "PRODID:-//parlor//league//EN";
 const MAX_LINE_BYTES: usize = 75;
 
 /// How to write a calendar.
@@ -45,6 +46,24 @@ impl Calendar {
     pub fn revision_of(file: &[u8]) -> Option<Timestamp> {
         let sequence = str::from_utf8(file).ok()?.lines().find_map(|line| line.strip_prefix("SEQUENCE:"))?;
         Timestamp::from_second(SEQUENCE_EPOCH + i64::from(sequence.parse::<i32>().ok()?)).ok()
+    }
+
+    pub(super) fn is_own(file: &[u8]) -> bool {
+        String::from_utf8_lossy(file).lines().any(|line| line == PRODUCT)
+    }
+
+    /// The calendar that takes the place of the file `old`: the same bytes if nothing in it has changed, and otherwise
+    /// one with a higher `SEQUENCE`.
+    pub fn replacing(&self, old: &[u8], season: &Season) -> io::Result<Vec<u8>> {
+        let revised_at = |revised| {
+            let mut bytes = Vec::new();
+            calendar(&mut bytes, season, &Self { revised, ..self.clone() }).map(|()| bytes)
+        };
+        match Self::revision_of(old) {
+            Some(before) if revised_at(before)? == old => Ok(old.to_vec()),
+            Some(before) => revised_at(self.revised.max(before + SignedDuration::from_secs(1))),
+            None => revised_at(self.revised),
+        }
     }
 
     /// What to know before handing out this season's calendar. Fails if the calendar would be empty.
@@ -88,10 +107,11 @@ impl Calendar {
 ///
 /// An event's UID depends on [`Calendar::season`], the home team, the away team, and how often the one has hosted the
 /// other in earlier rounds. So it survives a new date, a result and a new draw, and is the same in a
-/// [team's](Season::of_team) calendar as in the league's.
+/// [team's](Season::of_team) calendar as in the league's. A play-off's depends on its name instead, so it survives
+/// the filling in of its teams.
 pub fn calendar(mut out: impl Write, season: &Season, calendar: &Calendar) -> io::Result<()> {
     let mut write = |line: &str| write_line(&mut out, line);
-    for line in ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//parlor//league//EN", "CALSCALE:GREGORIAN"] {
+    for line in ["BEGIN:VCALENDAR", "VERSION:2.0", PRODUCT, "CALSCALE:GREGORIAN"] {
         write(line)?;
     }
     write(&format!("X-WR-CALNAME:{}", escaped(&sanitize(&calendar.name))))?;
@@ -99,16 +119,19 @@ pub fn calendar(mut out: impl Write, season: &Season, calendar: &Calendar) -> io
     let sequence = format!("SEQUENCE:{}", (calendar.revised.as_second() - SEQUENCE_EPOCH).clamp(0, i32::MAX.into()));
     let (label, keys) =
         (sanitize(&calendar.season), season.teams.names().iter().map(|name| key(name)).collect::<Vec<_>>());
-    let mut hosted = HashMap::<[u32; 2], u32>::default();
+    let mut meetings = HashMap::<u128, u32>::default();
     for each in season.rounds().flat_map(|round| round.matches) {
-        let teams = season.entries[each.index].teams;
-        let meeting = *hosted.entry(teams).and_modify(|count| *count += 1).or_insert(1);
+        let fixture = match (each.playoff, season.entries[each.index].teams) {
+            (Some(name), _) => fingerprint([&label, &key(name), ""]),
+            (None, [home, away]) => fingerprint([&label, &keys[home as usize], &keys[away as usize]]),
+        };
+        let meeting = *meetings.entry(fixture).and_modify(|count| *count += 1).or_insert(1);
         let Some(kickoff) = each.kickoff else { continue };
-        let [home, away] = teams.map(|team| keys[team as usize].as_str());
-        let uid = format!("UID:{:032x}-{meeting}@league.parlor", fingerprint([&label, home, away]));
+        let uid = format!("UID:{fixture:032x}-{meeting}@league.parlor");
         let [start, end] =
             span(kickoff, calendar).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
-        let summary = format!("SUMMARY:{}", escaped(&format!("{} v {}", each.home, each.away)));
+        let competition = columns::competition(&each, season).map(|name| format!(" ({name})")).unwrap_or_default();
+        let summary = format!("SUMMARY:{}", escaped(&format!("{} v {}{competition}", each.home, each.away)));
         for line in
             ["BEGIN:VEVENT", &uid, &stamp, &sequence, &format!("DTSTART{start}"), &format!("DTEND{end}"), &summary]
         {
@@ -153,7 +176,7 @@ fn span(kickoff: Kickoff, calendar: &Calendar) -> Result<[String; 2], jiff::Erro
 }
 
 /// FNV-1a in 128 bits. Calendars that people have imported depend on it, so it can never change.
-fn fingerprint(parts: [&str; 3]) -> u128 {
+pub(super) fn fingerprint(parts: [&str; 3]) -> u128 {
     let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0]));
     bytes.fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, |hash, byte| {
         (hash ^ u128::from(byte)).wrapping_mul(0x0100_0000_0000_0000_0000_013b)

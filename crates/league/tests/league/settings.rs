@@ -54,8 +54,8 @@ fn version_1_is_read_in_full() {
 
 #[test]
 fn a_newer_version_is_refused_before_its_keys_are_judged() {
-    let why = Settings::parse(b"playoffs = 4\nversion = 2\n").unwrap_err();
-    assert!(why.message.contains("version 2") && why.message.contains("update"), "{why}");
+    let why = Settings::parse(b"referees = 4\nversion = 3\n").unwrap_err();
+    assert!(why.message.contains("version 3") && why.message.contains("update"), "{why}");
 }
 
 #[test]

@@ -35,8 +35,8 @@ pub(super) struct WorkbookBuilder {
 }
 
 impl WorkbookBuilder {
-    pub fn new(file_bytes: usize) -> Self {
-        Self { sheets: Vec::new(), budget: MIN_BUDGET.max(file_bytes.saturating_mul(MAX_GROWTH)) }
+    pub fn new(file_bytes: usize, limit: Option<usize>) -> Self {
+        Self { sheets: Vec::new(), budget: limit.unwrap_or(MIN_BUDGET.max(file_bytes.saturating_mul(MAX_GROWTH))) }
     }
 
     pub fn start_sheet(&mut self, name: &str, hidden: bool) -> Result<(), Diagnostic> {

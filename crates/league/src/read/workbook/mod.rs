@@ -7,7 +7,7 @@ mod builder;
 mod ods;
 mod value;
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xls, XlsError, XlsOptions, Xlsb, Xlsx};
 
@@ -18,16 +18,18 @@ use super::row::Worksheet;
 /// An xls file can only be read as whole ranges. These are their cells together, the empty ones included.
 const MAX_XLS_CELLS: usize = 2_000_000;
 
-pub(super) fn worksheets(bytes: &[u8]) -> Result<Vec<Worksheet>, Diagnostic> {
+pub(super) fn worksheets(bytes: &[u8], limit: Option<usize>) -> Result<Vec<Worksheet>, Diagnostic> {
     let unknown = || {
         Diagnostic::overall(
             "the file is damaged, has a password, or is not xlsx, xls or ods: save it again as xlsx or CSV",
         )
     };
-    let (file, mut book) = (Cursor::new(bytes), WorkbookBuilder::new(bytes.len()));
+    let (file, mut book) = (Cursor::new(bytes), WorkbookBuilder::new(bytes.len(), limit));
     let excel = if bytes.starts_with(b"PK") {
         let mut archive = zip::ZipArchive::new(file.clone()).map_err(|_| unknown())?;
-        if archive.decompressed_size().is_some_and(|size| size > book.budget as u128) {
+        if archive.decompressed_size().is_some_and(|size| size > book.budget as u128)
+            || limit.is_some_and(|limit| unpacks_to_more(&mut archive, limit))
+        {
             return Err(too_large());
         }
         if let Ok(content) = archive.by_name("content.xml") {
@@ -40,7 +42,7 @@ pub(super) fn worksheets(bytes: &[u8]) -> Result<Vec<Worksheet>, Diagnostic> {
         Xlsx::new(file.clone()).map(Sheets::Xlsx).or_else(xlsb).map_err(|_| unknown())?
     } else {
         let mut options = XlsOptions::default();
-        options.max_cells = MAX_XLS_CELLS;
+        options.max_cells = MAX_XLS_CELLS.min(book.budget / size_of::<Data>());
         match Xls::new_with_options(file, options) {
             Ok(xls) => Sheets::Xls(xls),
             Err(XlsError::CellLimitExceeded { .. }) => return Err(too_large()),
@@ -49,6 +51,19 @@ pub(super) fn worksheets(bytes: &[u8]) -> Result<Vec<Worksheet>, Diagnostic> {
     };
     read_excel(excel, &mut book)?;
     Ok(book.sheets)
+}
+
+/// The sizes that an archive states need not be true.
+fn unpacks_to_more(archive: &mut zip::ZipArchive<Cursor<&[u8]>>, limit: usize) -> bool {
+    let mut left = limit as u64 + 1;
+    for index in 0..archive.len() {
+        let Ok(file) = archive.by_index(index) else { continue };
+        let mut file = file.take(left);
+        // Damage is for the reader to report.
+        _ = io::copy(&mut file, &mut io::sink());
+        left = file.limit();
+    }
+    left == 0
 }
 
 fn read_excel(mut excel: Sheets<Cursor<&[u8]>>, book: &mut WorkbookBuilder) -> Result<(), Diagnostic> {

@@ -3,7 +3,8 @@
 //! A seed must give the same schedule on every platform and after every update of a dependency, so the generator
 //! (SplitMix64) lives here and nothing uses floating point.
 
-pub(super) struct Rng(u64);
+#[derive(Clone)]
+pub(crate) struct Rng(u64);
 
 impl Rng {
     pub fn new(seed: u64) -> Self {

@@ -1,0 +1,71 @@
+//! Play-offs: matches that count in no table, and whose teams come from the tables or from earlier play-offs.
+
+mod bracket;
+mod fill;
+mod seeding;
+mod source;
+
+pub(crate) use bracket::Bracket;
+pub(crate) use seeding::playoff_rounds;
+pub(crate) use source::Source;
+
+use crate::outcome::deciding_score;
+use crate::teams::key;
+use crate::{Outcome, Season, Side};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Playoff {
+    /// Such as "Semi-final 1".
+    pub name: String,
+    /// Home first. A team that was simply written in has none.
+    pub sources: [Option<Source>; 2],
+}
+
+impl Season {
+    pub(crate) fn has_playoffs(&self) -> bool {
+        // Every play-off begins with placeholders, also one that is read with its teams.
+        !self.placeholders.is_empty()
+    }
+
+    /// The play-offs and their indices, in the order in which they are played.
+    pub(crate) fn playoffs(&self) -> Vec<(usize, &Playoff)> {
+        let entries = self.entries.iter().enumerate();
+        let mut playoffs: Vec<_> =
+            entries.filter_map(|(index, entry)| Some((index, entry.playoff.as_deref()?))).collect();
+        playoffs.sort_by_key(|&(index, _)| self.entries[index].round);
+        playoffs
+    }
+
+    /// Of a play-off and its replay, the replay.
+    pub(crate) fn playoff_named(&self, name: &str) -> Option<usize> {
+        let wanted = key(name);
+        self.entries
+            .iter()
+            .rposition(|entry| entry.playoff.as_ref().is_some_and(|playoff| key(&playoff.name) == wanted))
+    }
+
+    /// The side that goes on from a match.
+    pub(crate) fn winner(&self, index: usize) -> Option<Side> {
+        let entry = &self.entries[index];
+        match entry.outcome {
+            Outcome::Walkover { winner, .. } => Some(winner),
+            Outcome::Played(score) => {
+                let targets = Side::BOTH.map(|side| self.figure(index, "target", side));
+                Side::leading(deciding_score(score, targets)).or(entry.overtime_winner)
+            }
+            _ => None,
+        }
+    }
+
+    /// The matches whose results a play-off waits for.
+    pub(crate) fn feeders(&self, playoff: &Playoff) -> Vec<usize> {
+        let of_source = |source: &Source| match source {
+            Source::Winner(name) | Source::Loser(name) => Vec::from_iter(self.playoff_named(name)),
+            &Source::Place { division, .. } => {
+                let league = self.entries.iter().enumerate().filter(|(_, entry)| entry.playoff.is_none());
+                league.filter(|(_, entry)| self.division_of(entry) == division).map(|(index, _)| index).collect()
+            }
+        };
+        playoff.sources.iter().flatten().flat_map(of_source).collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! Reading the rows of play-offs. What their cells mean is settled last, when all teams and divisions are known.
+
+use foldhash::HashMap;
+
+use super::cell::{self, is_placeholder, quoted, words};
+use super::columns::Columns;
+use super::diagnostic::{Diagnostic, Warnings};
+use super::names::TeamCell;
+use super::row::Row;
+use super::status;
+use crate::playoffs::{Playoff, Source};
+use crate::teams::key;
+use crate::{Error, Outcome, Season};
+
+const MAX_PLAYOFFS: usize = 1000;
+/// For one that the sheet gives no name.
+pub(super) const UNNAMED: &str = "Play-off";
+pub(super) const NEEDS_WINNER: &str = "a play-off needs a winner, and the score is level: under \"outcome\", write \"home \
+                                       won shoot-out\" or \"away won shoot-out\", or write the score as \"1-1 pens 4-3\"";
+
+struct PlayoffRow {
+    index: usize,
+    name: String,
+    /// Home first: the cells of the teams, and those that say where they come from.
+    teams: [String; 2],
+    sources: [String; 2],
+}
+
+pub(super) struct PlayoffReader<'a> {
+    columns: &'a Columns,
+    rows: Vec<PlayoffRow>,
+}
+
+/// Whether a cell reads like "Winner of Semi-final 1", "2nd in North" or "TBC".
+pub(super) fn is_undecided(cell: &str) -> bool {
+    let is_place =
+        |word: &str| word == "runner" || word.starts_with(char::is_numeric) && word.ends_with(char::is_alphabetic);
+    TeamCell::of(cell) == TeamCell::Undecided
+        || matches!(&words(cell)[..], [place, link, _, ..] if is_place(place) && cell::in_list("in up", link))
+}
+
+impl<'a> PlayoffReader<'a> {
+    pub fn new(columns: &'a Columns) -> Self {
+        Self { columns, rows: Vec::new() }
+    }
+
+    /// What a row has under "playoff", unless that says no.
+    pub fn name_in<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        match row.cell(self.columns.playoff?) {
+            cell if status::says_yes(cell) => Some(UNNAMED),
+            cell => Some(cell).filter(|cell| !is_placeholder(cell) && !status::says_no(cell)),
+        }
+    }
+
+    /// For the match that the season gets next. Returns its teams, which are placeholders until the end.
+    pub fn read(&mut self, row: &Row, name: &str, season: &mut Season) -> Result<([u32; 2], Playoff), String> {
+        if self.rows.len() == MAX_PLAYOFFS {
+            return Err(format!("a sheet has at most {MAX_PLAYOFFS} play-offs: choose one season with --where"));
+        }
+        let text = |column: Option<usize>| cell::short_text(column.map_or("", |column| row.cell(column)));
+        let (teams, sources) = (self.columns.teams.map(Some).map(text), self.columns.sources.map(text));
+        let (placeholders, name) = (teams.clone().map(|cell| season.add_placeholder(cell)), cell::short_text(name));
+        self.rows.push(PlayoffRow { index: season.entries.len(), name: name.clone(), teams, sources });
+        Ok((placeholders, Playoff { name, sources: [None, None] }))
+    }
+
+    /// `alias` gives the name that a name stands for.
+    pub fn finish(
+        mut self,
+        season: &mut Season,
+        alias: impl Fn(&str) -> String,
+        warnings: &mut Warnings,
+    ) -> Result<(), Diagnostic> {
+        self.number_namesakes(season);
+        let names: Vec<_> = self.rows.iter().map(|row| key(&row.name)).collect();
+        let parse = |text: &str, season: &Season| {
+            Source::parse(text, &season.teams).filter(|source| match source {
+                Source::Winner(name) | Source::Loser(name) => names.contains(&key(name)),
+                Source::Place { .. } => true,
+            })
+        };
+        for PlayoffRow { index, name, teams, sources } in self.rows {
+            let line = season.entries[index].line;
+            let sources = [0, 1].map(|side| match season.teams.find(&alias(&teams[side])) {
+                Ok(team) => {
+                    season.entries[index].teams[side] = team as u32;
+                    parse(&sources[side], season)
+                }
+                Err(unknown) => parse(&teams[side], season).or_else(|| {
+                    if is_undecided(&teams[side]) && teams[side].contains(' ') {
+                        let advice =
+                            "write a place, as in \"1st in North\", or \"Winner of\" and a name under \"playoff\"";
+                        warnings.add(line, format!("{} cannot be filled in: {advice}", quoted(&teams[side])));
+                    } else if !is_undecided(&teams[side]) {
+                        warnings.add(line, format!("for {name}, {unknown}"));
+                    }
+                    None
+                }),
+            });
+            let [home, away] = season.entries[index].teams;
+            if home == away {
+                return Err(Diagnostic { line, message: Error::PlaysItself(season.name(home).to_owned()).to_string() });
+            }
+            season.entries[index].playoff = Some(Box::new(Playoff { name, sources }));
+        }
+        Ok(())
+    }
+
+    /// Two rows called "Semi-final" become 1 and 2. A match that is played again keeps its name.
+    fn number_namesakes(&mut self, season: &Season) {
+        let mut by_name = HashMap::<String, Vec<&mut PlayoffRow>>::default();
+        for row in &mut self.rows {
+            let entry = &season.entries[row.index];
+            if entry.called_off.is_none() && entry.outcome != Outcome::NoResult {
+                by_name.entry(key(&row.name)).or_default().push(row);
+            }
+        }
+        for rows in by_name.into_values().filter(|rows| rows.len() > 1) {
+            rows.into_iter().zip(1..).for_each(|(row, number)| row.name += &format!(" {number}"));
+        }
+    }
+}
