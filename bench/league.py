@@ -68,6 +68,17 @@ def search(binary: Path, folder: Path, seeds: int, *flags: object) -> None:
     print(f"{SEARCH_TEAMS} teams {how}, {seeds} seeds: carry-over {min(values)} to {max(values)}, {max(times):.2f} s")
 
 
+def club(binary: Path, folder: Path, runs: int) -> None:
+    teams = folder / "club.csv"
+    rows = (f"Team {division}-{number},Division {division}\n" for division in range(12) for number in range(12))
+    teams.write_text("Team,Division\n" + "".join(rows))
+    pitches = [f"--pitch=Pitch {number}" for number in range(1, 11)]
+    coaches = [f"--not-together=Team {division}-0,Team {division + 1}-1" for division in range(11)]
+    words = ("schedule", teams, "--start=2027-09-04", "--time=09:00..16:00/60", *pitches, *coaches, "--format=csv")
+    seconds = min(timed(binary, folder / "season.csv", *words) for _ in range(runs))
+    print(f"12 divisions of 12 teams on 10 pitches at 8 times, with 11 shared coaches: {seconds:.2f} s")
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--optimize", type=int, default=30, metavar="SECONDS", help="0 skips the long search")
@@ -77,6 +88,7 @@ def main(args: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as name:
         binary, folder = args.binary, Path(name)
         sizes(binary, folder, args.runs)
+        club(binary, folder, args.runs)
         search(binary, folder, 20)
         if args.optimize:
             search(binary, folder, 3, "--mirrored", "--optimize", args.optimize)

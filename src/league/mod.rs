@@ -191,8 +191,7 @@ fn repair(args: RepairArgs) -> anyhow::Result<()> {
     let (input, settings, output) = args.fixtures.open(flags)?;
     let mut reading = settings.read_options();
     if output.format == Format::Csv {
-        // The sheet is written again as it stands, without the league's usual time.
-        (reading.time, reading.keep_columns) = (None, true);
+        reading = reading.for_rewriting();
     }
     let (season, mut changes) = read_fixtures(&input, &settings, &reading)?;
 

@@ -259,3 +259,21 @@ fn check_fails_on_a_clash_and_repair_says_what_moved() {
     assert!(changes.contains("of A, 2 in all, are marked withdrawn") && !changes.contains("nothing has"), "{changes}");
     assert!(folder.ends("repair|left.csv|--withdraw|A", 0).1.contains("nothing has moved"));
 }
+
+#[test]
+fn a_club_goes_from_its_teams_to_a_site_that_replaces_only_its_own_files() {
+    let teams = "Team,Age\nAsh,U9\nElm,U9\nFir,U9\nAsh,U11\nOak,U11\n";
+    let folder = Folder::with(&[("teams.csv", teams), ("web/index.html", "ours")]);
+    let draw = "schedule|teams.csv|--by|Age|--start|2027-09-04|--pitch|Top|--playoffs|1|--time|09:00";
+    assert!(folder.refusal(draw).contains("2 matches need 2 slots, and there is 1"));
+    folder.run(&format!("{draw},10:00|--not-together|Ash (U9),Oak|-o|season.csv"));
+    assert_eq!(folder.run("check|season.csv|--pitch|Top"), "Nothing clashes.\n");
+    assert_eq!(folder.json("standings|season.csv|--by|Age")["standings"][4]["division"], "U11");
+    assert!(folder.run("standings|season.csv").contains("1st in U11 ─┘"));
+
+    assert!(folder.refusal("site|season.csv|-o|web").contains("--force"));
+    folder.run("site|season.csv|-o|site");
+    let calendar = folder.read("site/teams/ash-u11.ics");
+    folder.run("site|season.csv|-o|site");
+    assert_eq!((folder.read("site/teams/ash-u11.ics"), folder.read("web/index.html")), (calendar, "ours".into()));
+}

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use crate::season::MatchRecord;
 use crate::teams::{key, sanitize};
 use crate::timetable::DEFAULT_MINUTES;
-use crate::{Error, Outcome, Season, TimetableOptions};
+use crate::{Error, Season, TimetableOptions};
 
 /// A gap between kick-offs that occurs this often is taken for the length of a match.
 const REGULAR_GAPS: usize = 3;
@@ -159,8 +159,7 @@ impl Season {
 
     /// The last of the matches that an unplayed play-off waits for, unless those are called off.
     pub(super) fn last_feeder(&self, entry: &MatchRecord) -> Option<usize> {
-        let feeders = self.feeders(entry.playoff.as_ref().filter(|_| entry.outcome == Outcome::Unplayed)?);
-        let live = feeders.into_iter().filter(|&index| self.entries[index].called_off.is_none());
+        let live = self.feeders(entry).into_iter().filter(|&index| self.entries[index].called_off.is_none());
         live.max_by_key(|&index| (self.entries[index].kickoff, self.entries[index].round))
     }
 }

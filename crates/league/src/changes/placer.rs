@@ -41,6 +41,8 @@ pub(super) struct MatchPlacer<'a> {
     /// The rounds in which each team has a match.
     in_round: HashSet<(u32, u32)>,
     last_round: Option<u32>,
+    /// The play-offs whose day has come before a match that they wait for has found one. They hold no slot.
+    overtaken: HashSet<usize>,
 }
 
 impl<'a> MatchPlacer<'a> {
@@ -59,6 +61,7 @@ impl<'a> MatchPlacer<'a> {
                 .flatten(),
             in_round: in_round.filter_map(|(team, round)| Some((team, round?))).collect(),
             last_round: season.entries.iter().filter_map(|entry| entry.round).max(),
+            overtaken: HashSet::default(),
             bookings,
             season,
             options,
@@ -78,7 +81,10 @@ impl<'a> MatchPlacer<'a> {
         let mut changes = Vec::new();
         for index in self.season.playoffs().into_iter().map(|(index, _)| index).collect::<Vec<_>>() {
             let entry = &self.season.entries[index];
-            if postponed.contains(&index) || entry.called_off.is_none() && self.is_too_early(entry) {
+            if self.overtaken.remove(&index)
+                || postponed.contains(&index)
+                || entry.called_off.is_none() && self.is_too_early(entry)
+            {
                 changes.extend(self.place_all(vec![index])?);
             }
         }
@@ -101,7 +107,15 @@ impl<'a> MatchPlacer<'a> {
             if is_called_off || matches!(slot, Slot::Day(date) if self.options.availability.is_skipped(date)) {
                 continue;
             }
-            present.retain(|&index| entries[index].called_off.is_some() || !pending.contains(&index));
+            for &index in present.iter().filter(|_| self.tournament.is_none()) {
+                let feeders = self.season.feeders(&entries[index]);
+                if feeders.iter().any(|feeder| pending.contains(feeder) || self.overtaken.contains(feeder)) {
+                    self.overtaken.insert(index);
+                }
+            }
+            present.retain(|index| {
+                !self.overtaken.contains(index) && (entries[*index].called_off.is_some() || !pending.contains(index))
+            });
             let mut in_use = SlotUse::default();
             present.into_iter().for_each(|index| self.book(&mut in_use, index));
             pending.retain(|&index| {

@@ -10,6 +10,7 @@ pub(crate) use seeding::playoff_rounds;
 pub(crate) use source::Source;
 
 use crate::outcome::deciding_score;
+use crate::season::MatchRecord;
 use crate::teams::key;
 use crate::{Outcome, Season, Side};
 
@@ -57,8 +58,11 @@ impl Season {
         }
     }
 
-    /// The matches whose results a play-off waits for.
-    pub(crate) fn feeders(&self, playoff: &Playoff) -> Vec<usize> {
+    /// The matches whose results a match waits for. Only an unplayed play-off has any.
+    pub(crate) fn feeders(&self, entry: &MatchRecord) -> Vec<usize> {
+        let Some(playoff) = entry.playoff.as_ref().filter(|_| entry.outcome == Outcome::Unplayed) else {
+            return Vec::new();
+        };
         let of_source = |source: &Source| match source {
             Source::Winner(name) | Source::Loser(name) => Vec::from_iter(self.playoff_named(name)),
             &Source::Place { division, .. } => {

@@ -32,3 +32,11 @@ pub struct Options {
     /// The most that the file may hold.
     pub limits: Limits,
 }
+
+impl Options {
+    /// For a sheet that is to be written again as it stands: with all its columns, and without the league's usual time.
+    #[must_use]
+    pub fn for_rewriting(self) -> Self {
+        Self { time: None, keep_columns: true, ..self }
+    }
+}

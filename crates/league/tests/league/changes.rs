@@ -6,7 +6,7 @@ use league::jiff::Timestamp;
 use league::{Outcome, Rules, Season, Teams, read, write};
 
 use crate::output::written;
-use crate::support::settings;
+use crate::support::{clashes_in, csv, settings};
 
 const SEASON: &str = "round,date,venue,home,away,score,outcome\n\
                       1,2027-05-02 15:00,Mill Lane,Ash,Birch,,\"postponed, waterlogged\"\n\
@@ -23,26 +23,20 @@ fn season(sheet: &str, options: &str) -> Season {
     season
 }
 
-fn csv(season: &Season) -> String {
-    written(|out| write::fixtures_csv(out, season, &Rules::default()))
-}
-
 fn drawn(teams: usize, options: &str) -> Season {
     let teams = Teams::new((0..teams).map(|team| format!("T{team}"))).unwrap();
     settings(&format!("steps = 0\n{options}")).plan(&teams).unwrap().schedule(&teams).unwrap().season
 }
 
 fn clashes(sheet: &str, options: &str) -> Vec<String> {
-    let season = season(sheet, options);
-    let availability = settings(options).availability(season.teams()).unwrap();
-    season.clashes(&availability).unwrap().iter().map(ToString::to_string).collect()
+    clashes_in(&season(sheet, options), options)
 }
 
 fn repair(sheet: &str, options: &str, add: &[&str], replace: &[&str]) -> Result<(String, Vec<String>), String> {
     let season = season(sheet, options);
     let (add, replace) =
         (add.iter().map(|name| name.to_string()).collect(), replace.iter().map(|two| two.parse().unwrap()).collect());
-    let options = settings(options).repair_options(season.teams(), add, replace).unwrap();
+    let options = settings(options).repair_options(season.teams(), add, replace).map_err(|why| why.to_string())?;
     season.repair(&options).map(|(season, changes)| (csv(&season), changes)).map_err(|why| why.to_string())
 }
 

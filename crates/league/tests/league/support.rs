@@ -2,6 +2,9 @@
 
 use league::read::{self, ParsedSheet};
 use league::settings::Settings;
+use league::{Rules, Season, Teams, write};
+
+use crate::output::written;
 
 pub fn settings(file: &str) -> Settings {
     Settings::parse(file.as_bytes()).unwrap()
@@ -38,4 +41,26 @@ pub fn assert_warned(sheet: &str, options: &str, words: &str) {
 pub fn assert_refused(sheet: &str, options: &str, words: &str) {
     let read = table(sheet, options);
     assert!(read.as_ref().is_err_and(|why| why.contains(words)), "no {words:?} in {read:?}\n{sheet}");
+}
+
+/// Divisions A, B and so on of these sizes, whose teams are A1, A2 and so on.
+pub fn club(sizes: &[usize]) -> Teams {
+    let division =
+        |(name, &size): (char, &usize)| (1..=size).map(move |number| (format!("{name}{number}"), name.to_string()));
+    Teams::in_divisions(('A'..).zip(sizes).flat_map(division)).unwrap()
+}
+
+/// A schedule from 4 September 2027.
+pub fn schedule(teams: &Teams, options: &str) -> Result<Season, String> {
+    let plan = settings(&format!("steps = 0\nstart = 2027-09-04\n{options}")).plan(teams);
+    plan.and_then(|plan| plan.schedule(teams)).map(|schedule| schedule.season).map_err(|why| why.to_string())
+}
+
+pub fn csv(season: &Season) -> String {
+    written(|out| write::fixtures_csv(out, season, &Rules::default()))
+}
+
+pub fn clashes_in(season: &Season, options: &str) -> Vec<String> {
+    let availability = settings(options).availability(season.teams()).unwrap();
+    season.clashes(&availability).unwrap().iter().map(ToString::to_string).collect()
 }

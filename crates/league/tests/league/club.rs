@@ -1,0 +1,112 @@
+//! Divisions in a team list and in a sheet, and on shared pitches when plans change.
+
+use league::{CallOff, Outcome, Season, read};
+
+use crate::support::{assert_warned, clashes_in, club, csv, points, read as read_sheet, schedule, settings};
+
+const PITCHES: &str = "pitch = ['Top', 'Low']\ntime = '09:00,10:00'\nnot-together = 'A1,B1'\n";
+
+fn teams(list: &str, options: &str) -> Result<read::TeamList, String> {
+    read::teams(list.as_bytes(), &settings(options).read_options()).map_err(|why| why.to_string())
+}
+
+fn repaired(season: &Season, options: &str, add: &[&str]) -> Result<(Season, String), String> {
+    let options =
+        settings(options).repair_options(season.teams(), add.iter().map(|&name| name.into()).collect(), vec![]);
+    let (season, changes) = options.and_then(|options| season.repair(&options)).map_err(|why| why.to_string())?;
+    Ok((read_sheet(csv(&season), "").unwrap().season, changes.join("\n")))
+}
+
+#[test]
+fn a_team_list_names_its_divisions_on_every_row_or_once() {
+    for list in ["Team,Division\nAsh,U9\nElm,U9\nAsh,U11\nOak,u11", "Division;Club\nU9;Ash\n;Elm\nU11;Ash\n;Oak"] {
+        let list = teams(list, "").unwrap();
+        assert_eq!(list.teams.names(), ["Ash (U9)", "Elm", "Ash (U11)", "Oak"]);
+        assert_eq!((list.teams.divisions().join(" "), list.warnings), ("U9 U11".into(), vec![]));
+    }
+    let by_age = "Team,Age group\nAsh,9\nElm,9\nFir,11\nOak,11";
+    assert!(teams(by_age, "").unwrap().warnings[0].message.contains("--by \"Age group\""));
+    assert_eq!(teams(by_age, "by = 'age group'").unwrap().teams.divisions(), ["9", "11"]);
+    assert!(teams("Team,Division\nAsh,U9\nash,U9", "").unwrap_err().contains("listed twice"));
+    assert!(teams("Team,Division\nAsh,\nElm,U9", "").unwrap_err().contains("no division"));
+}
+
+#[test]
+fn each_division_has_its_table_and_a_name_in_two_is_two_teams() {
+    let rows = ["Ash,Elm,1-0", "Elm,Fir,0-0", "Ash,Elm,0-2", "Elm,Oak,1-0"];
+    let sheet = |heading: &str, cells: [&str; 4]| {
+        let rows = cells.iter().zip(rows).map(|(cell, row)| format!("{cell},{row}\n"));
+        format!("{heading},home,away,score\n{}", rows.collect::<String>())
+    };
+    let (full, wanted) = (sheet("Division", ["U9", "U9", "U11", "U11"]), "Ash 3, Fir 1, Elm 1, Elm 6, Oak 0, Ash 0");
+    assert_eq!(points(&full, ""), wanted);
+    assert_eq!(points(&sheet("Division", ["U9", "", "U11", ""]), ""), wanted);
+    assert_eq!(points(&sheet("Age", ["9", "9", "11", "11"]), "by = 'Age'"), wanted);
+    assert!(points(&full, "deduct = 'Elm (U11)=1'").contains("Elm 1, Elm 5"));
+    assert_eq!(points(&full, "where = 'Division=U9'"), "Ash 3, Fir 1, Elm 1");
+    assert!(crate::support::table(&full, "deduct = 'Elm=1'").unwrap_err().contains("did you mean \"Elm (U9)\""));
+    assert_warned(&format!("{full},Ash,Oak,5-0"), "", "taken for a play-off");
+    let slip = csv(&schedule(&club(&[4, 4]), "").unwrap()).replacen(",B\n", ",BB\n", 1);
+    assert_warned(&slip, "", "counts in \"BB\", though its teams' other matches are in \"B\"");
+}
+
+#[test]
+fn teams_of_two_divisions_can_share_a_ground() {
+    let options = "share-ground = 'B2,A1'";
+    assert_eq!(clashes_in(&schedule(&club(&[6, 6]), options).unwrap(), options), [""; 0]);
+}
+
+#[test]
+fn check_knows_of_pitches_rests_coaches_and_divisions() {
+    let sheet = "date,venue,division,home,away,score\n2027-09-04 09:00,Top,A,A1,A2,\n2027-09-04 09:30,Low,B,B1,B2,\n\
+                 2027-09-04 10:00,Top,A,A1,A3,\n2027-09-04 10:00,Low,B,B3,B4,\n2027-09-04 12:00,Tpo,B,B2,B3,";
+    let found = clashes_in(&read_sheet(sheet, "").unwrap().season, &format!("{PITCHES}rest = 15")).join("\n");
+    for words in
+        ["A1 and B1 are not to play together", "A1 rests for 0 minutes", "Low is booked twice", "Tpo is not one"]
+    {
+        assert!(found.contains(words), "{found}");
+    }
+    let mut season = schedule(&club(&[6, 6]), "").unwrap();
+    season.add(Some(11), "B1", "B2", Outcome::Unplayed).unwrap();
+    assert!(matches!(&clashes_in(&season, "")[..], [only] if only.contains("B1 and B2 meet 3 times")));
+}
+
+#[test]
+fn a_repair_finds_a_free_pitch_and_lets_the_playoffs_wait() {
+    let mut season = schedule(&club(&[4, 4]), &format!("{PITCHES}playoffs = 2")).unwrap();
+    (0..4).for_each(|index| season.call_off(index, CallOff::Postponed));
+    for options in ["", PITCHES] {
+        let (season, changes) = repaired(&season, options, &[]).unwrap();
+        assert_eq!(clashes_in(&season, options), [""; 0]);
+        assert!(changes.contains("Moved Final from 2027-10-23 09:00 to 2027-10-30 09:00"), "{changes}");
+    }
+    assert!(repaired(&season, "", &["Pine"]).unwrap_err().contains("--add \"Pine=A\""));
+    let (grown, _) = repaired(&season, PITCHES, &["Pine=B"]).unwrap();
+    let own = grown.of_team("Pine").unwrap();
+    assert!(own.matches().len() == 8 && own.matches().all(|each| each.division == Some("B") && each.venue.is_some()));
+    assert_eq!(clashes_in(&grown, PITCHES), [""; 0]);
+}
+
+#[test]
+fn a_tournament_is_repaired_within_its_day() {
+    let options = "legs = 1\nevery = 0\npitch = ['Top', 'Low']\ntime = '09:00..17:00/30'\nrest = 30\nplayoffs = 2";
+    let mut season = schedule(&club(&[4, 4]), options).unwrap();
+    assert_eq!(clashes_in(&season, ""), [""; 0]);
+    season.call_off(0, CallOff::Postponed);
+    let (season, _) = repaired(&season, options, &[]).unwrap();
+    assert!(season.matches().all(|each| each.kickoff.unwrap().date.to_string() == "2027-09-04"));
+    assert_eq!(clashes_in(&season, options), [""; 0]);
+}
+
+#[test]
+fn version_2_of_the_settings_is_read_in_full() {
+    let settings = settings(include_str!("../fixtures/league-v2.toml"));
+    let plan = settings.plan(&club(&[4, 4])).unwrap();
+    let (timetable, dates) = (plan.timetable.unwrap(), plan.dates.unwrap());
+    assert_eq!((timetable.pitches.len(), timetable.times.len(), timetable.rest), (2, 5, 30));
+    assert_eq!(
+        (timetable.not_together, dates.every, plan.playoffs),
+        (vec![vec!["A1".to_owned(), "B1".to_owned()]], 0, 2)
+    );
+    assert_eq!([settings.by.unwrap(), settings.url.unwrap()], ["Age group", "https://example.org/league"]);
+}
