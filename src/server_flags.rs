@@ -42,6 +42,10 @@ pub struct ServerFlags {
     #[arg(long, value_name = "ADDRESS", env = "PARLOR_TRUSTED_PROXY", value_delimiter = ',')]
     trusted_proxy: Vec<TrustedProxy>,
 
+    /// Do not offer the league tool at /league
+    #[arg(long, env = "PARLOR_NO_LEAGUE", value_parser = clap::builder::BoolishValueParser::new())]
+    no_league: bool,
+
     /// The SSH door, for friends who have installed nothing: a port, ADDRESS:PORT, 0 for a free port, or off [default: 7722]
     #[arg(long, value_name = "PORT", env = "PARLOR_SSH_PORT")]
     pub ssh_port: Option<PortSetting>,
@@ -87,7 +91,11 @@ impl ServerFlags {
             tcp_port: self.port,
             http_port: self.http_port,
             ssh_port: self.ssh_port,
-            site: SiteConfig { url: self.public_url.clone(), proxies: self.trusted_proxy.clone() },
+            site: SiteConfig {
+                url: self.public_url.clone(),
+                proxies: self.trusted_proxy.clone(),
+                no_league: self.no_league,
+            },
             tls: self.tls_cert.clone().zip(self.tls_key.clone()),
         })
     }

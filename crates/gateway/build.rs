@@ -14,11 +14,12 @@ const SOURCE: &str = "../../web/src";
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed={SOURCE}");
     let template = fs::read_to_string(Path::new(SOURCE).join("index.html"))?;
+    let league = fs::read_to_string(Path::new(SOURCE).join("league/index.html"))?;
     let mut assets = assets_in("")?;
     assets.sort();
 
     // The version is part of each file's address, so that browsers can cache the files indefinitely.
-    let version = hex::encode(&Sha256::digest(format!("{template}{assets:?}"))[..6]);
+    let version = hex::encode(&Sha256::digest(format!("{template}{league}{assets:?}"))[..6]);
     println!("cargo::rustc-env=WEB_VERSION={version}");
 
     // With these modules named in the page, a browser need not discover them one level of imports at a time.
@@ -35,10 +36,12 @@ fn main() -> Result<()> {
     // Relative addresses work under any prefix that a proxy may add. `/t/CODE` is one level down.
     let top = embed("/top.html", &page.replace("{assets}", &format!("assets/{version}")))?;
     let nested = embed("/nested.html", &page.replace("{assets}", &format!("../assets/{version}")))?;
+    let league = embed("/league.html", &league.replace("{assets}", &format!("assets/{version}")))?;
     let assets = assets.iter().map(|(name, text)| embed(name, text)).collect::<Result<Vec<_>>>()?.join(",");
     let code = format!(
         "static TOP_PAGE: EmbeddedFile = {top};
          static NESTED_PAGE: EmbeddedFile = {nested};
+         static LEAGUE_PAGE: EmbeddedFile = {league};
          static ASSETS: &[EmbeddedFile] = &[{assets}];"
     );
     fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("assets.rs"), code)

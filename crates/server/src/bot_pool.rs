@@ -46,12 +46,17 @@ fn start() -> SyncSender<Job> {
     queue
 }
 
-fn work(jobs: &Mutex<Receiver<Job>>) {
+/// Lets every other thread go first.
+pub fn lower_thread_priority() {
     // Only on Linux does a thread have a priority of its own.
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::setpriority_process(Some(rustix::thread::gettid()), 19) {
-        tracing::warn!(%error, "bots think at the server's own priority");
+        tracing::warn!(%error, "background work runs at the server's own priority");
     }
+}
+
+fn work(jobs: &Mutex<Receiver<Job>>) {
+    lower_thread_priority();
     while let Ok((decision, done)) = { jobs.lock().recv() } {
         done(catch_unwind(AssertUnwindSafe(|| decision.make())).ok());
     }

@@ -36,6 +36,7 @@ use protocol::{Doors, Refusal};
 use store::Store;
 
 pub use addresses::Admission;
+pub use bot_pool::lower_thread_priority;
 pub use config::Config;
 pub use documents::Encoded;
 pub use session::{Response, Session};

@@ -36,7 +36,7 @@ export class Server {
   /** After a kill, this takes the same ports and data again. */
   async run() {
     const flags = { "--data": this.data, "--port": this.ports.tcp, "--http-port": this.ports.http, ...this.flags };
-    this.#process = spawn(BINARY, ["serve", ...Object.entries(flags).flat().map(String)], {
+    this.#process = spawn(BINARY, ["serve", ...Object.entries(flags).flat(2).map(String)], {
       env: { PARLOR_SSH_PORT: "off" },
     });
     let log = "";

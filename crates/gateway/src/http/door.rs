@@ -44,7 +44,7 @@ pub struct HttpDoor {
 
 impl HttpDoor {
     pub fn new(server: Server, site: SiteConfig, tls: Option<TlsCertificate>) -> HttpDoor {
-        HttpDoor { router: routes::all(server.clone()), server, site, tls }
+        HttpDoor { router: routes::all(server.clone(), &site), server, site, tls }
     }
 }
 

@@ -28,9 +28,10 @@ struct EmbeddedFile {
     gzip: &'static [u8],
 }
 
-// Defines TOP_PAGE, NESTED_PAGE and ASSETS.
+// Defines TOP_PAGE, NESTED_PAGE, LEAGUE_PAGE and ASSETS.
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
+const LEAGUE_PATH: &str = "/league";
 const TOP_PATHS: [&str; 5] = ["/", "/seasons", "/leaders", "/player", "/settings"];
 /// Each is followed by the code of a table or a season.
 const NESTED_PATHS: [&str; 3] = ["/t", "/r", "/s"];
@@ -46,12 +47,18 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     })
 }
 
+pub fn league_page<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    Router::new().route(LEAGUE_PATH, get(async |request: HeaderMap| LEAGUE_PAGE.answer(&request, REVALIDATE)))
+}
+
 /// The page that is meant by an address with a final slash or in capitals. The result is relative to that address, so
 /// that it holds under any prefix.
 pub fn intended_page(uri: &Uri) -> Option<String> {
     let path = uri.path().trim_end_matches('/').to_ascii_lowercase();
     let page = match path.rsplit_once('/')? {
         (section, code) if NESTED_PATHS.contains(&section) => format!("{section}/{}", code.to_ascii_uppercase()),
+        // Where the league tool is turned off, its own address comes here too.
+        _ if path == LEAGUE_PATH && uri.path() != LEAGUE_PATH => path,
         _ => TOP_PATHS.contains(&path.as_str()).then_some(path)?,
     };
     let up = "/..".repeat(uri.path().matches('/').count() - 1);

@@ -6,6 +6,7 @@ mod door;
 mod files;
 mod frames;
 mod headers;
+mod league;
 mod routes;
 mod site;
 mod tls;

@@ -15,10 +15,16 @@ use tower_service::Service;
 
 use super::context::RequestContext;
 use super::site::SiteConfig;
-use super::{api, files, websocket};
+use super::{api, files, league, websocket};
 
-pub fn all(server: Server) -> Router {
-    files::routes().merge(api::routes()).route("/ws", get(websocket::upgrade)).fallback(unknown).with_state(server)
+pub fn all(server: Server, site: &SiteConfig) -> Router {
+    let league = if site.no_league { Router::new() } else { league::routes() };
+    files::routes()
+        .merge(api::routes())
+        .merge(league)
+        .route("/ws", get(websocket::upgrade))
+        .fallback(unknown)
+        .with_state(server)
 }
 
 async fn unknown(uri: Uri) -> Response {

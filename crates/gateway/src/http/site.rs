@@ -60,6 +60,8 @@ impl FromStr for TrustedProxy {
 pub struct SiteConfig {
     pub url: Option<PublicUrl>,
     pub proxies: Vec<TrustedProxy>,
+    /// Whether the league tool at `/league` is turned off.
+    pub no_league: bool,
 }
 
 impl SiteConfig {
