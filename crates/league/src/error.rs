@@ -44,8 +44,8 @@ pub enum Error {
         /// What is wrong, and what to do.
         problem: String,
     },
-    /// The caller stopped the work before there was a schedule.
-    #[error("the schedule was stopped before it was finished")]
+    /// The caller stopped the work before it was finished.
+    #[error("the work was stopped before it was finished")]
     Stopped,
     /// A value is malformed or out of range. The text says which, and what is allowed.
     #[error("{0}")]

@@ -85,7 +85,7 @@ export const pitchFields = h(
     field("Minutes a match", minutes("duration", "60")),
     field("Minutes of rest", minutes("rest", "0")),
     field("Pitches", list("pitch", "Top Field\nMill Lane"), "One on each line."),
-    field("Never at the same time", list("not-together", "Herons, Newts"), "Such as one coach's teams, on one line."),
+    field("Never at once", list("not-together", "Herons, Newts"), "Such as one coach's teams, on one line."),
   ),
 );
 
@@ -93,13 +93,13 @@ export const leagueFields = [
   h(
     "div.fields",
     null,
-    field("Name", input("name", { placeholder: "Riverside League" })),
+    field("Name", input("name", { placeholder: "Riverside" })),
     field("Season", input("season", { placeholder: "2027" })),
     field(
       "Points",
       select("rules", [
-        ["", "3 for a win, 1 for a draw"],
-        ["two-points", "2 for a win, 1 for a draw"],
+        ["", "3 for a win"],
+        ["two-points", "2 for a win"],
         ["chess", "Chess"],
         ["rugby", "Rugby union"],
         ["cricket", "One-day cricket"],

@@ -114,7 +114,7 @@ mod tests {
 
     fn site() -> SiteConfig {
         let proxies = ["10.0.0.0/8", "::1"].map(|proxy| proxy.parse().unwrap()).into();
-        SiteConfig { url: Some("https://Games.example:443/parlor/".parse().unwrap()), proxies }
+        SiteConfig { url: Some("https://Games.example:443/parlor/".parse().unwrap()), proxies, no_league: false }
     }
 
     fn headers(lines: &[(&str, &str)]) -> HeaderMap {

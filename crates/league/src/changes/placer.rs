@@ -32,6 +32,7 @@ struct SlotUse {
 pub(super) struct MatchPlacer<'a> {
     season: &'a mut Season,
     options: &'a RepairOptions,
+    is_stopped: &'a dyn Fn() -> bool,
     grounds: HomeLimitsByTeam,
     bookings: Bookings,
     pitches: PitchesAndTimes,
@@ -46,7 +47,11 @@ pub(super) struct MatchPlacer<'a> {
 }
 
 impl<'a> MatchPlacer<'a> {
-    pub fn new(season: &'a mut Season, options: &'a RepairOptions) -> Result<Self, Error> {
+    pub fn new(
+        season: &'a mut Season,
+        options: &'a RepairOptions,
+        is_stopped: &'a dyn Fn() -> bool,
+    ) -> Result<Self, Error> {
         let staying = season.entries.iter().filter(|entry| entry.called_off != Some(CallOff::Withdrawn));
         let in_round = staying.flat_map(|entry| entry.teams.map(|team| (team, entry.round)));
         let bookings = Bookings::new(season, &options.availability.timetable)?;
@@ -65,6 +70,7 @@ impl<'a> MatchPlacer<'a> {
             bookings,
             season,
             options,
+            is_stopped,
         })
     }
 
@@ -126,6 +132,8 @@ impl<'a> MatchPlacer<'a> {
             });
             if pending.is_empty() {
                 return Ok(changes);
+            } else if (self.is_stopped)() {
+                return Err(Error::Stopped);
             }
         }
         let [home, away] = self.season.entries[pending[0]].teams.map(|team| self.season.name(team));
@@ -150,7 +158,7 @@ impl<'a> MatchPlacer<'a> {
     /// The match as it would be in `slot`, if it fits in there.
     fn moved(&self, entry: &MatchRecord, slot: Slot, in_use: &SlotUse) -> Option<MatchRecord> {
         let is_later = Slot::of(entry) < Some(slot) || self.tournament.is_some();
-        if !is_later || entry.teams.iter().any(|team| in_use.busy.contains(team)) {
+        if !is_later || (self.is_stopped)() || entry.teams.iter().any(|team| in_use.busy.contains(team)) {
             return None;
         }
         let others = || in_use.matches.iter().map(|&index| &self.season.entries[index]);

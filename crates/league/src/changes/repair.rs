@@ -23,6 +23,15 @@ impl Season {
     /// shared pitches, are free. No other match moves, except a play-off that would now come too early. In a season
     /// without dates, matches go to rounds instead.
     pub fn repair(&self, options: &RepairOptions) -> Result<(Self, Vec<String>), Error> {
+        self.repair_until(options, &|| false)
+    }
+
+    /// Like [`repair`](Self::repair), but gives [`Error::Stopped`] once `is_stopped` says so.
+    pub fn repair_until(
+        &self,
+        options: &RepairOptions,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Result<(Self, Vec<String>), Error> {
         let (mut season, mut changes) = (self.clone(), Vec::new());
         let legs: Vec<_> =
             self.by_division().iter().map(|division| division.meeting_counts().usual().unwrap_or(2)).collect();
@@ -45,7 +54,7 @@ impl Season {
             return Err(too_many());
         }
         let end = |season: &Self| season.entries.iter().filter_map(Slot::of).max();
-        let (old_end, mut placer) = (end(&season), MatchPlacer::new(&mut season, options)?);
+        let (old_end, mut placer) = (end(&season), MatchPlacer::new(&mut season, options, is_stopped)?);
         changes.extend(placer.place_all(pending)?);
         changes.extend(placer.place_playoffs()?);
         let extension = end(&season).zip(old_end).filter(|(new, old)| new > old);

@@ -9,6 +9,8 @@ use crate::season::MAX_MATCHES;
 pub struct Limits {
     /// Teams in a sheet, and rows in a list of teams.
     pub teams: usize,
+    /// Rows that are not empty, whether or not they are read.
+    pub rows: usize,
     /// Matches.
     pub matches: usize,
     /// Columns in the rows among which the header is looked for.
@@ -19,6 +21,6 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { teams: 5000, matches: MAX_MATCHES, columns: Row::MAX_CELLS, unpacked_bytes: None }
+        Self { teams: 5000, rows: usize::MAX, matches: MAX_MATCHES, columns: Row::MAX_CELLS, unpacked_bytes: None }
     }
 }

@@ -42,9 +42,13 @@ fn read(bytes: &[u8], rules: &Rules, options: &Options, for_table: bool) -> Resu
     if for_table {
         reader.outcomes.require_columns().map_err(in_header)?;
     }
-    let (mut next, mut row) = (grid.reader(), Row::default());
+    let (mut next, mut row, mut rows) = (grid.reader(), Row::default(), 0);
     while next(&mut row).transpose()?.is_some() {
         let line = row.line;
+        rows += 1;
+        if rows > options.limits.rows {
+            return Err(Diagnostic::at(line, format!("a sheet has at most {} rows", options.limits.rows)));
+        }
         if line < columns.line {
             reader.read_title(&row);
         }

@@ -16,9 +16,10 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 const MAX_SETTINGS_BYTES: usize = 8 << 10;
 const MAX_TEAMS: usize = 300;
 const MAX_MATCHES: usize = 5000;
+const MAX_ROWS: usize = 10_000;
 const MAX_COLUMNS: usize = 256;
 const MAX_UNPACKED_BYTES: usize = 16 << 20;
-/// Of aliases, and of constraints on home matches. The work grows much faster than either.
+/// Of the values of an option that each row or match is tested against.
 const MAX_LIST: usize = 50;
 const MAX_MESSAGES: usize = 100;
 
@@ -49,6 +50,10 @@ pub fn too_large(what: &str) -> Refusal {
 }
 
 impl Problem {
+    fn of_long_work(error: league::Error) -> Self {
+        if error == league::Error::Stopped { Self::too_large("work that takes this long") } else { error.into() }
+    }
+
     fn too_large(what: &str) -> Self {
         Self(format!("{what} is too much for this page: the command parlor league can do it"))
     }
@@ -92,8 +97,11 @@ impl<'a> Job<'a> {
         }
         if settings.optimize.is_some() || settings.steps.is_some() {
             return Err(Problem::too_large("a longer search"));
-        } else if settings.alias.len() > MAX_LIST {
-            return Err(Problem::too_large(&format!("more than {MAX_LIST} aliases")));
+        } else if [settings.alias.len(), settings.filters.len(), settings.not_together.len()]
+            .iter()
+            .any(|&count| count > MAX_LIST)
+        {
+            return Err(Problem::too_large(&format!("an option that is given more than {MAX_LIST} times")));
         }
         Ok(Self { settings, file: &file[1..], deadline })
     }
@@ -101,7 +109,7 @@ impl<'a> Job<'a> {
     fn read_options(&self) -> read::Options {
         let mut options = self.settings.read_options();
         let limits = &mut options.limits;
-        (limits.teams, limits.matches, limits.columns) = (MAX_TEAMS, MAX_MATCHES, MAX_COLUMNS);
+        (limits.teams, limits.matches, limits.rows, limits.columns) = (MAX_TEAMS, MAX_MATCHES, MAX_ROWS, MAX_COLUMNS);
         limits.unpacked_bytes = Some(MAX_UNPACKED_BYTES);
         options
     }
@@ -132,17 +140,16 @@ impl<'a> Job<'a> {
             return Err(Problem::too_large(&format!("more than {MAX_LIST} constraints on home matches")));
         }
         let watch = |_| if self.is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let schedule = plan.schedule_with_progress(&list.teams, watch).map_err(|error| match error {
-            league::Error::Stopped => Problem::too_large("a schedule that takes this long"),
-            error => error.into(),
-        })?;
+        let schedule = plan.schedule_with_progress(&list.teams, watch).map_err(Problem::of_long_work)?;
         self.sheet(&schedule.season, [texts(&list.warnings), schedule.notes(plan.search)].concat())
     }
 
     fn report(&self) -> Result<Vec<u8>, Problem> {
         let rules = self.settings.rules();
-        // A table can do without the dates, so a sheet whose dates cannot be read still gets one.
-        let mut sheet = read::results(self.file, &rules, &self.read_options())?;
+        // A sheet without clear dates still has a table, and one without scores still has fixtures.
+        let options = self.read_options();
+        let sheet = read::results(self.file, &rules, &options);
+        let mut sheet = sheet.or_else(|why| read::fixtures(self.file, &rules, &options).map_err(|_| why))?;
         let season = &mut sheet.season;
         season.call_off_withdrawn(&rules)?;
         let clashes = season.clashes(&self.settings.availability(season.teams())?)?;
@@ -162,8 +169,8 @@ impl<'a> Job<'a> {
 
     fn repair(&self) -> Result<Vec<u8>, Problem> {
         let (season, warnings) = self.read_season(&self.read_options().for_rewriting())?;
-        let (season, changes) =
-            season.repair(&self.settings.repair_options(season.teams(), Vec::new(), Vec::new())?)?;
+        let options = self.settings.repair_options(season.teams(), Vec::new(), Vec::new())?;
+        let (season, changes) = season.repair_until(&options, &|| self.is_late()).map_err(Problem::of_long_work)?;
         self.sheet(&season, [texts(&changes), warnings].concat())
     }
 
@@ -180,7 +187,7 @@ impl<'a> Job<'a> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         for file in site.files() {
             if self.is_late() {
-                return Err(Problem::too_large("a site that takes this long"));
+                return Err(Problem::of_long_work(league::Error::Stopped));
             }
             archive.start_file(&file.path, SimpleFileOptions::default())?;
             archive.write_all(&site.content(&file, &[])?)?;

@@ -1,12 +1,15 @@
 //! Reading a sheet of matches, row by row.
 
+mod byes;
+mod finish;
+
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::cell::{self, in_list, normalized, quoted};
 use super::columns::Columns;
-use super::date::{self, DateCells, DateOrder, ReadDates};
+use super::date::DateCells;
 use super::diagnostic::{Diagnostic, Warnings};
 use super::divisions::DivisionReader;
 use super::evidence::MatchResult;
@@ -14,21 +17,17 @@ use super::extra::{ExtraColumns, SCORE_NOTE};
 use super::filter::RowSelector;
 use super::mixture::{self, MixtureFinder};
 use super::names::{TeamCell, TeamNames};
-use super::odd_teams;
 use super::options::Options;
 use super::outcome::OutcomeReader;
 use super::playoffs::{self, PlayoffReader};
 use super::position::{PositionTracker, RowPosition, round_heading};
-use super::repeats;
 use super::row::Row;
-use super::score;
 use super::status::{self, Status};
 use super::unused::UnusedColumns;
-use crate::meetings::MeetingCounts;
 use crate::playoffs::Playoff;
-use crate::season::{BYE, MatchRecord};
+use crate::season::MatchRecord;
 use crate::teams::sanitize;
-use crate::{Error, Kickoff, Number, Outcome, Rules, Season, Side};
+use crate::{Error, Outcome, Rules, Season, Side};
 
 /// How many columns to the right of the header are looked at.
 const MAX_UNHEADED: usize = 4;
@@ -345,153 +344,6 @@ impl<'a> SheetReader<'a> {
         self.mixture.read(row);
         self.extra.iter_mut().for_each(|extra| extra.read(row, result, &mut self.warnings));
         Ok(result)
-    }
-
-    /// A team against "bye". A score counts for that team.
-    fn read_bye(&mut self, row: &Row, side: Side) -> Result<(), String> {
-        let name = row.cell(self.columns.teams[side as usize]);
-        let team = self.add_bye(name, row)?;
-        let names = &self.names;
-        let outcome = match self.outcomes.lone_number(row) {
-            Some(own) => Outcome::Played(side.ordered([own, Number::ZERO])),
-            None => match self.outcomes.read(row, false, &|name| names.resolve(name), &mut self.warnings) {
-                Ok((result, _)) => result.outcome,
-                Err(problem) if self.outcomes.has_numbers(row) => {
-                    return Err(format!("{} has a bye: {problem}", sanitize(name)));
-                }
-                Err(_) => Outcome::Unplayed,
-            },
-        };
-        let mut warn =
-            |message: &str| self.warnings.add_as(message, row.line, || format!("{}'s bye {message}", sanitize(name)));
-        let outcome = match outcome {
-            Outcome::Played([Number::ZERO, Number::ZERO]) => {
-                warn("scores nothing, and does not count as a match");
-                return Ok(());
-            }
-            // A half-point bye is a draw.
-            Outcome::Played(score)
-                if score[side as usize] < 1.into() && score[side.other() as usize] == Number::ZERO =>
-            {
-                Outcome::Played([score[side as usize]; 2])
-            }
-            Outcome::Played(score) if Side::leading(score) == Some(side.other()) => {
-                warn("has the higher score, and counts as a loss: if it is a win, turn the score round");
-                outcome
-            }
-            Outcome::Played(_) | Outcome::Walkover { .. } => outcome,
-            _ => return Ok(()),
-        };
-        let teams = side.ordered([team, BYE]);
-        let (round, line) = (self.position.round_number(), Some(row.line));
-        self.season.scored_byes.push(MatchRecord { round, teams, outcome, line, ..MatchRecord::default() });
-        self.scored_bye_dates.push(self.position.current().date);
-        Ok(())
-    }
-
-    fn add_bye(&mut self, name: &str, row: &Row) -> Result<u32, String> {
-        let name = self.names.team(name, row.line)?;
-        let team = match self.divisions.teams_named(name as usize) {
-            &[only] if self.divisions.is_missing_in(row) && !self.divisions.carries_down => only,
-            _ => self.divisions.team(name, row.line)?,
-        };
-        if let Some(round) = self.position.round_number() {
-            let place = self.season.add_bye(round, team as usize);
-            if self.extra.is_some() && self.position.states_date {
-                self.bye_dates.push(((round, place), self.position.date_cells().clone()));
-            }
-        }
-        Ok(team)
-    }
-
-    /// `order` is what the matches' dates settled. A bye's date that cannot be read is no reason to refuse.
-    fn date_byes(&mut self, order: Option<DateOrder>) {
-        let (places, dates): (Vec<_>, Vec<_>) = std::mem::take(&mut self.bye_dates).into_iter().unzip();
-        match date::read_all(&dates, order) {
-            Ok(dates) => {
-                for ((round, place), kickoff) in places.into_iter().zip(dates.kickoffs) {
-                    self.season.byes.entry(round).and_modify(|byes| byes[place].kickoff = kickoff);
-                }
-            }
-            Err(why) => self.warnings.add(why.line, format!("{}. The byes' dates are not carried over", why.message)),
-        }
-    }
-
-    pub fn finish(mut self) -> Result<ParsedSheet, Diagnostic> {
-        self.selector.finish(&mut self.warnings)?;
-        for (line, name, round) in std::mem::take(&mut self.lone_names) {
-            match (self.names.teams.get(&self.names.resolve(&name)).map(|name| self.divisions.teams_named(name)), round)
-            {
-                (Some(&[team]), Some(round)) => _ = self.season.add_bye(round, team as usize),
-                (None, _) if !normalized(&name).is_empty() => {
-                    self.warnings.add(line, format!("{} has no opponent and is passed over", quoted(&name)));
-                }
-                _ => {}
-            }
-        }
-        let teams = self.divisions.team_count();
-        if teams == 0 {
-            return Err(match self.options.filters.len() {
-                0 if self.season.has_playoffs() => {
-                    Diagnostic::overall("the sheet has play-offs, and no league before them")
-                }
-                0 => Diagnostic::at(self.columns.line, "there are no matches below this header"),
-                _ => Diagnostic::overall("no match suits every --where at once"),
-            });
-        }
-        let counts = MeetingCounts::new(teams, &self.season.entries);
-        let have_met = |one, other| {
-            let [ones, others] = [one, other].map(|name| self.divisions.teams_named(name));
-            ones.iter().any(|&one| others.iter().any(|&other| counts.between(one as usize, other as usize) > 0))
-        };
-        self.names.finish(have_met, !self.options.filters.is_empty(), &mut self.warnings)?;
-        let names = std::mem::take(&mut self.names.teams);
-        self.season.teams = self.divisions.finish(names, &mut self.warnings).map_err(Diagnostic::overall)?;
-        let playoffs = std::mem::replace(&mut self.playoffs, PlayoffReader::new(self.columns));
-        playoffs.finish(&mut self.season, |name| self.names.resolve(name), &mut self.warnings)?;
-
-        let kickoffs = date::read_all(&self.position.dates, self.options.date_order);
-        if let Ok(ReadDates { kickoffs, order }) = &kickoffs {
-            let dates =
-                self.positions.iter().map(|position| position.date).chain(self.scored_bye_dates.iter().copied());
-            for (entry, date) in self.season.entries.iter_mut().chain(&mut self.season.scored_byes).zip(dates) {
-                entry.kickoff = date.and_then(|id| kickoffs[id as usize]);
-            }
-            self.date_byes(*order);
-        }
-        let mut mixtures = self.mixture.by_labels(&self.season);
-        let repeats =
-            repeats::check(&self.season, self.rules, &self.positions, &self.position.dates, &mut self.warnings);
-        // The same fixture twice in a round is what two age groups or two years look like.
-        repeats.map_err(|repeat| match mixtures.first() {
-            Some(cause) => Diagnostic { message: format!("{}. See also {cause}", repeat.message), ..repeat },
-            None => repeat,
-        })?;
-        let divisions = self.season.by_division();
-        if mixtures.is_empty() {
-            mixtures.extend(divisions.iter().find_map(|division| mixture::by_matches(division, self.columns)));
-        }
-        mixtures.into_iter().for_each(|found| self.warnings.add(found.line, found.message));
-        self.unused.finish(&mut self.warnings);
-        if score::are_goals_and_behinds(self.season.entries.iter().filter_map(|entry| entry.outcome.score())) {
-            let message = "the scores are read as decimals, but look like goals and behinds: for Australian rules, \
-                           write the totals (80 for 12.8), or name their columns with --columns \
-                           \"home_score=…,away_score=…\"";
-            self.warnings.add(None, message.into());
-        }
-        self.divisions.warn_of_strays(&self.season, &mut self.warnings);
-        for (division, members) in divisions.iter().zip(self.season.teams.by_division()) {
-            odd_teams::warn(division, self.rules, |team| self.divisions.first_line(members[team]), &mut self.warnings);
-        }
-        for (index, doubt) in self.season.fill_playoffs(self.rules).map_err(Diagnostic::overall)? {
-            self.warnings.add(self.season.entries[index].line, doubt);
-        }
-
-        for kickoff in self.season.entries.iter_mut().filter_map(|entry| entry.kickoff.as_mut()) {
-            *kickoff = Kickoff { time: kickoff.time.or(self.options.time), ..*kickoff };
-        }
-        self.season.extra_columns = self.extra.map(|extra| extra.finish(&mut self.warnings)).unwrap_or_default();
-        Ok(ParsedSheet { season: self.season, warnings: self.warnings.into_sorted(), unread_dates: kickoffs.err() })
     }
 }
 
