@@ -90,6 +90,22 @@ test("a double tap, a double click and a held Enter each draw one card", async (
   assert.equal((await handOf(page)).length, 8);
 });
 
+test("a tap that was on its way is not taken by a notice that has just come", async (t) => {
+  const server = await Server.start(t);
+  const page = await newPlayerTab(t, server.url, "bea", PHONE);
+  await page.evaluate(() => {
+    new MutationObserver((_, observer) => {
+      const { x, y } = document.querySelector(".notice button").getBoundingClientRect();
+      window.caught = !!document.elementFromPoint(x + 5, y + 5).closest(".notice");
+      observer.disconnect();
+    }).observe(document.querySelector(".notices"), { childList: true });
+  });
+  await (await server.player("ann")).ask("challenge", { name: "bea", game: "ttt" });
+  await press(page, "Accept");
+  await waitForSeq(page, 0);
+  assert.equal(await page.evaluate(() => window.caught), false);
+});
+
 test("the second press of a double click does not reach what has moved under it", async (t) => {
   const server = await Server.start(t);
   const page = await newPlayerTab(t, server.url, "bea");

@@ -4,7 +4,7 @@
 /** @import { State } from "../protocol.js" */
 /** @import { GameController } from "../table/controller.js" */
 import { GAMES } from "../games/all.js";
-import { h } from "../lib/dom.js";
+import { find, h, isTyping } from "../lib/dom.js";
 import { showError } from "../lib/notify.js";
 import { readStored } from "../lib/storage.js";
 import { isInGame } from "../net/states.js";
@@ -52,6 +52,7 @@ export function tablePage(context) {
     leaving.abort();
     leaving = new AbortController();
     wanted = follow(route);
+    if (!isTyping()) find("main")?.focus({ preventScroll: true });
     return true;
   }
 

@@ -57,7 +57,7 @@ export function waitingRoom(session, followed, state) {
       "h2",
       { "aria-live": "polite" },
       h("small", null, session.title(state.game)),
-      followed.keptOut || waitingHeadline(state),
+      (you === null && followed.keptOut) || waitingHeadline(state),
     ),
     declined && note(`${describeDeclining(state, declined)}.`),
     you !== null &&
@@ -97,18 +97,19 @@ export function waitingRoom(session, followed, state) {
  * @param {State} state
  */
 export function closedRoom(state) {
-  const { declined, offer } = state;
-  const why = declined
-    ? describeDeclining(state, declined)
-    : offer === "challenge" || offer === "rematch"
-      ? `The ${offerName(state)} was withdrawn`
-      : "This table was closed before its game began";
   return h(
     "section.panel.waiting",
     { key: "waiting" },
-    h("h2", { "aria-live": "polite" }, why),
+    h("h2", { "aria-live": "polite" }, whyClosed(state)),
     row(linkButton("Go to the lobby", paths.lobby, "primary")),
   );
+}
+
+/** @param {State} state */
+function whyClosed(state) {
+  if (state.declined) return describeDeclining(state, state.declined);
+  if (state.offer === "challenge" || state.offer === "rematch") return `The ${offerName(state)} was withdrawn`;
+  return "This table was closed before its game began";
 }
 
 /** @param {State} state */
