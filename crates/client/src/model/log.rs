@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use protocol::{ChatLine, Code, History, Move, Request, State, limits};
+use protocol::{Chat, ChatLine, Code, History, Move, Request, State, limits};
 
 const MAX_CHANGES: usize = 250;
 /// More than a history has, so that a line which has been dropped is not taken for one that was missed.
@@ -95,19 +95,26 @@ impl TableLog {
                 missed.moves.extend_from_slice(told);
             }
         }
+        // The latest move stays last, or the chat of a whole evening would hide it.
+        let ends_in_move = self.entries.back().is_some_and(|entry| entry.chat().is_none());
         let latest = &history.chat[history.chat.len().saturating_sub(limits::CHAT_HISTORY)..];
-        missed.chat.extend(latest.iter().filter(|&line| self.add_line(line.clone())).cloned());
+        let is_missed = |line: &&ChatLine| self.merge_line((*line).clone(), usize::from(ends_in_move));
+        missed.chat.extend(latest.iter().filter(is_missed).cloned());
         missed
     }
 
-    /// Keeps the chat in the order of its ids, and returns false for a line that is there already. The first release
-    /// sends 0 for every id.
-    pub fn add_line(&mut self, line: ChatLine) -> bool {
+    /// False if a history has brought the line already.
+    pub fn add_chat(&mut self, chat: &Chat) -> bool {
+        self.merge_line(chat.into(), 0)
+    }
+
+    /// Keeps the chat in the order of its ids, each once. The first release sends 0 for every id.
+    fn merge_line(&mut self, line: ChatLine, entries_after: usize) -> bool {
         let not_earlier = |entry: &LogEntry| line.id != 0 && entry.chat().is_some_and(|other| other.id >= line.id);
         let place = self.entries.iter().position(not_earlier);
         let is_new = place.and_then(|place| self.entries[place].chat()).is_none_or(|other| other.id != line.id);
         if is_new {
-            self.insert(place.unwrap_or(self.entries.len()), LogEntry::Chat(line));
+            self.insert(place.unwrap_or(self.entries.len() - entries_after), LogEntry::Chat(line));
         }
         is_new
     }

@@ -72,7 +72,7 @@ impl ClientModel {
         Some(match event {
             Event::Push(Push::State(state)) => return self.apply_state(state),
             Event::Push(Push::Chat(chat)) => {
-                let is_new = self.log_mut(chat.series()).is_none_or(|log| log.add_line((&*chat).into()));
+                let is_new = self.log_mut(chat.series()).is_none_or(|log| log.add_chat(&chat));
                 return is_new.then_some(ModelChange::Chat(chat));
             }
             Event::Push(Push::SeasonChanged { season }) => ModelChange::Season(season),

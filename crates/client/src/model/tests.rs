@@ -119,7 +119,7 @@ fn the_history_fills_what_an_outage_left_out_and_nothing_comes_twice() {
     assert_eq!(model.catch_up(code()), Some(history_request()));
     assert_eq!(tell_history(&mut model, 9, &[1, 2, 3, 4]), (2, 2));
     assert!(model.apply(said(4)).is_none());
-    assert_eq!(log_of(&model, code()), "(1234) 5 '1' (67) 8 '2' '3' '4'");
+    assert_eq!(log_of(&model, code()), "(1234) '1' 5 (67) 8 '2' '3' '4'");
 }
 
 #[test]
