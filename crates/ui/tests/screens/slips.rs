@@ -124,3 +124,13 @@ async fn resigning_with_a_double_tap_asks_for_no_rematch() {
     stage.press("rr").await;
     assert_eq!(stage.asked(), [json!({"type": "leave", "table": TABLE, "resign": true})]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_card_that_is_typed_as_the_other_resigns_does_not_leave_the_table() {
+    let mut stage = my_turn().await;
+    let result = Some(typed(json!({"winners": [0], "reason": "forfeit"})));
+    let last = Some(typed(json!({"seat": 1, "move": "resign"})));
+    stage.show(State { seq: 1, status: Status::Over, legal: Vec::new(), last, result, ..holding("QH", "") }).await;
+    stage.press("qc").await;
+    stage.shows("You win by forfeit.");
+}

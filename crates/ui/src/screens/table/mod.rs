@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use client::{KnownTable, call};
-use protocol::{Code, Refusal, Request, Status};
+use protocol::{Code, Move, Refusal, Request, State, Status};
 use ratatui::layout::Rect;
 use tokio::time::Instant;
 
@@ -36,6 +36,8 @@ pub struct TableScreen {
     repeated_move: RepeatedMove,
     chat_panel: ChatPanel,
     next_deal_at: Option<Instant>,
+    /// The `seq` of the state that was last shown, if it was the player's turn.
+    my_turn: Option<u64>,
 }
 
 fn snapshot(table: &KnownTable) -> Option<GameSnapshot<'_>> {
@@ -45,7 +47,7 @@ fn snapshot(table: &KnownTable) -> Option<GameSnapshot<'_>> {
 impl TableScreen {
     pub fn new(table: Code) -> TableScreen {
         let (repeated_move, chat_panel) = Default::default();
-        TableScreen { table, alone: false, board: None, repeated_move, chat_panel, next_deal_at: None }
+        TableScreen { table, alone: false, board: None, repeated_move, chat_panel, next_deal_at: None, my_turn: None }
     }
 
     pub fn alone(table: Code) -> TableScreen {
@@ -117,6 +119,16 @@ impl TableScreen {
         Ok(Transition::Replace(Box::new(TableScreen { alone: self.alone, chat_panel, ..TableScreen::new(next) })))
     }
 
+    /// The keys of a move mean other things at the result, so they are dropped if the game ends before it is made.
+    fn guard_unmade_move(&mut self, cx: &mut AppContext, state: &State) {
+        let my_turn = std::mem::replace(&mut self.my_turn, (!state.legal.is_empty()).then_some(state.seq));
+        let is_mine = |made: &Move| Some(made.seat) == state.you && !made.timeout;
+        let is_unmade = |seq: u64| state.seq <= seq.saturating_add(1) && !state.last.as_ref().is_some_and(is_mine);
+        if state.status == Status::Over && my_turn.is_some_and(is_unmade) && !self.chat_panel.is_open() {
+            cx.input_guard.drop_until_pause();
+        }
+    }
+
     fn has_been_shown(&self) -> bool {
         self.board.is_some()
     }
@@ -163,7 +175,7 @@ impl Screen for TableScreen {
             return self.chat_panel.write(cx, self.table, input).await;
         }
         let go = match cx.model.state(self.table) {
-            None => Transition::Back,
+            None => Transition::Stay,
             Some(state) if state.status == Status::Waiting => waiting::input(cx, &state, input).await?,
             Some(state) if state.status == Status::Over => ending::input(cx, &state, input).await?,
             Some(_) => self.play(cx, input).await?,
@@ -201,6 +213,7 @@ impl Screen for TableScreen {
             }
             return Ok(Transition::Back);
         };
+        self.guard_unmade_move(cx, &state);
         if let Some(again) = self.repeated_move.next(&state) {
             cx.call(again).await?;
         }
