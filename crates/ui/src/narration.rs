@@ -104,7 +104,7 @@ pub fn absence(names: &SeatNames, absent: &AbsentPlayer) -> String {
     }
 }
 
-/// Who else has come, gone, lost or regained the connection, or been given a stand-in.
+/// Who else has come, gone, lost or regained the connection, or been given a stand-in, and what that did to the rating.
 pub fn presence_changes(before: &State, now: &State) -> Vec<String> {
     let (were, are) = (named_players(before), named_players(now));
     let was_waiting = before.status == Status::Waiting;
@@ -115,7 +115,7 @@ pub fn presence_changes(before: &State, now: &State) -> Vec<String> {
         let change = match was.map(|was| (was.connected, is.connected)) {
             _ if was_waiting && !is.awaited && was.is_none_or(|was| was.awaited) => "sits down",
             _ if is.stand_in.is_some() && was.is_some_and(|was| was.stand_in.is_none()) => {
-                "is away, so a bot plays that hand until they are back. The game is not rated"
+                "is away, so a bot plays that hand until they are back"
             }
             Some((true, false)) => "has lost the connection; the seat is kept",
             Some((false, true)) => "is back",
@@ -123,7 +123,9 @@ pub fn presence_changes(before: &State, now: &State) -> Vec<String> {
         };
         Some(format!("{name} {change}."))
     });
-    changes.chain(gone).collect()
+    let is_unrated =
+        now.status == Status::Playing && !was_waiting && (before.rated, now.rated) == (Some(true), Some(false));
+    changes.chain(gone).chain(is_unrated.then(|| "The game is no longer rated.".into())).collect()
 }
 
 fn named_players(state: &State) -> Vec<(String, &Player)> {

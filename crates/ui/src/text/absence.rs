@@ -37,10 +37,10 @@ impl TextSession<'_> {
 
     fn print_absence(&mut self, absent: &AbsentPlayer) {
         let Some(state) = self.current_state() else { return };
-        self.output.line(narration::absence(&SeatNames::of(&state), absent));
+        self.output.prose(narration::absence(&SeatNames::of(&state), absent));
         if absent.is_overdue() && absent.stand_in.is_none() {
             self.announced_absent.push(absent.seat);
-            self.output.prose("Type standin to let a bot play until they are back, or claim to make them forfeit.");
+            self.output.prose("Type standin to let a bot play for them, or claim to make them forfeit.");
         }
     }
 

@@ -213,8 +213,8 @@ impl TextSession<'_> {
             };
         if must_resign {
             self.question = Some(PendingQuestion::Resign(state.table));
-            self.output.prose(format!("Leaving now resigns. {} Do you want to?", words::resigning_loses(&state)));
-            self.output.line("Type yes or no.");
+            self.output.lines(words::match_warning(&state));
+            self.output.line("Leaving now resigns the game. Do you want to? Type yes or no.");
         } else {
             self.finish_leaving(state.table);
         }

@@ -31,13 +31,9 @@ pub fn rated(state: &State) -> Option<&'static str> {
     state.rated.filter(|_| !is_obvious).map(|rated| if rated { "rated" } else { "not rated" })
 }
 
-/// Said before a player resigns.
-pub fn resigning_loses(state: &State) -> &'static str {
-    if state.score.is_some() {
-        "Resigning loses the whole match, not only this deal."
-    } else {
-        "Resigning loses the game."
-    }
+/// Said before a player resigns. None outside a match.
+pub fn match_warning(state: &State) -> Option<&'static str> {
+    state.score.as_ref().map(|_| "Resigning loses the whole match, not only this deal.")
 }
 
 /// `bob`, or `bob (a bot, playing)`.

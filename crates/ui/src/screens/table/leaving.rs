@@ -6,7 +6,7 @@ use protocol::{Offer, Request, State, Status};
 
 use crate::screens::Transition;
 use crate::screens::choice::ChoiceDialog;
-use crate::words::resigning_loses;
+use crate::words::match_warning;
 
 const KEEP: &str = "Keep my seat, and look around";
 
@@ -30,7 +30,8 @@ pub fn dialog(state: &Arc<State>) -> ChoiceDialog {
         }
         _ => {
             let clock = if state.clock_ms.is_some() { " Its clock keeps running." } else { "" };
-            let text = format!("You can come back to it from the home screen.{clock}\n{}", resigning_loses(state));
+            let warning = match_warning(state).map(|warning| format!("\n{warning}")).unwrap_or_default();
+            let text = format!("You can come back to it from the home screen.{clock}{warning}");
             let resign = if state.score.is_some() { "Resign the match" } else { "Resign" };
             let dialog = ChoiceDialog::new("Leave the game?", text).option('k', KEEP, None, Transition::Leave);
             dialog.option('r', resign, leave(true), Transition::Back)
