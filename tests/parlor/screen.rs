@@ -77,7 +77,7 @@ fn the_last_choice_of_rules_outlasts_the_program() {
     let data = TempDir::new().unwrap();
     let mut terminal = host(&data);
     terminal.shows("Home");
-    terminal.press("c\t\t\t\t\t \r");
+    terminal.press("c\t \r");
     terminal.shows("· family rules");
     terminal.press("\x03");
     terminal.ends();

@@ -228,7 +228,7 @@ fn the_rules_of_the_last_game_are_remembered_without_a_file() {
     let (server, device) = (Server::start(), SshClient::with_key("ed25519"));
     let mut terminal = device.open(&server, "ann");
     terminal.shows("Home");
-    terminal.press("c\t\t\t\t\t \r");
+    terminal.press("c\t \r");
     terminal.shows("· family rules");
     terminal.press("\x1b");
     terminal.shows("Resign");
