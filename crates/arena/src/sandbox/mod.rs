@@ -2,8 +2,8 @@
 //!
 //! Only Linux has one. Elsewhere, and wherever a part of it cannot be enforced, there is no [`Sandbox`] to be had.
 
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "unsupported.rs")]
+#[cfg_attr(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")), path = "linux/mod.rs")]
+#[cfg_attr(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))), path = "none.rs")]
 mod platform;
 
 pub use platform::{Sandbox, Supervisor};

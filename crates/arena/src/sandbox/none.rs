@@ -12,7 +12,7 @@ pub enum Supervisor {}
 
 impl Sandbox {
     pub fn new(_memory_mib: u32, _bots: Option<&Path>) -> Result<Sandbox, Error> {
-        Err(Error::NoSandbox("it needs Linux".into()))
+        Err(Error::NoSandbox("it needs Linux on x86-64 or ARM64".into()))
     }
 
     pub(crate) fn confine(&self, _: &CommandLine, _: &mut Command) -> io::Result<Supervisor> {
