@@ -50,6 +50,12 @@ fn column(
             .map(Some)
             .map_err(|problem| Diagnostic::overall(format!("for --by, {problem}")));
     }
+    let ends_in_division =
+        |row: &Row| row.cell(0).rsplit_once(',').is_some_and(|(_, last)| mixture::names_competition(last));
+    if let Some(first) = body.first().filter(|_| header.is_none() && body.iter().all(ends_in_division)) {
+        let advice = "for divisions, put a line \"Team, Division\" above it";
+        warnings.push(Diagnostic::at(first.line, format!("{} counts as one name: {advice}", first.quoted())));
+    }
     let found = headings.iter().position(|heading| normalized(heading) == "division");
     let varies = |column: usize| body.windows(2).any(|two| two[0].cell(column) != two[1].cell(column));
     let unread =

@@ -24,6 +24,7 @@ fn a_team_list_names_its_divisions_on_every_row_or_once() {
         assert_eq!(list.teams.names(), ["Ash (U9)", "Elm", "Ash (U11)", "Oak"]);
         assert_eq!((list.teams.divisions().join(" "), list.warnings), ("U9 U11".into(), vec![]));
     }
+    assert!(teams("Ash, U9\nElm, U11", "").unwrap().warnings[0].message.contains("Team, Division"));
     let by_age = "Team,Age group\nAsh,9\nElm,9\nFir,11\nOak,11";
     assert!(teams(by_age, "").unwrap().warnings[0].message.contains("--by \"Age group\""));
     assert_eq!(teams(by_age, "by = 'age group'").unwrap().teams.divisions(), ["9", "11"]);
