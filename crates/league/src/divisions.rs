@@ -55,6 +55,24 @@ impl Teams {
         &self.divisions.names
     }
 
+    /// Puts divisions that differ only in a final number or letter in its order: U9 before U11, Group A before Group B.
+    #[cfg(feature = "files")]
+    pub(crate) fn sort_numbered_divisions(&mut self) {
+        let stem = |name: &str| {
+            let mut letters = name.chars();
+            letters.next_back();
+            letters.as_str().trim_end_matches(char::is_numeric).to_owned()
+        };
+        let Divisions { names, members } = &mut self.divisions;
+        if names.windows(2).all(|two| stem(&two[0]) == stem(&two[1])) {
+            let unsorted = names.clone();
+            names.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+            for member in members {
+                member.division = names.iter().take_while(|&name| *name != unsorted[member.division]).count();
+            }
+        }
+    }
+
     fn add_member(&mut self, member: Member, has_namesake: bool) -> Result<usize, Error> {
         let (in_full, known) = (in_full(&member.name, &self.divisions()[member.division]), self.len());
         let team = self.find_or_add(if has_namesake { &in_full } else { &member.name })?;

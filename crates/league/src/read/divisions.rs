@@ -98,6 +98,8 @@ impl DivisionReader {
         let mut teams =
             Teams::in_divisions(self.teams.iter().map(|team| (&names.names()[team.name as usize], division(team))))?;
         teams.copy_aliases(&names);
+        // In a sheet that is in the order of its kick-offs, any division may come first.
+        teams.sort_numbered_divisions();
         Ok(teams)
     }
 

@@ -43,6 +43,7 @@ fn each_division_has_its_table_and_a_name_in_two_is_two_teams() {
     assert_eq!(points(&full, ""), wanted);
     assert_eq!(points(&sheet("Division", ["U9", "", "U11", ""]), ""), wanted);
     assert_eq!(points(&sheet("Age", ["9", "9", "11", "11"]), "by = 'Age'"), wanted);
+    assert_eq!(points(&sheet("Division", ["U11", "U11", "U9", "U9"]), ""), "Elm 6, Oak 0, Ash 0, Ash 3, Fir 1, Elm 1");
     assert!(points(&full, "deduct = 'Elm (U11)=1'").contains("Elm 1, Elm 5"));
     assert_eq!(points(&full, "where = 'Division=U9'"), "Ash 3, Fir 1, Elm 1");
     assert!(crate::support::table(&full, "deduct = 'Elm=1'").unwrap_err().contains("did you mean \"Elm (U9)\""));
