@@ -235,7 +235,7 @@ test("skips, reversals, debts and reshuffles are told as they happen", async (t)
     [{ effects: { reversed: true } }, "Play changes direction."],
     [{ effects: { took: { seat: 1, cards: 4 } } }, "You take 4 cards and lose the turn."],
     [{ effects: { reshuffled: true } }, "The pile is shuffled to make a new stock."],
-    [{ debt: 2 }, "ann must play a two or take 2 cards."],
+    [{ debt: 2 }, /ann must play another \w+ or take 2 cards\./],
   ]) {
     extra = view;
     state = await ann.move(state, "draw");

@@ -37,6 +37,7 @@ const launchFirefox = () =>
       "network.proxy.type": 0,
       "network.dns.forceResolve": "127.0.0.1",
       "ui.useOverlayScrollbars": 1,
+      "ui.prefersReducedMotion": 1,
     },
   });
 
@@ -48,7 +49,11 @@ export async function newTab(test, options = {}) {
   const context = await browser.newContext({ reducedMotion: "reduce", ...options });
   const page = await context.newPage();
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
+  // Firefox reports a server that is down as an error of the page.
+  page.on(
+    "pageerror",
+    ({ message, stack }) => /establish a connection|was interrupted/.test(`${message} ${stack}`) || faults.push(stack),
+  );
   page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
   test.after(async () => {
     await context.close();
