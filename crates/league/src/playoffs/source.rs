@@ -14,6 +14,7 @@ pub(crate) enum Source {
     },
     /// These two hold the name of an earlier play-off.
     Winner(String),
+    #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only a sheet can ask for a loser"))]
     Loser(String),
 }
 
