@@ -8,10 +8,7 @@ const ONLY_TABLE: &str = "the table";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
     /// The place counts from 1.
-    Place {
-        division: usize,
-        place: usize,
-    },
+    Place { division: usize, place: usize },
     /// These two hold the name of an earlier play-off.
     Winner(String),
     #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only a sheet can ask for a loser"))]
