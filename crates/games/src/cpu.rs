@@ -20,3 +20,15 @@ pub(crate) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
     }
     work()
 }
+
+/// The place of the set bit that has `n` others below it.
+#[inline(always)]
+pub(crate) fn nth_set_bit(bits: u64, n: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if std::arch::is_x86_feature_detected!("bmi2") {
+        #[allow(unsafe_code)]
+        // SAFETY: the processor has the instruction.
+        return unsafe { std::arch::x86_64::_pdep_u64(1 << n, bits) }.trailing_zeros();
+    }
+    (0..n).fold(bits, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
+}

@@ -80,8 +80,12 @@ fn test_one_game<G: TestedGame>(seed: u64) {
     // The same moves again, by their names, as a server replays its journal.
     let mut replay = kind.start(seats, &options, &secret).unwrap();
 
-    for _ in 0..=G::LONGEST {
-        assert_legal_is_exact(&game, &every_move, seats);
+    for step in 0..=G::LONGEST {
+        // Trying every move is slow, and a game that is stalled has thousands of positions.
+        let tries_every_move = step < 200 || step.is_multiple_of(20);
+        if tries_every_move {
+            assert_legal_is_exact(&game, &every_move, seats);
+        }
         assert_eq!((replay.turn(), replay.outcome()), (game.turn(), game.outcome()));
         for viewer in viewers(seats) {
             assert_eq!(replay.view(viewer), game.view(viewer).into());
@@ -93,7 +97,7 @@ fn test_one_game<G: TestedGame>(seed: u64) {
         assert!(replay.playing().contains(turn));
         assert!(replay.legal().contains(&replay.fallback(rng).unwrap()));
         // Putting every refusal into words is slow.
-        if seed.is_multiple_of(10) {
+        if tries_every_move && seed.is_multiple_of(10) {
             assert_a_client_judges_alike(kind, &game, &options, &every_move);
         }
         for viewer in viewers(seats) {

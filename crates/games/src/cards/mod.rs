@@ -3,12 +3,12 @@
 mod multiset;
 
 use std::fmt;
-use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, Sub};
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::cpu::nth_set_bit;
 pub use multiset::Cards;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -220,17 +220,7 @@ impl CardSet {
             return None;
         }
         let skip = (u64::from(lot) * self.len() as u64) >> 32;
-        let without_lowest = |cards: u64| cards & cards.wrapping_sub(1);
-        // A hand seldom has more than four cards that fit. Which of them it is could not be predicted.
-        let (mut rest, mut later) = (self.0, self.0);
-        for skipped in 0..3 {
-            later = without_lowest(later);
-            rest = select_unpredictable(skipped < skip, later, rest);
-        }
-        for _ in 3..skip {
-            rest = without_lowest(rest);
-        }
-        Some(Card(rest.trailing_zeros() as u8))
+        Some(Card(nth_set_bit(self.0, skip as u32) as u8))
     }
 
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {

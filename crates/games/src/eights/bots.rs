@@ -14,16 +14,20 @@ pub fn greedy(view: &View, _legal: &[Move], _rng: &mut Rng) -> Move {
 
 impl Position {
     /// Lets `random` play every seat. Returns how the game ended, and after how many more moves.
-    pub fn play_out_at_random(mut self, rng: &mut Rng) -> (Outcome, u32) {
+    pub fn play_out_at_random(&self, rng: &mut Rng) -> (Outcome, u32) {
+        if self.has_effects() { self.play_out::<true>(rng) } else { self.play_out::<false>(rng) }
+    }
+
+    fn play_out<const EFFECTS: bool>(&self, rng: &mut Rng) -> (Outcome, u32) {
         with_avx2(
             #[inline(always)]
-            move || {
-                let (rng, mut moves) = (&mut rng.fork(), 0);
+            || {
+                let (mut position, rng, mut moves) = (*self, &mut rng.fork(), 0);
                 loop {
-                    if let Some(outcome) = self.outcome {
+                    if let Some(outcome) = position.outcome {
                         return (outcome, moves);
                     }
-                    self.make(self.random_move(rng), rng);
+                    position.make_with::<EFFECTS>(position.random_move(rng), rng);
                     moves += 1;
                 }
             },

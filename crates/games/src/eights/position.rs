@@ -121,46 +121,56 @@ impl Position {
     /// Makes a move that is known to be legal.
     #[inline(always)]
     pub fn make(&mut self, legal: Move, shuffle: &mut impl Shuffle) {
+        self.make_with::<true>(legal, shuffle);
+    }
+
+    /// Whether a move can do more than play a card, draw one or pass.
+    pub(super) fn has_effects(&self) -> bool {
+        !self.special.is_empty() || self.house.reshuffle
+    }
+
+    /// `EFFECTS` may be false unless [`Position::has_effects`]. A loop of moves then has no call in it, and the compiler
+    /// keeps the position in registers.
+    #[inline(always)]
+    pub(super) fn make_with<const EFFECTS: bool>(&mut self, legal: Move, shuffle: &mut impl Shuffle) {
         self.effects = MoveEffects::default();
         match legal.played() {
-            Some((card, suit)) => self.play(legal, card, suit, shuffle),
+            Some((card, suit)) => self.play::<EFFECTS>(legal, card, suit, shuffle),
             // A pass with a debt says nothing about the rest of the hand, so it does not count toward `blocked`.
-            None if self.debt > 0 => self.pay_debt(shuffle),
+            None if EFFECTS && self.debt > 0 => self.pay_debt(shuffle),
             None if legal == Move::Draw => {
                 self.take_card();
                 self.draws += 1;
             }
             None => self.pass(),
         }
-        self.restock(shuffle);
+        if EFFECTS {
+            self.restock(shuffle);
+        }
     }
 
     #[inline(always)]
-    fn play(&mut self, made: Move, card: Card, suit: Suit, shuffle: &mut impl Shuffle) {
+    fn play<const EFFECTS: bool>(&mut self, made: Move, card: Card, suit: Suit, shuffle: &mut impl Shuffle) {
         self.hands[self.turn.index()] -= card;
         self.buried += self.top;
         (self.top, self.suit, self.passes) = (card, suit, 0);
         self.fitting = self.matching();
         if self.hand().is_empty() {
             self.end(self.turn.into(), OUT);
-        } else if self.special.contains(card) {
-            self.apply_house_rules(
-                matches!(made, Move::PlayAndCall(..)),
-                matches!(made, Move::PlayAndContinue(_)),
-                shuffle,
-            );
+        } else if EFFECTS && self.special.contains(card) {
+            self.apply_house_rules(made, shuffle);
         } else {
             self.advance();
         }
     }
 
     /// What follows a card that is on the pile, and was not its player's last.
-    fn apply_house_rules(&mut self, called: bool, continues: bool, shuffle: &mut impl Shuffle) {
+    fn apply_house_rules(&mut self, made: Move, shuffle: &mut impl Shuffle) {
         self.played += 1;
-        if !called && !continues && self.house.call_penalty > 0 && self.hand().len() == 1 {
+        if matches!(made, Move::Play(..)) && self.house.call_penalty > 0 && self.hand().len() == 1 {
             self.effects.forgot = Some(self.take_cards(self.house.call_penalty, shuffle));
         }
-        if !continues {
+        if !matches!(made, Move::PlayAndContinue(_)) {
             let times = std::mem::take(&mut self.played);
             match self.house.effect(self.top) {
                 Some(effect) => self.apply_effect(effect, times, shuffle),

@@ -35,7 +35,7 @@ impl NetworkKind {
 
     /// What is left of a win for each decision that it takes. Less than all of it teaches the network to be quick.
     fn discount(self) -> f32 {
-        if self == NetworkKind::Brisk { 0.98 } else { 1.0 }
+        if self == NetworkKind::Brisk { 0.95 } else { 1.0 }
     }
 
     fn usual_seats(self) -> usize {
