@@ -45,7 +45,14 @@ for (const rules of ["Mau-mau", "Switch"]) {
     const { record } = await (await server.player("ann")).ask("record", { table: codeOf(page) });
     assert.deepEqual([record.format, record.options.packs, record.players.length], [2, 2, 6]);
     assert.equal(await page.getByText("for not calling").count(), 0);
-    assert.equal(await page.getByText(/greedy(-\d)? draws a card\.$/).count(), 0);
+    assert((await page.locator(".moves li").count()) > 0);
+    assert.equal(
+      await page
+        .locator(".moves")
+        .getByText(/greedy(-\d)? draws a card\.$/)
+        .count(),
+      0,
+    );
   });
 }
 
