@@ -1,4 +1,4 @@
-"""Plays `expert` against each baseline at Crazy Eights, and prints a table for docs/bots.md.
+"""Plays the bots of Crazy Eights against each baseline, and prints the tables for docs/bots.md.
 
 The scores are the same on every run and every machine. The seed was not used for training or tuning.
 """
@@ -8,6 +8,7 @@ import json
 import shlex
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from common import release_build
 
@@ -21,13 +22,29 @@ ROWS = [
     ("greedy", "family", 400),
 ]
 
+PRESETS = ["plain", "family", "mau-mau", "switch", "quick"]
+# The bot, its opponent, and how many games under each preset.
+PAIRINGS = [
+    ("greedy", "random", 2000),
+    ("strong", "random", 400),
+    ("strong", "greedy", 400),
+    ("expert", "random", 100),
+    ("expert", "greedy", 100),
+]
+
+
+def play(parlor: Path, players: list[str], rules: str, games: int, jobs: list[str]) -> dict[str, Any]:
+    """The first player's result."""
+    flags = ["--rules", rules, "--games", str(games), "--seed", str(SEED), "--move-time", "60000", "--format", "json"]
+    output = subprocess.check_output([str(parlor), "arena", "eights", *players, *flags, *jobs])
+    first, *others = json.loads(output)["players"]
+    if any(other["forfeits"] for other in others):
+        raise SystemExit(f"{players[1]} forfeited games, so the score would flatter {players[0]}")
+    return dict(first)
+
 
 def cell(parlor: Path, opponents: list[str], rules: str, games: int, jobs: list[str]) -> str:
-    flags = ["--rules", rules, "--games", str(games), "--seed", str(SEED), "--move-time", "60000", "--format", "json"]
-    output = subprocess.check_output([str(parlor), "arena", "eights", "expert", *opponents, *flags, *jobs])
-    expert, *others = json.loads(output)["players"]
-    if any(other["forfeits"] for other in others):
-        raise SystemExit(f"{opponents[0]} forfeited games, so the score would flatter expert")
+    expert = play(parlor, ["expert", *opponents], rules, games, jobs)
     low, high = (100 * bound for bound in expert["interval"])
     return f"{expert['score']:.1%} ({low:.1f} to {high:.1f}), {expert['ms_per_move']:.2f} ms"
 
@@ -45,3 +62,8 @@ def main(args: argparse.Namespace) -> None:
     for name, rules, games in ROWS:
         cells = [cell(args.binary, [players.get(name, name)] * count, rules, games, jobs) for count in (1, 3)]
         print(f"| {name} | {rules} | {games:,} | {' | '.join(cells)} |", flush=True)
+
+    print(f"\n| bot | against | games | {' | '.join(PRESETS)} |\n{'|---' * (3 + len(PRESETS))}|")
+    for bot, opponent, games in PAIRINGS:
+        scores = [f"{play(args.binary, [bot, opponent], rules, games, jobs)['score']:.0%}" for rules in PRESETS]
+        print(f"| `{bot}` | `{opponent}` | {games:,} | {' | '.join(scores)} |", flush=True)
