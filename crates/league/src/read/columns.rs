@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cell::{self, in_list, normalized, quoted};
 use super::choice;
-use super::headings::{Headings, without_team_words};
+use super::headings::{Headings, numbered_first, without_team_words};
 use super::row::Row;
 use super::score_columns::{BOTH_SIDES, RESULT, SCORE, ScoreColumns, TEAM, WHOLE_SCORE};
 use crate::Side;
@@ -51,6 +51,8 @@ pub(super) struct Columns {
     /// Which side a score in one cell begins with, and whether that is more than the order of the columns suggests.
     pub first_in_score: Side,
     pub is_order_certain: bool,
+    /// Whether it is plain which side `Score 1` belongs to.
+    is_numbering_certain: bool,
     pub maybe_scores: Option<[usize; 2]>,
     /// Points, totals or a second score, which should favour the same side as the score.
     pub rival_scores: Vec<[usize; 2]>,
@@ -71,19 +73,23 @@ pub(super) struct Columns {
 
 impl Columns {
     /// `None` unless both teams have a column.
-    pub fn new(line: u32, mut headings: Vec<String>, names: Headings, figures: &[&str]) -> Option<Self> {
+    pub fn new(line: u32, mut headings: Vec<String>, mut names: Headings, figures: &[&str]) -> Option<Self> {
         let teams = match names.chosen_pair(["home", "away"], TEAM) {
             Some([home, away]) => [home?, away?],
             None => names.pair(TEAM, &[])?,
         };
         headings.resize(names.all.len(), String::new());
+        // In chess White's score comes first wherever White's column stands.
+        let is_away_first = teams[1] < teams[0] && !names.all[teams[0]].contains("white");
+        let leftmost = if is_away_first { Side::Away } else { Side::Home };
+        let [home, away] = teams.map(|column| normalized(&headings[column]));
+        let team_one = numbered_first([&home, &away]);
+        names.first_side = team_one.unwrap_or(leftmost);
         let scores = ScoreColumns::find(&names, teams, figures);
         let rivals = if scores.is_chosen { &[][..] } else { &[POINTS, SCORE, "final"] };
         let taken = Vec::from_iter(scores.pair.into_iter().flatten());
         let stated_first = [("home_away_score", Side::Home), ("away_home_score", Side::Away)];
         let stated_first = stated_first.into_iter().find_map(|(role, side)| names.chosen(role).map(|_| side));
-        // In chess White's score comes first wherever White's column stands.
-        let is_away_first = teams[1] < teams[0] && !names.all[teams[0]].contains("white");
         // A lone "Kick-off" holds the date as well.
         let date = names.first("date", DATE).or_else(|| names.each("kickoff start").next());
         let shootout = names.chosen("home_shootout").zip(names.chosen("away_shootout")).map(<[usize; 2]>::from);
@@ -92,8 +98,9 @@ impl Columns {
             teams,
             scores: scores.pair,
             whole_score: scores.whole,
-            first_in_score: stated_first.unwrap_or(if is_away_first { Side::Away } else { Side::Home }),
+            first_in_score: stated_first.unwrap_or(leftmost),
             is_order_certain: stated_first.is_some() || teams[0] < teams[1],
+            is_numbering_certain: team_one.is_some() || teams[0] < teams[1],
             maybe_scores: scores.maybe,
             rival_scores: rivals.iter().filter_map(|list| names.pair(list, &taken)).collect(),
             shootout: shootout.or(names.pair(SHOOTOUT, &[])),
@@ -172,6 +179,18 @@ impl Columns {
         [("home", Side::Home), ("away", Side::Away)].map(|(prefix, side)| {
             let chosen = self.names.chosen(&format!("{prefix}_{figure}"));
             chosen.or(found.map(|pair| pair[side as usize])).or(self.names.single(side, list)).or(shared)
+        })
+    }
+
+    /// The warning about a pair such as `Score 1` and `Score 2` where the away team's column comes first.
+    pub fn doubt_about(&self, role: &str, pair: [usize; 2]) -> Option<String> {
+        let [home, away] = pair.map(|column| self.reference(column));
+        (!self.is_numbering_certain && self.names.is_numbered(pair)).then(|| {
+            format!(
+                "the away team's column comes first, and {} is read as the home side's: settle it with --columns \
+                 \"home_{role}={home},away_{role}={away}\", or the other way round",
+                self.title(pair[0])
+            )
         })
     }
 

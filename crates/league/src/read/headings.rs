@@ -14,6 +14,8 @@ const MARKS: [[&str; 2]; 4] = [
     ["h", "a v"],
     ["a", "b"],
 ];
+/// The places in [`MARKS`] that only count the sides, and do not say which is at home.
+const NUMBERED: [usize; 2] = [1, 3];
 /// These add nothing to a heading, except that they make `Team A` a team where `A` is not.
 const TEAM_WORDS: [&str; 9] = ["team", "club", "player", "side", "mannschaft", "equipe", "equipo", "squadra", "ploeg"];
 /// "Full time" around the side's mark goes after it. FTHG is Football-Data's full-time home goals.
@@ -33,6 +35,8 @@ pub(super) struct Headings {
     bare: Vec<String>,
     /// The roles that the user gave to columns.
     pub choices: Vec<(String, usize)>,
+    /// The side that `Score 1` and `Score A` belong to.
+    pub first_side: Side,
 }
 
 impl Headings {
@@ -49,7 +53,7 @@ impl Headings {
                 *name = usual;
             }
         }
-        Self { bare: all.iter().map(|name| without_team_words(name)).collect(), all, choices }
+        Self { bare: all.iter().map(|name| without_team_words(name)).collect(), all, choices, first_side: Side::Home }
     }
 
     pub fn chosen(&self, role: &str) -> Option<usize> {
@@ -93,8 +97,15 @@ impl Headings {
     pub fn pair(&self, list: &str, taken: &[usize]) -> Option<[usize; 2]> {
         (0..MARKS.len()).find_map(|way| {
             let [home, away] = [self.marked(way, Side::Home, list, taken)?, self.marked(way, Side::Away, list, taken)?];
-            (self.says_player(home) == self.says_player(away)).then_some([home, away])
+            let pair = if NUMBERED.contains(&way) { self.first_side.ordered([home, away]) } else { [home, away] };
+            (self.says_player(home) == self.says_player(away)).then_some(pair)
         })
+    }
+
+    /// Whether a pair was found by headings such as `Score 1` and `Score 2`.
+    pub fn is_numbered(&self, pair: [usize; 2]) -> bool {
+        let is_chosen = self.choices.iter().any(|(_, column)| pair.contains(column));
+        !is_chosen && numbered_first(pair.map(|column| self.all[column].as_str())).is_some()
     }
 
     /// Like [`pair`](Self::pair), for one side alone.
@@ -125,4 +136,14 @@ impl Headings {
 
 pub(super) fn without_team_words(name: &str) -> String {
     TEAM_WORDS.iter().fold(name.to_owned(), |name, word| name.replace(word, ""))
+}
+
+/// Which of two normalized headings has the 1 or the A, if the other differs only in its 2 or B. Home comes first.
+pub(super) fn numbered_first(headings: [&str; 2]) -> Option<Side> {
+    let bare = headings.map(without_team_words);
+    let counts_up = |[first, second]: [&String; 2], [one, two]: [&str; 2]| {
+        first.strip_suffix(one).is_some_and(|rest| second.strip_suffix(two) == Some(rest))
+            || first.strip_prefix(one).is_some_and(|rest| second.strip_prefix(two) == Some(rest))
+    };
+    Side::BOTH.into_iter().find(|side| NUMBERED.iter().any(|&way| counts_up(side.ordered(bare.each_ref()), MARKS[way])))
 }

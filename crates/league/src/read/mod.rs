@@ -52,6 +52,7 @@ mod unused;
 mod winner_column;
 #[cfg(feature = "workbooks")]
 mod workbook;
+mod zeros;
 
 pub use choice::ColumnChoices;
 pub use date::DateOrder;

@@ -66,6 +66,19 @@ impl<'a> OutcomeReader<'a> {
         self.figures.iter().flat_map(|figure| figure.columns).flatten()
     }
 
+    /// Warns of each pair of columns whose headings do not say which is the home side's.
+    pub fn warn_of_numbered_columns(&self, warnings: &mut Warnings) {
+        let Columns { scores, maybe_scores, shootout, line, .. } = *self.columns;
+        let figures = self
+            .figures
+            .iter()
+            .map(|FigureColumns { name, columns: [home, away], .. }| (*name, home.zip(*away).map(<[usize; 2]>::from)));
+        let pairs = [("score", scores.or(maybe_scores)), ("shootout", shootout)].into_iter().chain(figures);
+        for doubt in pairs.filter_map(|(role, pair)| self.columns.doubt_about(role, pair?)) {
+            warnings.add(line, doubt);
+        }
+    }
+
     /// The figure whose columns are the score's too.
     pub fn score_figure(&self) -> Option<&'a str> {
         let pair = self.columns.scores.or(self.columns.maybe_scores)?.map(Some);

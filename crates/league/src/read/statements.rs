@@ -50,9 +50,7 @@ impl StatusReader<'_> {
                     None => continue,
                 },
                 StatusColumn::Status if cell.parse::<u32>().is_ok() => None,
-                StatusColumn::Winner => {
-                    named().map(|side| Status::Won(Some(side))).or_else(|| Status::read(cell, self.teams))
-                }
+                StatusColumn::Winner => named().map(|side| Status::Won(Some(side))).or_else(|| self.under_winner(cell)),
                 StatusColumn::Flag(heading) if status::says_yes(cell) => Status::read(heading, self.teams),
                 StatusColumn::Flag(heading) => Status::read(cell, self.teams)
                     .filter(|status| !matches!(status, Status::Won(_)))
@@ -71,7 +69,7 @@ impl StatusReader<'_> {
                 None if *kind == StatusColumn::Outcome && !has_score => {
                     return Err(format!("the outcome {} is not understood: write {CHOICES}", quoted(cell)));
                 }
-                None if status::has_keyword(cell) => {
+                None if status::has_keyword(cell) || !has_score && status::may_settle(cell, self.teams) => {
                     warn(
                         "",
                         format!("{source} is not understood, and changes nothing: under \"outcome\", write {CHOICES}"),
@@ -80,8 +78,10 @@ impl StatusReader<'_> {
                 // W and L are checked with the rest of their column.
                 None if !is_flag && !cell.contains(char::is_numeric) && Claim::of_code(&normalized(cell)).is_some() => {
                 }
-                // "Ash by 5 runs" only retells the score.
-                None if *kind == StatusColumn::Result && (!has_score || cell.contains(char::is_numeric)) => {}
+                // A margin such as "5 runs" only retells the score.
+                None if *kind == StatusColumn::Result
+                    && (!has_score || cell.contains(char::is_numeric))
+                    && !status::speaks_of_winning(cell) => {}
                 None if *kind == StatusColumn::Status && !has_score => {}
                 None => warn(
                     &format!("unknown {column}"),
@@ -100,6 +100,18 @@ impl StatusReader<'_> {
             }
         }
         Ok(statements)
+    }
+
+    /// Under "Winner", "Otters (forfeit)" won by a forfeit, and "Otters forfeit" could mean either.
+    fn under_winner(&self, cell: &str) -> Option<Status> {
+        let status = Status::read(cell, self.teams)?;
+        let Status::Walkover(Some(winner)) = status else { return Some(status) };
+        let remark = status::after_name(cell, self.teams[winner.other() as usize]).map(str::trim);
+        match remark.filter(|remark| Status::read(remark, self.teams) == Some(Status::Walkover(None))) {
+            Some(remark) if remark.starts_with(['(', '[']) => Some(Status::Walkover(Some(winner.other()))),
+            Some(remark) if !remark.to_lowercase().ends_with("ed") => None,
+            _ => Some(status),
+        }
     }
 
     fn score_in(&self, cell: &str) -> Option<[Number; 2]> {

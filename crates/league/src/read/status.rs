@@ -104,11 +104,17 @@ impl Status {
             // "Abandoned, result stands" is something else.
             (!has_keyword(&rest) && !rest.split(' ').any(|word| in_list(WINS, word))).then_some(status)
         };
-        let win = || match without(words, "match game")[..] {
-            [side @ ("home" | "away"), verb, ref rest @ ..] if in_list(WINS, verb) && !has_keyword(&rest.join(" ")) => {
-                Some(Self::Won(Some(if side == "home" { Side::Home } else { Side::Away })))
-            }
-            _ => None,
+        let win = || {
+            let said = without(words, "match game");
+            let (side, rest) = (side_named(said.first()?)?, &said[1..]);
+            let winner = match rest {
+                _ if has_keyword(&rest.join(" ")) || rest.contains(&"toss") => return None,
+                ["lost", "by", ..] => side.other(),
+                ["by", margin, ..] if margin.starts_with(char::is_numeric) => side,
+                [verb, ..] if in_list(WINS, verb) => side,
+                _ => return None,
+            };
+            Some(Self::Won(Some(winner)))
         };
         Self::from_phrase(words)
             .or_else(|| Self::forfeit(words))
@@ -132,7 +138,9 @@ impl Status {
             (false, true, false) => Side::Away,
             _ => return None,
         };
-        let side_wins = has("win wins won to") || is_awarded && !has("by");
+        // "Otters by default" names the winner, and "default by Otters" the loser.
+        let is_before_by = matches!(words, [first, by, ..] if side_named(first).is_some() && by == "by");
+        let side_wins = has("win wins won to") || is_before_by || is_awarded && !has("by");
         // "Walkover by the Otters" could be given or taken.
         (side_wins || !is_awarded).then_some(Self::Walkover(Some(if side_wins { side } else { side.other() })))
     }
@@ -146,12 +154,12 @@ impl Status {
         let is_shootout = terms.iter().any(|term| in_list(SHOOTOUT, term));
         let is_overtime =
             !terms.is_empty() && terms.iter().all(|term| in_list(OVERTIME, term) || in_list(SHOOTOUT, term));
-        let winner = words.iter().find_map(|word| match word.as_str() {
-            "home" => Some(Side::Home),
-            "away" => Some(Side::Away),
-            _ => None,
-        });
-        is_overtime.then_some(Self::Overtime { winner, is_shootout })
+        let winner = words.iter().find_map(|word| side_named(word));
+        let names_both = words.iter().any(|word| side_named(word).is_some_and(|side| Some(side) != winner));
+        // In "Otters 3-4 Voles on penalties" the first name is not the winner's.
+        let is_clear =
+            !names_both || matches!(words, [first, verb, ..] if side_named(first).is_some() && in_list(WINS, verb));
+        (is_overtime && is_clear).then_some(Self::Overtime { winner, is_shootout })
     }
 
     /// Whether this settles the match whatever its score.
@@ -166,6 +174,14 @@ impl Status {
 
     pub fn is_unplayed(self) -> bool {
         matches!(self, Self::Scheduled | Self::Rescheduled | Self::CalledOff(CallOff::Postponed | CallOff::Withdrawn))
+    }
+}
+
+fn side_named(word: &str) -> Option<Side> {
+    match word {
+        "home" => Some(Side::Home),
+        "away" => Some(Side::Away),
+        _ => None,
     }
 }
 
@@ -192,6 +208,23 @@ fn terms(mut words: &[String]) -> Vec<String> {
 /// Whether free text has a word that may mean that the match does not count as its score says.
 pub(super) fn has_keyword(text: &str) -> bool {
     terms(&words(text)).iter().any(|term| is_keyword(term) && !in_list(AMBIGUOUS, term))
+}
+
+/// Whether free text says that somebody won or lost.
+pub(super) fn speaks_of_winning(text: &str) -> bool {
+    words(text).iter().any(|word| in_list(WINS, word) || word == "lost")
+}
+
+/// Whether free text beside no score may settle the match: "Points to Otters", "Voles could not raise a team".
+pub(super) fn may_settle(text: &str, teams: [&str; 2]) -> bool {
+    let said = words(text);
+    said.iter().any(|word| in_list("point points pts scratched", word))
+        || teams.map(words).iter().any(|name| !name.is_empty() && said.starts_with(name))
+}
+
+/// What follows a team's name at the start of a cell.
+pub(super) fn after_name<'a>(cell: &'a str, team: &str) -> Option<&'a str> {
+    cell.split_at_checked(team.len()).filter(|(name, _)| name.eq_ignore_ascii_case(team)).map(|(_, rest)| rest)
 }
 
 pub(super) fn says_yes(cell: &str) -> bool {

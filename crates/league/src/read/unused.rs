@@ -133,6 +133,7 @@ impl<'a> UnusedColumns<'a> {
     pub fn read(&mut self, row: &Row, teams: [u32; 2], result: MatchResult, warnings: &mut Warnings) {
         let columns = self.columns;
         let score = if let Outcome::Played(score) = result.outcome { Some(score) } else { None };
+        let is_open = result.outcome == Outcome::Unplayed && result.called_off.is_none();
         self.has_wins |= score.is_some() && result.winner.is_some();
         self.statuses.iter_mut().for_each(|winners| winners.read(columns, row, None, teams, result));
         if let Some([home, away]) = score {
@@ -164,7 +165,10 @@ impl<'a> UnusedColumns<'a> {
             let is_overlooked = match meaning {
                 // "Postponed from 3 May" beside a score is history.
                 CellMeaning::Unplayed if score.is_some() => !cell.contains(' '),
-                CellMeaning::Unplayed => result.outcome == Outcome::Unplayed && result.called_off.is_none(),
+                CellMeaning::Unplayed => is_open,
+                CellMeaning::Unknown if is_open && unused.is_for_notes => {
+                    status::may_settle(cell, columns.teams.map(|column| row.cell(column)))
+                }
                 CellMeaning::ChangesResult => {
                     matches!(result.outcome, Outcome::Played(_) | Outcome::Unplayed) && result.overtime_winner.is_none()
                 }
@@ -284,7 +288,6 @@ fn unread(columns: &Columns, column: usize, cell: &str) -> String {
 
 /// "Otters", or "Otters won by 5 runs".
 fn names_winner(cell: &str, team: &str) -> bool {
-    cell.split_at_checked(team.len()).is_some_and(|(name, rest)| {
-        name.eq_ignore_ascii_case(team) && (rest.is_empty() || rest.starts_with(" won") || rest.starts_with(" win"))
-    })
+    status::after_name(cell, team)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(" won") || rest.starts_with(" win"))
 }

@@ -542,3 +542,70 @@ fn a_small_number_beside_a_few_scores_is_pointed_out() {
     }
     points(&sheet("HR", "0"), "");
 }
+
+#[test]
+fn numbered_scores_go_with_their_teams() {
+    for header in ["Away,Home,Score 1,Score 2", "Visitor,Home,Goals A,Goals B"] {
+        let sheet = format!("{header}\nAsh,Birch,2,1");
+        assert_eq!(table(&sheet, "").unwrap().0, "Ash 3, Birch 0");
+        assert_warned(&sheet, "", "home_score=");
+        assert_eq!(points(&sheet, "columns = 'home_score=3,away_score=4'"), "Birch 3, Ash 0");
+    }
+    for sheet in ["Team 1,Team 2,Score 1,Score 2\nAsh,Birch,2,1", "Team 2,Team 1,Score 1,Score 2\nBirch,Ash,2,1"] {
+        for options in ["", "columns = 'home=Team 2,away=Team 1'", "columns = 'home=Team 1,away=Team 2'"] {
+            assert_eq!(points(sheet, options), "Ash 3, Birch 0", "{sheet} {options}");
+        }
+    }
+    let rugby = "Away,Home,Away Score,Home Score,Tries 1,Tries 2\nAsh,Birch,30,3,5,0";
+    assert_eq!(table(rugby, "rules = 'rugby'").unwrap().0, "Ash 5, Birch 0");
+    assert_warned(rugby, "rules = 'rugby'", "home_tries=Tries 2");
+}
+
+#[test]
+fn a_goalless_draw_that_cannot_be_one_is_pointed_out() {
+    let sheet = |scores: &[&str]| {
+        let rows = scores.iter().enumerate().map(|(row, score)| format!("Home {row},Away {row},{score}\n"));
+        format!("Home,Away,Score\n{}", rows.collect::<String>())
+    };
+    let is_warned = |scores: &[&str], options| table(&sheet(scores), options).unwrap().1.contains("0-0 counts");
+    assert!(is_warned(&["82-71", "0-0", "60-73"], ""));
+    assert!(is_warned(&["1-0", "0-0", "½-½"], "rules = 'chess'"));
+    assert!(is_warned(&[&["6-3", "4-5"].repeat(5)[..], &["0-0"]].concat(), ""));
+    assert!(is_warned(&["2-1", "0-0", "0-0", "0-0", "0-0"], ""));
+    assert!(is_warned(&["0-0", "0-0", "0-0", "0-0", "2-1"], ""));
+    assert!(!is_warned(&["1-0", "0-0", "0-1", "0-0", "0-0"], ""));
+    assert!(!is_warned(&["0-0"; 6], ""));
+}
+
+#[test]
+fn a_winner_in_words_is_never_taken_for_the_loser() {
+    let sheet = |heading: &str, cells: &str| format!("Home,Away,Score,{heading}\nAsh,Birch,{cells}");
+    for (heading, words) in [
+        ("Result", "Ash by default"),
+        ("Result", "Ash by walkover"),
+        ("Result", "default by Birch"),
+        ("Winner", "Ash (forfeit)"),
+        ("Winner", "Ash by forfeit"),
+        ("Winner", "Birch conceded"),
+    ] {
+        assert_eq!(points(&sheet(heading, &format!(",{words}")), ""), "Ash 3, Birch 0", "{words}");
+    }
+    for cells in ["200-195,Ash by 5 runs", "200-195,Birch lost by 5 runs", "200-195,5 runs"] {
+        assert_eq!(points(&sheet("Result", cells), ""), "Ash 3, Birch 0");
+    }
+    for (heading, score, words) in [
+        ("Winner", "", "Ash forfeit"),
+        ("Result", "200-195", "Birch by 5 runs"),
+        ("Result", "200-195", "Ash lost by 5 runs"),
+        ("Result", "200-195", "BIR won by 5 runs"),
+        ("Result", "150-150", "Birch won the toss"),
+        ("Status", "1-1", "Ash 3-4 Birch on pens"),
+        ("Result", "", "Points shared"),
+        ("Status", "", "Birch did not turn up"),
+        ("Notes", "", "Birch could not raise a team"),
+    ] {
+        assert_warned(&sheet(heading, &format!("{score},{words}")), "overtime = [2, 1]", words);
+    }
+    assert_eq!(points(&sheet("Status", "1-1,Birch beat Ash on pens"), "overtime = [2, 1]"), "Birch 2, Ash 1");
+    points(&sheet("Notes", ",early kick-off"), "");
+}

@@ -7,7 +7,7 @@ use crate::read::cell::{normalized, quoted};
 use crate::read::date::{self, ReadDates};
 use crate::read::diagnostic::Diagnostic;
 use crate::read::playoffs::PlayoffReader;
-use crate::read::{mixture, odd_teams, repeats, score};
+use crate::read::{mixture, odd_teams, repeats, score, zeros};
 
 impl SheetReader<'_> {
     pub fn finish(mut self) -> Result<ParsedSheet, Diagnostic> {
@@ -66,6 +66,8 @@ impl SheetReader<'_> {
         }
         mixtures.into_iter().for_each(|found| self.warnings.add(found.line, found.message));
         self.unused.finish(&mut self.warnings);
+        self.outcomes.warn_of_numbered_columns(&mut self.warnings);
+        zeros::warn(&self.season, self.rules, &mut self.warnings);
         if score::are_goals_and_behinds(self.season.entries.iter().filter_map(|entry| entry.outcome.score())) {
             let message = "the scores are read as decimals, but look like goals and behinds: for Australian rules, \
                            write the totals (80 for 12.8), or name their columns with --columns \
