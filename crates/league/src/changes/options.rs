@@ -1,6 +1,7 @@
 //! The options of a repair.
 
 use jiff::civil::{Date, Time};
+use jiff::tz::TimeZone;
 
 use super::availability::Availability;
 use crate::Rename;
@@ -20,6 +21,8 @@ pub struct RepairOptions {
     pub every: Option<u32>,
     /// The kick-off of the matches that get a date. With `None` they keep their own, or get the season's usual one.
     pub time: Option<Time>,
+    /// The league's zone. A match whose offset from UTC is this zone's keeps its time on the clock when the clocks change.
+    pub zone: Option<TimeZone>,
     /// What the new dates must respect.
     pub availability: Availability,
 }

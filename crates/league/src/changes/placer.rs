@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use jiff::civil::Time;
+use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
 
 use super::availability::HomeLimitsByTeam;
 use super::bookings::{Bookings, Resource};
@@ -167,7 +168,8 @@ impl<'a> MatchPlacer<'a> {
             Slot::Round(round) => moved.round = Some(round),
             Slot::Day(date) => {
                 let time = entry.time().or(self.usual_time.filter(|_| entry.kickoff.is_none()));
-                let offset = entry.kickoff.filter(|_| self.options.time.is_none()).and_then(|own| own.offset);
+                let offset =
+                    entry.kickoff.filter(|_| self.options.time.is_none()).and_then(|own| self.offset_on(date, own));
                 moved.kickoff = Some(Kickoff { date, time, offset });
                 let has_room = |round: &u32| entry.teams.iter().all(|&team| !self.in_round.contains(&(team, *round)));
                 let league = others().filter(|other| other.playoff.is_none());
@@ -191,6 +193,15 @@ impl<'a> MatchPlacer<'a> {
             .filter(|choice| choice.kickoff.is_none() || choice.kickoff > not_until)
             .filter(|choice| feeder.is_none_or(|feeder| !self.bookings.is_too_early(choice, feeder)))
             .find(|choice| self.is_free(choice, in_use))
+    }
+
+    /// The offset from UTC of a kick-off that moves to another day.
+    fn offset_on(&self, date: Date, kickoff: Kickoff) -> Option<Offset> {
+        let in_zone = |date: Date| {
+            let zone = self.options.zone.as_ref()?;
+            Some(zone.to_offset(zone.to_timestamp(date.to_datetime(kickoff.time?)).ok()?))
+        };
+        kickoff.offset.map(|own| in_zone(date).filter(|_| in_zone(kickoff.date) == Some(own)).unwrap_or(own))
     }
 
     /// Whether a match can have its teams, its venue and its coaches beside the others of its slot.

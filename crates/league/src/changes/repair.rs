@@ -57,6 +57,12 @@ impl Season {
         let (old_end, mut placer) = (end(&season), MatchPlacer::new(&mut season, options, is_stopped)?);
         changes.extend(placer.place_all(pending)?);
         changes.extend(placer.place_playoffs()?);
+        let keeps_offset = |(old, new): (&MatchRecord, &MatchRecord)| {
+            old.kickoff != new.kickoff && new.kickoff.is_some_and(|kickoff| kickoff.offset.is_some())
+        };
+        if options.zone.is_none() && self.entries.iter().zip(&season.entries).any(keeps_offset) {
+            changes.push("Moved matches keep their offset from UTC: if the clocks change, pass --zone.".into());
+        }
         let extension = end(&season).zip(old_end).filter(|(new, old)| new > old);
         changes.extend(extension.map(|(new, old)| format!("The season now ends {new} instead of {old}.")));
         Ok((season, changes))

@@ -136,7 +136,8 @@ impl Settings {
             teams.find_or_add_in(name, division)?;
         }
         let (start, time) = (self.start.map(|start| start.0), self.time.map(|time| time.0));
-        Ok(RepairOptions { add, replace, start, every: self.every, time, availability: self.availability(&teams)? })
+        let (zone, availability) = (self.zone.clone().map(|zone| zone.0), self.availability(&teams)?);
+        Ok(RepairOptions { add, replace, start, every: self.every, time, zone, availability })
     }
 
     /// How to read the league's files.

@@ -258,3 +258,12 @@ fn a_bye_keeps_its_date_in_a_round_with_several() {
     assert!(repair(sheet, "", &[], &[]).unwrap().0.ends_with("\n1,2027-04-04,E,,,\n"));
     assert!(repair(&sheet.replace("04/04/2027", "Easter"), "", &[], &[]).unwrap().0.ends_with("\n1,,E,,,\n"));
 }
+
+#[test]
+fn a_moved_match_keeps_its_time_when_the_clocks_change() {
+    let sheet = "date,home,away,score\n2027-03-06 3:00 pm ET,Ash,Birch,postponed";
+    let moved = |options: &str| repair(sheet, &format!("start = 2027-03-20\n{options}"), &[], &[]).unwrap();
+    assert!(moved("zone = 'America/New_York'").0.contains("2027-03-20 15:00-04:00"));
+    assert!(moved("zone = 'Europe/London'").0.contains("2027-03-20 15:00-05:00"));
+    assert!(moved("").1.iter().any(|change| change.contains("--zone")));
+}
