@@ -23,10 +23,10 @@ pub struct BackupArgs {
 impl BackupArgs {
     pub fn run(self, data: &DataFolder) -> anyhow::Result<()> {
         let (folder, shown) = (data.path()?, self.file.display());
-        if std::env::var_os("PARLOR_DATABASE").is_some() {
+        if std::env::var_os("PARLOR_DATABASE").is_some_and(|database| !database.is_empty()) {
             bail!("PARLOR_DATABASE says that this world is on PostgreSQL: back it up with `pg_dump --schema parlor`");
         }
-        host::check_has_database(&folder)?;
+        host::check_is_current(&folder)?;
         if self.file.exists() {
             bail!("{shown} exists already: name a new file");
         }

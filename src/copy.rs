@@ -41,6 +41,9 @@ impl CopyArgs {
         });
         bar.finish_and_clear();
         let CopyTotals { players, tables, unfinished_tables, seasons } = copied?;
+        host::note_copied(&folder, &place).with_context(|| {
+            format!("the world was copied, but {} cannot be marked as out of date", folder.display())
+        })?;
         let [players, tables, seasons] =
             [(players, "player"), (tables, "table"), (seasons, "season")].map(|(many, what)| count(many, what));
         println!("Copied and verified {players}, {tables} ({unfinished_tables} unfinished) and {seasons} into {place}");

@@ -8,12 +8,12 @@ use store::{Address, OpenError};
 
 #[derive(Args, Clone)]
 pub struct DatabaseFlags {
-    /// postgres://USER@HOST/NAME, to share one database between servers [default: SQLite in the data folder]
+    /// postgres://USER@HOST/NAME or libpq's key=value form, to share one database between servers [default: SQLite in the data folder]
     // It is read later, because clap would quote a URL that it refuses, password and all.
     #[arg(long, value_name = "URL", env = "PARLOR_DATABASE", hide_env_values = true)]
     database: Option<String>,
 
-    /// A file that holds the database's password; without one, PGPASSWORD is used
+    /// A file that holds the database's password; without one, PGPASSWORD or .pgpass is used
     #[arg(long, value_name = "FILE", env = "PARLOR_DATABASE_PASSWORD_FILE")]
     database_password_file: Option<PathBuf>,
 }
@@ -22,11 +22,13 @@ impl DatabaseFlags {
     /// None for SQLite.
     pub fn address(&self) -> Result<Option<Address>, OpenError> {
         let Some(url) = &self.database else { return Ok(None) };
-        let password = match &self.database_password_file {
-            Some(file) => Some(host::read_password_file(file)?),
-            None => env::var("PGPASSWORD").ok(),
-        };
-        let unusable = |why| OpenError::Failed { place: "the URL of --database".into(), why };
-        Address::parse(url, password.as_deref()).map(Some).map_err(unusable)
+        let password = self.database_password_file.as_deref().map(host::read_password_file).transpose()?;
+        let variable = |name: &str| password.clone().filter(|_| name == "PGPASSWORD").or_else(|| env::var(name).ok());
+        let address =
+            Address::parse(url, variable).map_err(|why| OpenError::Failed { place: "--database".into(), why })?;
+        if !address.ignored.is_empty() {
+            eprintln!("parlor: these settings are not supported, and have no effect: {}", address.ignored.join(", "));
+        }
+        Ok(Some(address))
     }
 }

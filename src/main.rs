@@ -17,6 +17,7 @@ mod life;
 mod line_mode;
 mod lobby;
 mod manual;
+mod parsing;
 mod play;
 mod player_session;
 mod record_source;
@@ -29,8 +30,7 @@ mod verify;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::parser::ValueSource;
-use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Parlour games in a terminal: play them, and host them.
 ///
@@ -105,30 +105,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     }
 }
 
-/// A flag of the bare command would have no effect in front of a subcommand, so it is refused there.
-fn parse() -> Cli {
-    let mut command = Cli::command();
-    let matches = command.get_matches_mut();
-    let is_typed = |flag: &&Arg| {
-        matches
-            .ids()
-            .any(|id| id == flag.get_id() && matches.value_source(id.as_str()) == Some(ValueSource::CommandLine))
-    };
-    // A subcommand's global flags count as typed here too.
-    let chosen = matches.subcommand_name().and_then(|name| command.find_subcommand(name));
-    let all = command.get_arguments().chain(chosen.into_iter().flat_map(|chosen| chosen.get_arguments()));
-    let global: Vec<_> = all.filter(|flag| flag.is_global_set()).map(Arg::get_id).collect();
-    let misplaced = command.get_arguments().filter(|flag| !global.contains(&flag.get_id())).find(is_typed);
-    let misplaced = misplaced.and_then(Arg::get_long);
-    if let (Some(flag), Some(name)) = (misplaced, matches.subcommand_name()) {
-        let message = format!("a command's flags come after it: parlor {name} --{flag}");
-        command.error(clap::error::ErrorKind::ArgumentConflict, message).exit();
-    }
-    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
-}
-
 fn main() -> ExitCode {
-    match run(parse()) {
+    match run(parsing::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

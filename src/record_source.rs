@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use client::TrustRoots;
 use protocol::{Frame, Record};
 use ui::words::safe;
@@ -17,7 +17,7 @@ pub struct CaFlag {
 impl CaFlag {
     pub fn trust(&self) -> anyhow::Result<TrustRoots> {
         let Some(file) = &self.ca else { return Ok(TrustRoots::default()) };
-        TrustRoots::with_authorities(file).with_context(|| format!("cannot use {} as an authority", file.display()))
+        Ok(TrustRoots::with_authorities(file)?)
     }
 }
 

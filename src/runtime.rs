@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use tokio::runtime::Builder;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 
 pub fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
@@ -31,4 +31,9 @@ pub fn stop_signal() -> anyhow::Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
+}
+
+/// Catches SIGHUP from now on.
+pub fn reload_signals() -> anyhow::Result<Signal> {
+    Ok(signal(SignalKind::hangup())?)
 }

@@ -37,13 +37,21 @@ impl ServeArgs {
         self.start_logging();
         let folder = data.open()?;
         runtime::block_on(async {
-            let stop = runtime::stop_signal()?;
+            let (stop, mut reloads) = (runtime::stop_signal()?, runtime::reload_signals()?);
             let host = Host::start(&self.host.settings()?, &folder).await?;
             let doors = host.gateway.addresses().map(|(door, address)| format!("listening {door} {address}\n"));
             // A server is of use even if nobody reads this.
             _ = writeln!(std::io::stdout(), "{}ready", doors.collect::<String>());
             tracing::info!(version = env!("CARGO_PKG_VERSION"), data = %folder.display(), "serving");
-            stop.await;
+            let reload = async {
+                while reloads.recv().await.is_some() {
+                    host.reload();
+                }
+            };
+            tokio::select! {
+                () = stop => {}
+                () = reload => {}
+            }
             host.stop().await;
             tracing::info!("stopped");
             Ok(())

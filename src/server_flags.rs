@@ -4,8 +4,10 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::ensure;
 use clap::Args;
-use gateway::http::{PublicUrl, SiteConfig, TrustedProxy};
+use gateway::TrustedProxy;
+use gateway::http::{PublicUrl, SiteConfig};
 use host::{HostSettings, PortSetting};
 use server::Config;
 
@@ -46,6 +48,10 @@ pub struct ServerFlags {
     #[arg(long, env = "PARLOR_NO_LEAGUE", value_parser = clap::builder::BoolishValueParser::new())]
     no_league: bool,
 
+    /// Require the PROXY protocol, version 1 or 2, from each --trusted-proxy on every door
+    #[arg(long, env = "PARLOR_PROXY_PROTOCOL", value_parser = clap::builder::BoolishValueParser::new())]
+    proxy_protocol: bool,
+
     /// The SSH door, for friends who have installed nothing: a port, ADDRESS:PORT, 0 for a free port, or off [default: 7722]
     #[arg(long, value_name = "PORT", env = "PARLOR_SSH_PORT")]
     pub ssh_port: Option<PortSetting>,
@@ -76,6 +82,10 @@ pub struct ServerFlags {
 
 impl ServerFlags {
     pub fn settings(&self) -> anyhow::Result<HostSettings> {
+        ensure!(
+            !self.proxy_protocol || !self.trusted_proxy.is_empty(),
+            "--proxy-protocol needs the proxy's address in --trusted-proxy"
+        );
         let server = Config {
             bot_delay: Duration::from_millis(self.bot_delay.into()),
             absence: Duration::from_secs(self.absence.into()),
@@ -96,6 +106,7 @@ impl ServerFlags {
                 proxies: self.trusted_proxy.clone(),
                 no_league: self.no_league,
             },
+            proxy_protocol: if self.proxy_protocol { self.trusted_proxy.clone() } else { Vec::new() },
             tls: self.tls_cert.clone().zip(self.tls_key.clone()),
         })
     }

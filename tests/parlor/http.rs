@@ -2,10 +2,10 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::path::Path;
 use std::process::{Output, Stdio};
 
 use serde_json::{Value, json};
+use testbed::self_signed;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{HandshakeError, Message, WebSocket};
@@ -298,16 +298,6 @@ fn huge_heads_and_slow_requests_are_ended() {
     }
 }
 
-/// Writes `NAME.crt` and `NAME.key`, and returns their paths.
-fn certify(folder: &Path, name: &str) -> [String; 2] {
-    let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
-    [("crt", made.cert.pem()), ("key", made.signing_key.serialize_pem())].map(|(ending, pem)| {
-        let path = folder.join(name).with_extension(ending);
-        std::fs::write(&path, pem).unwrap();
-        path.to_str().unwrap().to_owned()
-    })
-}
-
 fn join_trusting(certificate: &str, url: &str) -> Output {
     let data = tempfile::tempdir().unwrap();
     let mut join = parlor();
@@ -318,7 +308,8 @@ fn join_trusting(certificate: &str, url: &str) -> Output {
 #[test]
 fn parlor_joins_over_tls_with_the_certificate_verified_and_renewed_without_a_restart() {
     let folder = tempfile::tempdir().unwrap();
-    let ([certificate, key], [renewed, renewed_key]) = (certify(folder.path(), "old"), certify(folder.path(), "new"));
+    let ([certificate, key], [renewed, renewed_key]) =
+        (self_signed(folder.path(), "old", "localhost"), self_signed(folder.path(), "new", "localhost"));
     let server = Server::with(&[("--tls-cert", &certificate), ("--tls-key", &key)]);
     let port = server.address("http").port();
     let url = format!("wss://localhost:{port}");
@@ -336,9 +327,26 @@ fn parlor_joins_over_tls_with_the_certificate_verified_and_renewed_without_a_res
 }
 
 #[test]
+fn a_renewed_certificate_that_could_not_be_read_is_tried_again_although_its_time_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let [certificate, key] = self_signed(folder.path(), "site", "localhost");
+    let server = Server::with(&[("--tls-cert", &certificate), ("--tls-key", &key)]);
+    let url = format!("wss://localhost:{}", server.address("http").port());
+
+    self_signed(folder.path(), "site", "localhost");
+    let renewed = std::fs::read(&key).unwrap();
+    for (content, is_served) in [(vec![], false), (renewed, true)] {
+        std::fs::write(&key, content).unwrap();
+        std::fs::File::open(&key).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert_eq!(join_trusting(&certificate, &url).status.success(), is_served);
+    }
+}
+
+#[test]
 fn a_wrong_certificate_stops_the_start_and_names_the_file() {
     let folder = tempfile::tempdir().unwrap();
-    let ([certificate, key], [_, other_key]) = (certify(folder.path(), "one"), certify(folder.path(), "two"));
+    let ([certificate, key], [_, other_key]) =
+        (self_signed(folder.path(), "one", "localhost"), self_signed(folder.path(), "two", "localhost"));
     for (certificate, key, words) in [
         ("missing.crt", &key, "the certificate in missing.crt"),
         (&key, &certificate, "one.key: there is none"),

@@ -4,6 +4,7 @@ mod arena;
 mod bot;
 mod cluster;
 mod connections;
+mod deployment;
 mod durability;
 mod example_client;
 mod http;

@@ -6,6 +6,7 @@ pub mod http;
 mod json;
 mod lines;
 mod listen;
+mod proxy;
 mod ssh;
 mod tcp;
 mod telnet;
@@ -19,6 +20,7 @@ use protocol::Doors;
 use server::Server;
 
 pub use door::Door;
+pub use proxy::TrustedProxy;
 pub use ssh::SshDoor;
 pub use tcp::TcpDoor;
 
@@ -34,16 +36,18 @@ pub mod framing {
 /// The open doors of one server. Dropping it stops the listening, and leaves those who have come in.
 pub struct Gateway {
     server: Server,
+    balancers: Arc<[TrustedProxy]>,
     listeners: Vec<Listener>,
 }
 
 impl Gateway {
-    pub fn new(server: Server) -> Gateway {
-        Gateway { server, listeners: Vec::new() }
+    /// A connection from one of the `balancers` has to begin with a header of the PROXY protocol.
+    pub fn new(server: Server, balancers: Vec<TrustedProxy>) -> Gateway {
+        Gateway { server, balancers: balancers.into(), listeners: Vec::new() }
     }
 
     pub fn open(&mut self, door: Arc<dyn Door>, address: SocketAddr) -> io::Result<()> {
-        self.listeners.push(Listener::start(door, address)?);
+        self.listeners.push(Listener::start(door, self.balancers.clone(), address)?);
         self.advertise();
         Ok(())
     }

@@ -10,8 +10,8 @@ use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 
-use crate::Door;
 use crate::json::CLOSE_TIMEOUT;
+use crate::{Door, TrustedProxy, proxy};
 
 /// Room for everyone who comes back at once after a restart.
 const BACKLOG: i32 = 4096;
@@ -31,18 +31,21 @@ const OUT_OF_FILES: Duration = Duration::from_millis(100);
 pub(crate) struct Listener {
     pub door: Arc<dyn Door>,
     pub address: SocketAddr,
+    balancers: Arc<[TrustedProxy]>,
     accepting: JoinHandle<()>,
 }
 
 impl Listener {
-    pub fn start(door: Arc<dyn Door>, address: SocketAddr) -> io::Result<Listener> {
+    pub fn start(door: Arc<dyn Door>, balancers: Arc<[TrustedProxy]>, address: SocketAddr) -> io::Result<Listener> {
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         socket.set_reuse_address(true)?;
         socket.set_nonblocking(true)?;
         socket.bind(&address.into())?;
         socket.listen(BACKLOG)?;
         let listener = TcpListener::from_std(socket.into())?;
-        Ok(Listener { address: listener.local_addr()?, accepting: tokio::spawn(accept(listener, door.clone())), door })
+        let (address, accepting) =
+            (listener.local_addr()?, tokio::spawn(accept(listener, door.clone(), balancers.clone())));
+        Ok(Listener { door, address, balancers, accepting })
     }
 
     /// Keeps the port. If the new address cannot be had, goes back to the old one.
@@ -50,11 +53,12 @@ impl Listener {
         self.accepting.abort();
         // The port is free only once the task has dropped its socket.
         _ = (&mut self.accepting).await;
-        let moved = Listener::start(self.door.clone(), SocketAddr::new(ip, self.address.port()));
+        let moved =
+            Listener::start(self.door.clone(), self.balancers.clone(), SocketAddr::new(ip, self.address.port()));
         match moved {
             Ok(moved) => *self = moved,
             Err(error) => {
-                *self = Listener::start(self.door.clone(), self.address)?;
+                *self = Listener::start(self.door.clone(), self.balancers.clone(), self.address)?;
                 return Err(error);
             }
         }
@@ -68,7 +72,7 @@ impl Drop for Listener {
     }
 }
 
-async fn accept(listener: TcpListener, door: Arc<dyn Door>) {
+async fn accept(listener: TcpListener, door: Arc<dyn Door>, balancers: Arc<[TrustedProxy]>) {
     let mut failing = false;
     loop {
         match listener.accept().await {
@@ -76,7 +80,7 @@ async fn accept(listener: TcpListener, door: Arc<dyn Door>) {
             Ok((stream, peer)) => {
                 failing = false;
                 if tune(&stream).is_ok() {
-                    door.clone().spawn_connection(stream, peer);
+                    hand_over(stream, peer, door.clone(), &balancers);
                 }
             }
             Err(error) if matches!(error.kind(), io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset) => {
@@ -89,6 +93,17 @@ async fn accept(listener: TcpListener, door: Arc<dyn Door>) {
             }
         }
     }
+}
+
+fn hand_over(mut stream: TcpStream, peer: SocketAddr, door: Arc<dyn Door>, balancers: &[TrustedProxy]) {
+    if !balancers.iter().any(|balancer| balancer.contains(peer.ip())) {
+        return door.spawn_connection(stream, peer);
+    }
+    tokio::spawn(async move {
+        if let Some(client) = proxy::read_header(&mut stream, peer).await {
+            door.spawn_connection(stream, client);
+        }
+    });
 }
 
 fn tune(stream: &TcpStream) -> io::Result<()> {

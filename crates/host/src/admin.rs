@@ -2,7 +2,8 @@
 
 use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -10,6 +11,7 @@ use protocol::Refusal;
 use server::admin::{AdminReply, AdminRequest};
 use server::{Config, Server};
 use store::{Address, Store};
+use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::task::JoinHandle;
@@ -26,7 +28,7 @@ impl AdminSocket {
         let path = folder.join(SOCKET);
         // One that is there was left by a server that was killed.
         _ = fs::remove_file(&path);
-        let listener = UnixListener::bind(&path)?;
+        let listener = UnixListener::bind(&ShortPath::to_socket(folder)?.path)?;
         fs::set_permissions(&path, Permissions::from_mode(0o600))?;
         let serving = tokio::spawn(async move {
             loop {
@@ -47,6 +49,24 @@ impl Drop for AdminSocket {
     }
 }
 
+/// A socket's path has about a hundred bytes at most, so a longer one is reached through a temporary link.
+struct ShortPath {
+    path: PathBuf,
+    _link: Option<TempDir>,
+}
+
+impl ShortPath {
+    fn to_socket(folder: &Path) -> io::Result<ShortPath> {
+        if SocketAddr::from_pathname(folder.join(SOCKET)).is_ok() {
+            return Ok(ShortPath { path: folder.join(SOCKET), _link: None });
+        }
+        let temporary = TempDir::new_in("/tmp")?;
+        let link = temporary.path().join("data");
+        symlink(std::path::absolute(folder)?, &link)?;
+        Ok(ShortPath { path: link.join(SOCKET), _link: Some(temporary) })
+    }
+}
+
 async fn serve_command(server: Server, mut stream: UnixStream) -> io::Result<()> {
     let mut request = Vec::new();
     (&mut stream).take(protocol::limits::LINE as u64).read_to_end(&mut request).await?;
@@ -56,7 +76,8 @@ async fn serve_command(server: Server, mut stream: UnixStream) -> io::Result<()>
 
 /// None if no server listens in `folder`.
 async fn send(folder: &Path, request: &AdminRequest) -> io::Result<Option<Result<AdminReply, Refusal>>> {
-    let Ok(mut stream) = UnixStream::connect(folder.join(SOCKET)).await else { return Ok(None) };
+    let short = ShortPath::to_socket(folder)?;
+    let Ok(mut stream) = UnixStream::connect(&short.path).await else { return Ok(None) };
     stream.write_all(&serde_json::to_vec(request)?).await?;
     stream.shutdown().await?;
     let mut outcome = Vec::new();
@@ -81,7 +102,7 @@ impl AdminClient {
             if let Some(outcome) = send(&self.folder, &request).await.context("the server did not answer")? {
                 return Ok(outcome?);
             }
-            crate::check_has_database(&self.folder)?;
+            crate::check_is_current(&self.folder)?;
         }
         let (server, _) = match &self.own {
             Some(own) => own,

@@ -8,6 +8,8 @@ use std::path::Path;
 use anyhow::bail;
 use store::{OpenError, Sqlite};
 
+/// In the data folder after `parlor copy`: where the world is now.
+const COPIED_TO: &str = "copied-to";
 const OWNER_ONLY: u32 = 0o700;
 /// Marks a folder that many people share, such as /tmp.
 const STICKY: u32 = 0o1000;
@@ -16,8 +18,41 @@ pub fn create_data_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(path)?;
     match fs::metadata(path)?.permissions().mode() {
         mode if mode & 0o077 == 0 || mode & STICKY != 0 => Ok(()),
-        _ => fs::set_permissions(path, Permissions::from_mode(OWNER_ONLY)),
+        _ => match fs::set_permissions(path, Permissions::from_mode(OWNER_ONLY)) {
+            // It is another user's, as a container's volume may be. The files in it are private all the same.
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(()),
+            changed => changed,
+        },
     }
+}
+
+/// From now on, the SQLite database in this folder is taken to be out of date.
+pub fn note_copied(folder: &Path, to: &str) -> io::Result<()> {
+    fs::write(folder.join(COPIED_TO), format!("{to}\n"))
+}
+
+/// For a server that starts on the folder's SQLite database, which is then the world again.
+pub(crate) fn forget_copy(folder: &Path) {
+    if let Some(place) = copied_to(folder) {
+        tracing::warn!(place, "this world was copied to PostgreSQL; what has been played there since is not in it");
+        _ = fs::remove_file(folder.join(COPIED_TO));
+    }
+}
+
+fn copied_to(folder: &Path) -> Option<String> {
+    fs::read_to_string(folder.join(COPIED_TO)).ok().map(|place| place.trim().into())
+}
+
+/// Whether the folder's SQLite database is the world, and not what was left of it.
+pub fn check_is_current(folder: &Path) -> anyhow::Result<()> {
+    if let Some(place) = copied_to(folder) {
+        bail!(
+            "this world has moved to PostgreSQL, at {place}: name that with --database for `parlor admin`, and back it up \
+             with `pg_dump --schema parlor`. To use the old SQLite file all the same, remove {}",
+            folder.join(COPIED_TO).display()
+        );
+    }
+    check_has_database(folder)
 }
 
 pub fn check_has_database(folder: &Path) -> anyhow::Result<()> {

@@ -21,7 +21,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 pub use admin::AdminClient;
 use admin::AdminSocket;
-pub use files::{check_has_database, create_data_folder, read_password_file};
+pub use files::{check_has_database, check_is_current, create_data_folder, note_copied, read_password_file};
 pub use settings::{HostSettings, PortSetting, resolve};
 
 /// In the data folder while a server runs there: the address of its TCP door.
@@ -35,6 +35,7 @@ pub struct Host {
     pub server: Server,
     pub gateway: Gateway,
     store: Store,
+    certificate: Option<Arc<TlsCertificate>>,
     /// None in a cluster, whose servers do not have their folder to themselves.
     address_file: Option<PathBuf>,
     _admin_socket: Option<AdminSocket>,
@@ -95,10 +96,13 @@ impl Host {
         // Caught, a quota on the size of files is a failed write like any other. Uncaught, it ends the process.
         drop(signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?);
         let address_file = store.cluster().is_none().then(|| folder.join(ADDRESS_FILE));
-        // One that is there was left by a server that was killed.
-        _ = address_file.as_ref().map(fs::remove_file);
+        if let Some(file) = &address_file {
+            // One that is there was left by a server that was killed.
+            _ = fs::remove_file(file);
+            files::forget_copy(folder);
+        }
         let server = Server::start(settings.server.clone(), store.clone());
-        let mut gateway = Gateway::new(server.clone());
+        let mut gateway = Gateway::new(server.clone(), settings.proxy_protocol.clone());
         let mut open = |door: Arc<dyn Door>, flag: &str, given: Option<PortSetting>, default: u16| {
             let Some(address) = given.unwrap_or(PortSetting::Number(default)).address(settings.bind) else {
                 return Ok(());
@@ -116,8 +120,9 @@ impl Host {
             .with_context(|| format!("cannot listen on {address}; choose another place with {flag} or --bind"))
         };
         open(Arc::new(TcpDoor(server.clone())), "--port", settings.tcp_port, 7788)?;
-        let tls = settings.tls.as_ref().map(|(certificate, key)| TlsCertificate::load(certificate, key)).transpose()?;
-        let http = HttpDoor::new(server.clone(), settings.site.clone(), tls);
+        let certificate =
+            settings.tls.as_ref().map(|(chain, key)| TlsCertificate::load(chain, key)).transpose()?.map(Arc::new);
+        let http = HttpDoor::new(server.clone(), settings.site.clone(), certificate.clone());
         open(Arc::new(http), "--http-port", settings.http_port, 7780)?;
         if !matches!(settings.ssh_port, Some(PortSetting::Off)) {
             open(Arc::new(SshDoor::new(server.clone(), folder)?), "--ssh-port", settings.ssh_port, 7722)?;
@@ -130,7 +135,16 @@ impl Host {
         let _admin_socket = AdminSocket::open(folder, server.clone())
             .inspect_err(|error| tracing::warn!(%error, "`parlor admin` cannot reach this server"))
             .ok();
-        Ok(Host { server, gateway, store, address_file, _admin_socket })
+        Ok(Host { server, gateway, store, certificate, address_file, _admin_socket })
+    }
+
+    /// Reads the certificate again. No other setting can change while a server runs.
+    pub fn reload(&self) {
+        match self.certificate.as_ref().map(|certificate| certificate.reload()) {
+            None => tracing::info!("there is no certificate to reload"),
+            Some(Ok(())) => tracing::info!("reloaded the certificate"),
+            Some(Err(error)) => tracing::warn!(%error, "keeping the old certificate"),
+        }
     }
 
     /// Closes the doors, and tells everyone who is connected.

@@ -14,6 +14,8 @@ pub struct HostSettings {
     pub http_port: Option<PortSetting>,
     pub ssh_port: Option<PortSetting>,
     pub site: gateway::http::SiteConfig,
+    /// Those whose connections begin with a header of the PROXY protocol.
+    pub proxy_protocol: Vec<gateway::TrustedProxy>,
     /// The files of the certificate chain and of its key.
     pub tls: Option<(PathBuf, PathBuf)>,
 }

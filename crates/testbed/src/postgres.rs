@@ -40,7 +40,7 @@ pub fn psql(url: &str, sql: &str) -> String {
 
 pub struct Postgres {
     pub port: u16,
-    home: PathBuf,
+    pub(crate) home: PathBuf,
     /// Stops the server and removes its folder when its input closes, as it does even if the test is killed.
     cleanup: Child,
 }
@@ -143,21 +143,21 @@ impl Drop for Postgres {
     }
 }
 
-fn command_in(home: &Path, program: &Path) -> Command {
+pub(crate) fn command_in(home: &Path, program: &Path) -> Command {
     let (mut command, owner) = (Command::new(program), fs::metadata(home).unwrap());
     command.current_dir(home).env_clear().env("PATH", "/usr/bin:/bin").env("LC_ALL", "C");
     command.uid(owner.uid()).gid(owner.gid());
     command
 }
 
-fn output(command: &mut Command) -> String {
+pub(crate) fn output(command: &mut Command) -> String {
     let done = command.output().unwrap();
     assert!(done.status.success(), "{command:?}: {}", String::from_utf8_lossy(&done.stderr));
     String::from_utf8(done.stdout).unwrap().trim_end().to_owned()
 }
 
 /// Below the range that the system hands out by itself, so that nothing takes it while the server is down.
-fn free_port() -> u16 {
+pub(crate) fn free_port() -> u16 {
     let mut ports = std::iter::repeat_with(|| fastrand::u16(10_000..32_000));
     ports.find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
 }

@@ -5,7 +5,7 @@ use std::process::Output;
 
 use protocol::Status;
 use serde_json::json;
-use testbed::{Postgres, fresh_database, psql};
+use testbed::{Pooler, Postgres, fresh_database, psql, self_signed};
 
 use super::{eventually, server_on};
 use crate::support::{Client, Server, finish, parlor, seat, step};
@@ -16,6 +16,72 @@ fn complaint(done: Output) -> String {
     String::from_utf8(done.stderr).unwrap()
 }
 
+fn turn_on_tls(database: &Postgres, [certificate, key]: [&str; 2], settings: &str) {
+    database.put("server.crt", &fs::read_to_string(certificate).unwrap());
+    database.put("server.key", &fs::read_to_string(key).unwrap());
+    database.configure(&format!("ssl = on\n{settings}"));
+    database.stop();
+    database.start();
+}
+
+/// `parlor admin list`, which gets in as a server does.
+fn get_in(database: &str, variables: &[(&str, &str)]) -> Output {
+    let data = tempfile::tempdir().unwrap();
+    let mut admin = parlor();
+    admin.args(["admin", "list", "--database", database, "--data"]).arg(data.path());
+    admin.envs(variables.iter().copied()).output().unwrap()
+}
+
+#[test]
+fn what_people_bring_from_libpq_is_honoured_or_named() {
+    let (database, home) = (Postgres::new(), tempfile::tempdir().unwrap());
+    let [[certificate, key], [own, own_key]] =
+        [("server", "localhost"), ("client", "keyed")].map(|(file, name)| self_signed(home.path(), file, name));
+    psql(&database.url(), "CREATE ROLE host SUPERUSER LOGIN PASSWORD 'a:b'; CREATE ROLE keyed SUPERUSER LOGIN");
+    database.put("clients.crt", &fs::read_to_string(&own).unwrap());
+    database.put("pg_hba.conf", "hostssl all host 127.0.0.1/32 scram-sha-256\nhostssl all keyed 127.0.0.1/32 cert\n");
+    turn_on_tls(&database, [&certificate, &key], "ssl_ca_file = 'clients.crt'");
+    let port = database.port.to_string();
+    fs::write(home.path().join(".pgpass"), format!("localhost:{port}:*:host:a\\:b\n")).unwrap();
+
+    let place =
+        [("HOME", home.path().to_str().unwrap()), ("PGHOST", "localhost"), ("PGPORT", &port), ("PGUSER", "host")];
+    let with = |database: &str, more: &[(&str, &str)]| get_in(database, &[&place, more].concat());
+    for done in [
+        with("postgres:///postgres", &[("PGSSLMODE", "prefer")]),
+        with("dbname=postgres connect_timeout=20", &[("PGSSLROOTCERT", &certificate)]),
+        with(&format!("dbname=postgres user=keyed sslmode=prefer sslcert='{own}' sslkey='{own_key}'"), &[]),
+    ] {
+        assert!(done.status.success() && done.stderr.is_empty(), "{done:?}");
+    }
+    assert!(complaint(with("dbname=postgres", &[("PGSSLMODE", "verify-full")])).contains("sslrootcert"));
+    assert!(complaint(with("dbname=postgres sslcrl=list", &[])).contains("sslcrl is not supported"));
+    let done = with("dbname=postgres sslmode=prefer keepalives=0", &[("PGSERVICE", "games")]);
+    assert!(
+        done.status.success() && String::from_utf8_lossy(&done.stderr).contains("keepalives, PGSERVICE"),
+        "{done:?}"
+    );
+}
+
+#[test]
+fn a_pooler_is_refused_unless_it_keeps_sessions() {
+    let database = Postgres::new();
+    for settings in
+        ["pool_mode = transaction", "pool_mode = transaction\nserver_round_robin = 1", "pool_mode = statement"]
+    {
+        let pooler = Pooler::in_front_of(&database, settings);
+        // The later times, it has connections to spare.
+        for _ in 0..3 {
+            assert!(complaint(get_in(&pooler.url, &[])).contains("pool"), "{settings}");
+        }
+    }
+    let pooler = Pooler::in_front_of(&database, "pool_mode = session");
+    let servers = [server_on(&pooler.url), server_on(&pooler.url)];
+    let mut players = [servers[0].player("ann"), servers[1].player("bob")];
+    let table = seat(&mut players, json!({"game": "ttt"}));
+    assert_eq!(finish(&mut players, &table).status, Status::Over);
+}
+
 #[test]
 fn the_certificate_is_verified_and_the_password_reaches_no_log() {
     let (database, files) = (Postgres::new(), tempfile::tempdir().unwrap());
@@ -23,17 +89,12 @@ fn the_certificate_is_verified_and_the_password_reaches_no_log() {
         fs::write(files.path().join(name), content).unwrap();
         files.path().join(name).to_str().unwrap().to_owned()
     };
-    let [real, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap());
+    let [[trusted, key], [stranger, _]] = ["real", "other"].map(|name| self_signed(files.path(), name, "localhost"));
     psql(&database.url(), "CREATE ROLE host LOGIN PASSWORD 'hunter2 @/'");
     psql(&database.url(), "CREATE DATABASE games OWNER host");
-    database.put("server.crt", &real.cert.pem());
-    database.put("server.key", &real.signing_key.serialize_pem());
     database.put("pg_hba.conf", "hostssl games host 127.0.0.1/32 scram-sha-256\n");
-    database.configure("ssl = on");
-    database.stop();
-    database.start();
+    turn_on_tls(&database, [&trusted, &key], "");
 
-    let (trusted, stranger) = (file("real.crt", &real.cert.pem()), file("other.crt", &other.cert.pem()));
     let url = |who: &str, authority: &str| {
         format!("postgres://{who}:{}/games?sslmode=verify-full&sslrootcert={authority}", database.port)
     };
@@ -85,6 +146,11 @@ fn a_world_is_copied_with_its_unfinished_games_and_only_into_an_empty_database()
     let said = String::from_utf8_lossy(&done.stdout);
     assert!(said.contains("2 players, 2 tables (1 unfinished) and 1 season"), "{done:?}");
     assert!(complaint(copy()).contains("has a world already"));
+    for words in [&["admin", "list"], &["backup", data.join("stale.db").to_str().unwrap()]] {
+        assert!(
+            complaint(parlor().args(words).arg("--data").arg(&data).output().unwrap()).contains("moved to PostgreSQL")
+        );
+    }
 
     let servers = [server_on(&url), server_on(&url)];
     players.iter_mut().for_each(|player| player.states.clear());

@@ -17,7 +17,9 @@ pub const TIMEOUT: Duration = Duration::from_secs(60);
 /// The built binary, with no setting of the developer's.
 pub fn parlor() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_parlor"));
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("PARLOR_")) {
+    for (name, _) in std::env::vars_os()
+        .filter(|(name, _)| ["PARLOR_", "PG"].iter().any(|start| name.to_string_lossy().starts_with(start)))
+    {
         command.env_remove(name);
     }
     command

@@ -110,7 +110,7 @@ fn on_postgres() -> bool {
 fn command(flags: &BTreeMap<String, String>, home: &TempDir) -> Command {
     let mut command = parlor();
     command.arg("serve").arg("--data").arg(home.path().join("data"));
-    command.args(flags.iter().flat_map(|(flag, value)| [flag, value]));
+    command.args(flags.iter().flat_map(|(flag, value)| [flag, value]).filter(|word| !word.is_empty()));
     command.envs([("PARLOR_HTTP_PORT", "0"), ("PARLOR_SSH_PORT", "0")]).stdin(Stdio::null());
     command
 }

@@ -67,7 +67,7 @@ async fn fetch(context: &RequestContext, request: Request, media_type: &str) -> 
     })
 }
 
-async fn health(State(server): State<Server>) -> (StatusCode, &'static str) {
+pub async fn health(State(server): State<Server>) -> (StatusCode, &'static str) {
     match server.is_healthy().await {
         true => (StatusCode::OK, "ok\n"),
         false => (StatusCode::SERVICE_UNAVAILABLE, "moves cannot be stored\n"),

@@ -8,9 +8,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::StatusCode;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -19,6 +19,7 @@ use protocol::{Doors, Refusal};
 use server::{Server, Session};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
 use super::site::{PublicUrl, SiteConfig};
@@ -34,17 +35,26 @@ const LIFETIME: Duration = Duration::from_secs(20);
 const LAST_RESPONSE_TIMEOUT: Duration = Duration::from_secs(40);
 /// A request's line and headers.
 const MAX_HEAD_BYTES: usize = 16 * 1024;
+/// An address that is at its limit may still ask for `/healthz`: so many such connections at a time, each for so long.
+const OVER_LIMIT: (usize, Duration) = (64, Duration::from_secs(3));
 
 pub struct HttpDoor {
     server: Server,
     site: SiteConfig,
-    tls: Option<TlsCertificate>,
+    tls: Option<Arc<TlsCertificate>>,
     router: Router,
+    over_limit: Arc<Semaphore>,
 }
 
 impl HttpDoor {
-    pub fn new(server: Server, site: SiteConfig, tls: Option<TlsCertificate>) -> HttpDoor {
-        HttpDoor { router: routes::all(server.clone(), &site), server, site, tls }
+    pub fn new(server: Server, site: SiteConfig, tls: Option<Arc<TlsCertificate>>) -> HttpDoor {
+        HttpDoor {
+            router: routes::all(server.clone(), &site),
+            server,
+            site,
+            tls,
+            over_limit: Arc::new(Semaphore::new(OVER_LIMIT.0)),
+        }
     }
 }
 
@@ -70,18 +80,23 @@ struct HttpConnection {
     door: Arc<HttpDoor>,
     peer: IpAddr,
     /// None for a named proxy, which forwards requests of many clients.
-    session: Option<Arc<Session>>,
+    session: Option<Result<Arc<Session>, Refusal>>,
     /// The session of the request that was answered with an upgrade.
     upgraded: OnceLock<Arc<Session>>,
 }
 
 fn accept(door: Arc<HttpDoor>, stream: TcpStream, peer: IpAddr) {
     let session = (!door.site.is_proxy(peer)).then(|| door.server.connect(peer).map(Arc::new));
-    match session.transpose() {
-        Ok(session) => drop(tokio::spawn(
-            HttpConnection { door, peer, session, upgraded: OnceLock::new() }.handshake_and_serve(stream),
-        )),
-        Err(refusal) if door.tls.is_none() => reject(&stream, &refusal),
+    let connection = HttpConnection { door, peer, session, upgraded: OnceLock::new() };
+    let Some(Err(refusal)) = &connection.session else {
+        return drop(tokio::spawn(connection.handshake_and_serve(stream)));
+    };
+    match connection.door.over_limit.clone().try_acquire_owned() {
+        Ok(place) => drop(tokio::spawn(async move {
+            _ = timeout(OVER_LIMIT.1, connection.handshake_and_serve(stream)).await;
+            drop(place);
+        })),
+        Err(_) if connection.door.tls.is_none() => reject(&stream, refusal),
         // A handshake is too much work for someone who is being refused.
         Err(_) => {}
     }
@@ -115,6 +130,7 @@ impl HttpConnection {
             .max_buf_size(MAX_HEAD_BYTES)
             // `printf 'GET …' | nc` closes its side after its request.
             .half_close(true)
+            .keep_alive(!matches!(self.session, Some(Err(_))))
             .serve_connection(TokioIo::new(stream), service_fn(|request| Box::pin(self.answer(request))));
 
         let mut expired = pin!(sleep(LIFETIME));
@@ -138,6 +154,8 @@ impl HttpConnection {
     }
 
     async fn answer(&self, request: Request<Incoming>) -> Result<Response, Infallible> {
+        // A probe shares its address with whoever else comes through its node, and its failure restarts the server.
+        let is_probe = request.uri().path() == "/healthz";
         let response = match self.admit(&request).await {
             Ok(session) => {
                 let response =
@@ -147,6 +165,7 @@ impl HttpConnection {
                 }
                 response
             }
+            Err(_) if is_probe => api::health(State(self.door.server.clone())).await.into_response(),
             Err(refusal) => api::refused(refusal),
         };
         Ok(routes::with_safe_defaults(response))
@@ -155,7 +174,7 @@ impl HttpConnection {
     /// Applies the rate limits of the connection and of the client's address.
     async fn admit(&self, request: &Request<Incoming>) -> Result<Arc<Session>, Refusal> {
         let session = match &self.session {
-            Some(own) => own.clone(),
+            Some(own) => own.clone()?,
             None => Arc::new(self.door.server.connect(self.door.site.client_address(self.peer, request.headers()))?),
         };
         // A first visit fetches dozens of small files on one connection, however low its rate is set.

@@ -14,5 +14,5 @@ mod websocket;
 
 pub use door::HttpDoor;
 pub use frames::Frames;
-pub use site::{PublicUrl, SiteConfig, TrustedProxy};
+pub use site::{PublicUrl, SiteConfig};
 pub use tls::{TlsCertificate, TlsError};

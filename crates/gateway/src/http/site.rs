@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, HeaderName, Uri};
-use ipnet::IpNet;
 
 use super::headers::items;
+use crate::TrustedProxy;
 
 const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 const FORWARDED_HOST: HeaderName = HeaderName::from_static("x-forwarded-host");
@@ -43,19 +43,6 @@ impl std::fmt::Display for PublicUrl {
     }
 }
 
-/// The address of a reverse proxy, or a network of them.
-#[derive(Clone, Copy, Debug)]
-pub struct TrustedProxy(IpNet);
-
-impl FromStr for TrustedProxy {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<TrustedProxy, Self::Err> {
-        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-        network.map(TrustedProxy).map_err(|_| "give an address such as 127.0.0.1, or a network such as 10.0.0.0/8")
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct SiteConfig {
     pub url: Option<PublicUrl>,
@@ -71,7 +58,7 @@ impl SiteConfig {
     }
 
     pub(super) fn is_proxy(&self, address: IpAddr) -> bool {
-        self.proxies.iter().any(|TrustedProxy(network)| network.contains(&address.to_canonical()))
+        self.proxies.iter().any(|proxy| proxy.contains(address))
     }
 
     /// Whom a request is from. Each proxy appends the address that it saw, so the list is trusted from its end, and

@@ -1,19 +1,16 @@
 //! The door's certificate, read from PEM files and read again when they are renewed.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::crypto::ring;
-use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{self, ServerConfig};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TlsError {
-    #[error("cannot read the {what} in {}: {why}", path.display())]
-    File { what: &'static str, path: PathBuf, why: String },
+    #[error(transparent)]
+    File(#[from] tls::PemError),
     #[error("the key in {} does not go with the certificate in {}: {why}", key.display(), certificate.display())]
     Pair { certificate: PathBuf, key: PathBuf, why: rustls::Error },
 }
@@ -23,27 +20,48 @@ type ModifiedTimes = [Option<SystemTime>; 2];
 pub struct TlsCertificate {
     certificate: PathBuf,
     key: PathBuf,
-    loaded: Mutex<(ModifiedTimes, TlsAcceptor)>,
+    loaded: Mutex<Loaded>,
+}
+
+struct Loaded {
+    acceptor: TlsAcceptor,
+    /// Of the files when they were last tried.
+    times: ModifiedTimes,
+    /// Whether that failed. Mending the files' permissions would not change their times.
+    is_outdated: bool,
 }
 
 impl TlsCertificate {
     /// `certificate` holds the chain, the server's own first.
     pub fn load(certificate: &Path, key: &Path) -> Result<TlsCertificate, TlsError> {
-        let loaded = Mutex::new((modified_times(certificate, key), read(certificate, key)?));
-        Ok(TlsCertificate { certificate: certificate.into(), key: key.into(), loaded })
+        let loaded =
+            Loaded { times: modified_times(certificate, key), acceptor: read(certificate, key)?, is_outdated: false };
+        Ok(TlsCertificate { certificate: certificate.into(), key: key.into(), loaded: loaded.into() })
     }
 
-    /// Looks at the files each time, which is cheap beside a handshake. While they are half renewed, the old pair serves.
+    /// After a failure the old pair serves on.
+    pub fn reload(&self) -> Result<(), TlsError> {
+        let (times, renewed) = (modified_times(&self.certificate, &self.key), read(&self.certificate, &self.key));
+        let mut loaded = self.loaded();
+        (loaded.times, loaded.is_outdated) = (times, renewed.is_err());
+        renewed.map(|renewed| loaded.acceptor = renewed)
+    }
+
+    /// Looks at the files each time, which is cheap beside a handshake.
     pub(super) fn acceptor(&self) -> TlsAcceptor {
         let now = modified_times(&self.certificate, &self.key);
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if std::mem::replace(&mut loaded.0, now) != now {
-            match read(&self.certificate, &self.key) {
-                Ok(renewed) => loaded.1 = renewed,
-                Err(error) => tracing::warn!(%error, "keeping the old certificate"),
-            }
+        let Loaded { times, is_outdated, .. } = *self.loaded();
+        if (times != now || is_outdated)
+            && let Err(error) = self.reload()
+            && times != now
+        {
+            tracing::warn!(%error, "keeping the old certificate, and trying again with each connection");
         }
-        loaded.1.clone()
+        self.loaded().acceptor.clone()
+    }
+
+    fn loaded(&self) -> MutexGuard<'_, Loaded> {
+        self.loaded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -52,25 +70,11 @@ fn modified_times(certificate: &Path, key: &Path) -> ModifiedTimes {
 }
 
 fn read(certificate: &Path, key: &Path) -> Result<TlsAcceptor, TlsError> {
-    let chain = CertificateDer::pem_file_iter(certificate)
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-        .and_then(|chain| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) })
-        .map_err(|error| unreadable("certificate", certificate, error))?;
-    let secret = PrivateKeyDer::from_pem_file(key).map_err(|error| unreadable("private key", key, error))?;
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds in a fraction of the time")]
-    let mut config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
+    let (chain, secret) = (tls::read_certificates(certificate)?, tls::read_key(key)?);
+    let mut config = ServerConfig::builder_with_provider(tls::provider())
         .with_safe_default_protocol_versions()
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, secret))
         .map_err(|why| TlsError::Pair { certificate: certificate.into(), key: key.into(), why })?;
     config.alpn_protocols = vec![b"http/1.1".into()];
     Ok(Arc::new(config).into())
-}
-
-fn unreadable(what: &'static str, path: &Path, error: pem::Error) -> TlsError {
-    let why = match error {
-        pem::Error::Io(error) => error.to_string(),
-        pem::Error::NoItemsFound => "there is none; it must be in PEM form (-----BEGIN …), without a password".into(),
-        _ => "its PEM form is damaged".into(),
-    };
-    TlsError::File { what, path: path.into(), why }
 }

@@ -50,7 +50,7 @@ async fn format_1_opens_in_sqlite() {
 async fn format_1_opens_in_postgresql() {
     let url = testbed::fresh_database();
     testbed::psql(&url, include_str!("../fixtures/format-1.sql"));
-    let database = Postgres::open(Address::parse(&url, None).unwrap()).await.unwrap();
+    let database = Postgres::open(Address::parse(&url, |_| None).unwrap()).await.unwrap();
     says_what_it_said(database, include_str!("../fixtures/format-1.json")).await;
 }
 

@@ -1,141 +1,190 @@
-//! A database's URL: the hosts to try, and how far each is trusted. Nothing here ever prints a password.
+//! Where a database is: the hosts to try, and how far each is trusted. Nothing here ever prints a password.
 
 use std::net::IpAddr;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::time::Duration;
 use std::{fmt, fs};
 
-use percent_encoding::percent_decode_str;
-use rustls::pki_types::CertificateDer;
-use rustls::pki_types::pem::PemObject;
-use rustls::{ClientConfig, RootCertStore};
+use tls::Trust;
 use tokio_postgres::Config;
-use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::config::{ChannelBinding, SslMode, SslNegotiation};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::error::describe;
+use super::keywords::{self, FORM, Keywords};
+use super::password_file;
 
-const FORM: &str = "write it as postgres://USER@HOST:PORT/DATABASE";
+const DEFAULT_PORT: u16 = 5432;
+/// For one host to let a connection in.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Where a PostgreSQL database is, and how to get in.
 #[derive(Clone)]
 pub struct Address {
-    /// One for each host, in the order of the URL.
-    pub(super) hosts: Vec<Config>,
+    /// The driver would try them itself, but waits for ever on one that accepts and then says nothing.
+    pub(super) hosts: Vec<Host>,
     pub(super) tls: MakeRustlsConnect,
+    pub(super) connect_timeout: Duration,
+    database: String,
+    /// The names of the settings that were given, and have no effect.
+    pub ignored: Vec<&'static str>,
+}
+
+#[derive(Clone)]
+pub(super) struct Host {
+    /// With its port.
+    pub name: String,
+    pub config: Config,
+}
+
+/// What libpq would connect with.
+struct Settings {
+    keywords: Keywords,
+    home: Option<PathBuf>,
+    user: String,
+    database: String,
 }
 
 impl Address {
-    /// `password` is used unless the URL has one. TLS is the default for any host but this machine, and a certificate
-    /// is always verified, whatever `sslmode` asks for it.
-    pub fn parse(url: &str, password: Option<&str>) -> Result<Address, String> {
-        let (mut config, mode, authorities) = read(url.trim())?;
-        if let (None, Some(password)) = (config.get_password(), password) {
-            config.password(password);
-        }
-        let ports = config.get_ports();
-        let hosts = config.get_hosts().iter().enumerate().map(|(index, host)| {
-            let mut one = for_host(&config, host, *ports.get(index).or(ports.first()).unwrap_or(&5432));
-            one.ssl_mode(mode.unwrap_or(if is_this_machine(host) { SslMode::Disable } else { SslMode::Require }));
-            one
-        });
-        let hosts: Vec<_> = hosts.collect();
-        if hosts.is_empty() {
-            return Err(format!("it names no host: {FORM}"));
-        }
-        let roots = match authorities {
-            Some(file) => authorities_in(&file)?,
-            None if hosts.iter().all(|host| host.get_ssl_mode() == SslMode::Disable) => Vec::new(),
-            None => rustls_native_certs::load_native_certs().certs,
-        };
-        Ok(Address { hosts, tls: trusting(roots) })
+    /// Reads a URL or a `key=value` string. `variable` gives the environment, which fills in what that leaves out.
+    pub fn parse(text: &str, variable: impl Fn(&str) -> Option<String>) -> Result<Address, String> {
+        let (keywords, ignored) = keywords::read(text.trim(), &variable)?;
+        let user = keywords.get("user").cloned().or_else(|| whoami::username().ok()).unwrap_or_default();
+        let database = keywords.get("dbname").unwrap_or(&user).clone();
+        let settings = Settings { keywords, home: variable("HOME").map(PathBuf::from), user, database };
+        let hosts = settings.hosts()?;
+        let is_encrypted = hosts.iter().any(|host| host.config.get_ssl_mode() != SslMode::Disable);
+        let (tls, connect_timeout) = (settings.tls(is_encrypted)?, settings.connect_timeout()?);
+        Ok(Address { hosts, tls, connect_timeout, database: settings.database, ignored })
     }
 }
 
 /// The hosts and the database, and no more.
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let hosts: Vec<_> = self.hosts.iter().map(host_name).collect();
-        let database = self.hosts[0].get_dbname().or(self.hosts[0].get_user());
-        write!(f, "postgres://{}/{}", hosts.join(","), database.unwrap_or_default())
+        let hosts: Vec<_> = self.hosts.iter().map(|host| host.name.as_str()).collect();
+        write!(f, "postgres://{}/{}", hosts.join(","), self.database)
     }
 }
 
-pub(super) fn host_name(config: &Config) -> String {
-    let port = config.get_ports()[0];
-    match &config.get_hosts()[0] {
-        Host::Tcp(name) if name.contains(':') => format!("[{name}]:{port}"),
-        Host::Tcp(name) => format!("{name}:{port}"),
-        Host::Unix(folder) => format!("{}:{port}", folder.display()),
+impl Settings {
+    fn get(&self, keyword: &str) -> Option<&str> {
+        self.keywords.get(keyword).map(String::as_str)
     }
-}
 
-/// Takes out `sslmode` and `sslrootcert`, which the driver knows in part or not at all, and lets it read the rest.
-fn read(url: &str) -> Result<(Config, Option<SslMode>, Option<PathBuf>), String> {
-    let rest = url.strip_prefix("postgres://").or(url.strip_prefix("postgresql://")).ok_or(FORM)?;
-    // Read wrongly, a piece of the password would turn up in a message as the name of a host or a user.
-    if rest.rsplit_once('@').is_some_and(|(user, _)| user.contains(['@', '/', '?'])) {
-        return Err("in a name or a password, write @ as %40, / as %2F and ? as %3F".into());
+    fn choice<T: Copy>(&self, keyword: &str, choices: &[(&str, T)]) -> Result<Option<T>, String> {
+        let Some(given) = self.get(keyword) else { return Ok(None) };
+        let words = || choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ");
+        let chosen = choices.iter().find(|(word, _)| *word == given).map(|(_, value)| Some(*value));
+        chosen.ok_or_else(|| format!("{keyword} must be one of {}", words()))
     }
-    let (base, query) = url.split_once('?').unwrap_or((url, ""));
-    let (mut mode, mut authorities, mut others) = (None, None, Vec::new());
-    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-        match pair.split_once('=') {
-            Some(("sslmode", "disable")) => mode = Some(SslMode::Disable),
-            Some(("sslmode", "prefer")) => mode = Some(SslMode::Prefer),
-            Some(("sslmode", "require" | "verify-ca" | "verify-full")) => mode = Some(SslMode::Require),
-            Some(("sslmode", _)) => return Err("sslmode must be verify-full, or disable".into()),
-            Some(("sslrootcert", "system")) => authorities = None,
-            Some(("sslrootcert", file)) => {
-                authorities = Some(percent_decode_str(file).decode_utf8_lossy().into_owned())
-            }
-            Some(("hostaddr", _)) => return Err("hostaddr is not supported: give the address as the host".into()),
-            _ => others.push(pair),
+
+    /// The file that the setting names, or else libpq's usual one if that is there.
+    fn file(&self, keyword: &str, in_home: &str) -> Option<PathBuf> {
+        let usual = || Some(self.home.as_ref()?.join(in_home)).filter(|file| file.exists());
+        self.get(keyword).map(PathBuf::from).or_else(usual)
+    }
+
+    fn connect_timeout(&self) -> Result<Duration, String> {
+        let Some(seconds) = self.get("connect_timeout") else { return Ok(CONNECT_TIMEOUT) };
+        let seconds: i32 = seconds.parse().map_err(|_| "connect_timeout must be a whole number of seconds")?;
+        Ok(if seconds > 0 { Duration::from_secs(seconds.unsigned_abs().into()) } else { Duration::MAX })
+    }
+
+    fn hosts(&self) -> Result<Vec<Host>, String> {
+        let names: Vec<_> = self.get("host").ok_or_else(|| format!("it names no host: {FORM}"))?.split(',').collect();
+        let port = |text: &str| if text.is_empty() { Ok(DEFAULT_PORT) } else { text.parse() };
+        let ports = self.get("port").unwrap_or_default().split(',').map(port).collect::<Result<Vec<_>, _>>();
+        let ports = ports.map_err(|_| format!("a port must be a number; {FORM}"))?;
+        if ports.len() != 1 && ports.len() != names.len() {
+            return Err("give one port, or one for each host".into());
         }
+        names.into_iter().zip(ports.into_iter().cycle()).map(|(name, port)| self.host(name, port)).collect()
     }
-    let config =
-        format!("{base}?{}", others.join("&")).parse().map_err(|error| format!("{}; {FORM}", describe(&error)))?;
-    Ok((config, mode.or(authorities.as_ref().map(|_| SslMode::Require)), authorities.map(PathBuf::from)))
-}
 
-/// The driver would try the hosts itself, but waits for ever on one that accepts and then says nothing.
-fn for_host(all: &Config, host: &Host, port: u16) -> Config {
-    let mut one = Config::new();
-    match host {
-        Host::Tcp(name) => one.host(name),
-        Host::Unix(folder) => one.host_path(folder),
-    };
-    one.port(port).application_name(all.get_application_name().unwrap_or("parlor"));
-    one.channel_binding(all.get_channel_binding()).ssl_negotiation(all.get_ssl_negotiation());
-    all.get_user().map(|user| one.user(user));
-    all.get_password().map(|password| one.password(password));
-    all.get_dbname().map(|name| one.dbname(name));
-    all.get_options().map(|options| one.options(options));
-    one
-}
+    fn host(&self, name: &str, port: u16) -> Result<Host, String> {
+        let mut config = Config::new();
+        config.host(name).port(port).user(&self.user).dbname(&self.database).ssl_mode(self.ssl_mode(name)?);
+        config.application_name(self.get("application_name").unwrap_or("parlor"));
+        self.get("options").map(|options| config.options(options));
+        self.password(name, port)?.map(|password| config.password(password));
 
-fn is_this_machine(host: &Host) -> bool {
-    match host {
-        Host::Tcp(name) => name == "localhost" || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()),
-        Host::Unix(_) => true,
+        let bindings = [
+            ("disable", ChannelBinding::Disable),
+            ("prefer", ChannelBinding::Prefer),
+            ("require", ChannelBinding::Require),
+        ];
+        self.choice("channel_binding", &bindings)?.map(|binding| config.channel_binding(binding));
+        let negotiations = [("postgres", SslNegotiation::Postgres), ("direct", SslNegotiation::Direct)];
+        self.choice("sslnegotiation", &negotiations)?.map(|negotiation| config.ssl_negotiation(negotiation));
+        // Whichever of these it is, the host that takes writes is looked for.
+        self.choice("target_session_attrs", &[("any", ()), ("read-write", ()), ("primary", ())])?;
+
+        Ok(Host {
+            name: if name.contains(':') { format!("[{name}]:{port}") } else { format!("{name}:{port}") },
+            config,
+        })
+    }
+
+    fn password(&self, host: &str, port: u16) -> Result<Option<String>, String> {
+        let Some(file) = self.file("passfile", ".pgpass").filter(|_| self.get("password").is_none()) else {
+            return Ok(self.get("password").map(String::from));
+        };
+        let lines = fs::read_to_string(&file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+        let look_up = |host| password_file::look_up(&lines, [host, &port.to_string(), &self.database, &self.user]);
+        Ok(look_up(host).or_else(|| look_up("localhost").filter(|_| is_socket(host))))
+    }
+
+    /// Unless it is said otherwise, TLS is required of any host but this machine.
+    fn ssl_mode(&self, host: &str) -> Result<SslMode, String> {
+        use SslMode::{Disable, Prefer, Require};
+        let modes = [
+            ("disable", Disable),
+            ("allow", Prefer),
+            ("prefer", Prefer),
+            ("require", Require),
+            ("verify-ca", Require),
+            ("verify-full", Require),
+        ];
+        let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        let has_certificates =
+            ["sslrootcert", "sslcert"].iter().any(|it| self.get(it).is_some_and(|it| it != "system"));
+        Ok(match self.choice("sslmode", &modes)? {
+            _ if is_socket(host) => Disable,
+            Some(mode) => mode,
+            None if is_local && !has_certificates => Disable,
+            None => Require,
+        })
+    }
+
+    /// Wherever TLS is required, the certificate and its name are verified.
+    fn tls(&self, is_used: bool) -> Result<MakeRustlsConnect, String> {
+        let read = |file: PathBuf| tls::read_certificates(&file).map_err(|error| error.to_string());
+        let trust = match (self.get("sslrootcert"), self.file("sslrootcert", ".postgresql/root.crt")) {
+            _ if !is_used => Trust::Authorities(Vec::new()),
+            (Some("system"), _) => Trust::Authorities(tls::system_authorities()),
+            (Some(_), Some(named)) => Trust::Authorities(read(named)?),
+            // Someone who could forge the certificate could as well pretend that there is no TLS.
+            (_, None) if matches!(self.get("sslmode"), Some("allow" | "prefer")) => Trust::Anyone,
+            (_, usual) => Trust::Authorities([tls::system_authorities(), usual.map_or(Ok(Vec::new()), read)?].concat()),
+        };
+        let mut config = match self.file("sslcert", ".postgresql/postgresql.crt").filter(|_| is_used) {
+            None => tls::client(trust).with_no_client_auth(),
+            Some(certificate) => {
+                let key = self
+                    .file("sslkey", ".postgresql/postgresql.key")
+                    .ok_or("sslcert needs its key: add sslkey=FILE")?;
+                let key = tls::read_key(&key).map_err(|error| error.to_string())?;
+                let config = tls::client(trust).with_client_auth_cert(read(certificate)?, key);
+                config.map_err(|why| format!("sslcert and sslkey cannot be used: {why}"))?
+            }
+        };
+        config.alpn_protocols = vec![b"postgresql".to_vec()];
+        Ok(MakeRustlsConnect::new(config))
     }
 }
 
-fn authorities_in(file: &Path) -> Result<Vec<CertificateDer<'static>>, String> {
-    let pem = fs::read(file).map_err(|error| format!("cannot read sslrootcert {}: {error}", file.display()))?;
-    let found = CertificateDer::pem_slice_iter(&pem).collect::<Result<Vec<_>, _>>().ok().filter(|all| !all.is_empty());
-    found.ok_or_else(|| format!("sslrootcert {} must hold certificates in PEM form", file.display()))
-}
-
-fn trusting(authorities: Vec<CertificateDer<'static>>) -> MakeRustlsConnect {
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(authorities);
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds in a fraction of the time")]
-    let builder = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let builder = builder.with_safe_default_protocol_versions().expect("ring supports the default versions");
-    let mut config = builder.with_root_certificates(roots).with_no_client_auth();
-    config.alpn_protocols = vec![b"postgresql".to_vec()];
-    MakeRustlsConnect::new(config)
+fn is_socket(host: &str) -> bool {
+    host.starts_with('/')
 }
 
 #[cfg(test)]
@@ -143,7 +192,7 @@ mod tests {
     use super::*;
 
     fn modes(url: &str) -> Vec<SslMode> {
-        Address::parse(url, None).unwrap().hosts.iter().map(Config::get_ssl_mode).collect()
+        Address::parse(url, |_| None).unwrap().hosts.iter().map(|host| host.config.get_ssl_mode()).collect()
     }
 
     #[test]
@@ -157,9 +206,10 @@ mod tests {
 
     #[test]
     fn the_password_is_in_no_name_and_no_complaint() {
-        let address = Address::parse("postgres://u:hunter2@a:1,[::1]/d?sslmode=disable", Some("other")).unwrap();
+        let other = |name: &str| (name == "PGPASSWORD").then(|| "other".to_owned());
+        let address = Address::parse("postgres://u:hunter2@a:1,[::1]/d?sslmode=disable", other).unwrap();
         assert_eq!(address.to_string(), "postgres://a:1,[::1]:5432/d");
-        assert_eq!(address.hosts[1].get_password(), Some(&b"hunter2"[..]));
+        assert_eq!(address.hosts[1].config.get_password(), Some(&b"hunter2"[..]));
         for url in [
             "postgres://u:x@hunter2@a/d",
             "postgres://u:x?hunter2=1@a/d",
@@ -169,9 +219,10 @@ mod tests {
             "postgres://u:hunter2@/d",
             "postgres://u:hunter2@a/d?colour=red",
             "mysql://u:hunter2@a/d",
-            "host=a password=hunter2",
+            "host=a password=my hunter2=",
+            "host=a password='hunter2",
         ] {
-            assert!(!Address::parse(url, None).err().expect(url).contains("hunter2"), "{url}");
+            assert!(!Address::parse(url, |_| None).err().expect(url).contains("hunter2"), "{url}");
         }
     }
 }

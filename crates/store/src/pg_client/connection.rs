@@ -10,11 +10,9 @@ use tokio::time::timeout;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Config, Row, Statement};
 
-use super::address::{Address, host_name};
+use super::address::Address;
 use super::error::{PostgresError, describe};
 
-/// For one host to let a connection in.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// For the answer to one statement.
 pub(crate) const STATEMENT_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -50,20 +48,21 @@ impl Connector {
         &self,
         hear: impl Fn(&str) + Clone + Send + 'static,
     ) -> Result<Connection, PostgresError> {
-        let (hosts, first) = (&self.address.hosts, self.primary.load(Ordering::Relaxed));
+        let Address { ref hosts, connect_timeout, .. } = self.address;
+        let first = self.primary.load(Ordering::Relaxed);
         let mut errors = Vec::new();
         for index in (first..hosts.len()).chain(0..first) {
-            let why = match timeout(CONNECT_TIMEOUT, self.connect_to_host(&hosts[index], hear.clone())).await {
+            let why = match timeout(connect_timeout, self.connect_to_host(&hosts[index].config, hear.clone())).await {
                 Ok(Ok(connection)) => {
                     if self.primary.swap(index, Ordering::Relaxed) != index {
-                        tracing::info!(host = host_name(&hosts[index]), "found the primary database");
+                        tracing::info!(host = hosts[index].name, "found the primary database");
                     }
                     return Ok(connection);
                 }
                 Ok(Err(why)) => with_advice(why),
-                Err(_) => format!("no answer in {} s", CONNECT_TIMEOUT.as_secs()),
+                Err(_) => format!("no answer in {} s", connect_timeout.as_secs()),
             };
-            errors.push(if hosts.len() > 1 { format!("{}: {why}", host_name(&hosts[index])) } else { why });
+            errors.push(if hosts.len() > 1 { format!("{}: {why}", hosts[index].name) } else { why });
         }
         Err(PostgresError::Unreachable(errors.join("; ")))
     }
@@ -92,9 +91,11 @@ impl Connector {
 /// The driver gives these causes as text alone.
 fn with_advice(why: String) -> String {
     let advice = match &why {
-        why if why.contains("UnknownIssuer") => "name the certificate of its authority with ?sslrootcert=FILE",
-        why if why.contains("does not support TLS") => "on a network that you trust, add ?sslmode=disable",
-        why if why.contains("password missing") => "give it in PGPASSWORD or with --database-password-file",
+        why if why.contains("UnknownIssuer") || why.contains("CaUsedAsEndEntity") => {
+            "name its certificate, or that of its authority, with sslrootcert=FILE"
+        }
+        why if why.contains("does not support TLS") => "on a network that you trust, add sslmode=disable",
+        why if why.contains("password missing") => "give it in PGPASSWORD or .pgpass, or with --database-password-file",
         _ => return why,
     };
     format!("{why} ({advice})")

@@ -3,9 +3,13 @@
 mod address;
 mod connection;
 mod error;
+mod keywords;
+mod password_file;
 mod pool;
+mod pooler;
 
 pub use address::Address;
 pub(crate) use connection::{Connection, Connector, STATEMENT_TIMEOUT};
 pub(crate) use error::{PostgresError, describe};
 pub(crate) use pool::{Pool, Retry};
+pub(crate) use pooler::check_keeps_sessions;

@@ -11,7 +11,7 @@ pub fn sqlite(folder: &Path) -> Store {
 }
 
 pub fn address(url: &str) -> Address {
-    Address::parse(url, None).unwrap()
+    Address::parse(url, |_| None).unwrap()
 }
 
 pub async fn postgres(url: &str) -> Store {

@@ -1,0 +1,161 @@
+//! Whether a server's certificate is believed. It follows curl and psql in two things that rustls refuses: a trusted
+//! certificate may be the server's own although it is marked as an authority's, and one that has no alternative names
+//! goes by its common name. `openssl req -x509` makes such certificates.
+
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
+use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::server::ParsedCertificate;
+use rustls::{CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
+use x509_cert::TbsCertificate;
+use x509_cert::der::Decode;
+use x509_cert::der::oid::db::rfc4519::COMMON_NAME;
+use x509_cert::der::oid::db::rfc5280::ID_CE_SUBJECT_ALT_NAME;
+
+use crate::Certificate;
+
+#[derive(Debug)]
+pub enum Trust {
+    /// These certificates, and those that they have signed.
+    Authorities(Vec<Certificate>),
+    /// The connection is encrypted, and it is not known with whom.
+    Anyone,
+}
+
+#[derive(Debug)]
+pub(crate) struct Verifier {
+    trust: Trust,
+    roots: RootCertStore,
+    algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl Verifier {
+    pub fn new(trust: Trust) -> Verifier {
+        let mut roots = RootCertStore::empty();
+        if let Trust::Authorities(authorities) = &trust {
+            roots.add_parsable_certificates(authorities.iter().cloned());
+        }
+        Verifier { trust, roots, algorithms: crate::provider().signature_verification_algorithms }
+    }
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer,
+        intermediates: &[CertificateDer],
+        name: &ServerName,
+        _: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        let Trust::Authorities(authorities) = &self.trust else { return Ok(ServerCertVerified::assertion()) };
+        let parsed = ParsedCertificate::try_from(certificate)?;
+        if authorities.contains(certificate) {
+            check_validity(&fields(certificate)?, now)?;
+        } else {
+            verify_server_cert_signed_by_trust_anchor(&parsed, &self.roots, intermediates, now, self.algorithms.all)?;
+        }
+        match verify_server_name(&parsed, name) {
+            Err(error) if !has_only_common_name(&fields(certificate)?, name) => Err(error),
+            _ => Ok(ServerCertVerified::assertion()),
+        }
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        verify_tls12_signature(message, certificate, signature, &self.algorithms)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        verify_tls13_signature(message, certificate, signature, &self.algorithms)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.algorithms.supported_schemes()
+    }
+}
+
+fn fields(certificate: &CertificateDer) -> Result<TbsCertificate, CertificateError> {
+    x509_cert::Certificate::from_der(certificate)
+        .map(|it| it.tbs_certificate)
+        .map_err(|_| CertificateError::BadEncoding)
+}
+
+fn check_validity(certificate: &TbsCertificate, now: UnixTime) -> Result<(), CertificateError> {
+    let validity = certificate.validity;
+    match now.as_secs() {
+        now if now < validity.not_before.to_unix_duration().as_secs() => Err(CertificateError::NotValidYet),
+        now if now > validity.not_after.to_unix_duration().as_secs() => Err(CertificateError::Expired),
+        _ => Ok(()),
+    }
+}
+
+fn has_only_common_name(certificate: &TbsCertificate, name: &ServerName) -> bool {
+    let mut subject = certificate.subject.0.iter().flat_map(|part| part.0.iter());
+    certificate.extensions.iter().flatten().all(|extension| extension.extn_id != ID_CE_SUBJECT_ALT_NAME)
+        && subject.any(|it| it.oid == COMMON_NAME && it.value.value().eq_ignore_ascii_case(name.to_str().as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, date_time_ymd};
+
+    use super::*;
+
+    /// As `openssl req -x509 -subj /CN=db.example` makes it.
+    fn authority() -> CertificateParams {
+        let mut params = CertificateParams::default();
+        params.distinguished_name.push(DnType::CommonName, "db.example");
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        params
+    }
+
+    fn self_signed(params: &CertificateParams) -> Certificate {
+        params.self_signed(&KeyPair::generate().unwrap()).unwrap().into()
+    }
+
+    fn believes(trusted: &Certificate, shown: &Certificate, name: &str) -> bool {
+        let verifier = Verifier::new(Trust::Authorities(vec![trusted.clone()]));
+        verifier.verify_server_cert(shown, &[], &name.try_into().unwrap(), &[], UnixTime::now()).is_ok()
+    }
+
+    #[test]
+    fn a_trusted_certificate_may_be_the_servers_own_for_its_name_and_its_time() {
+        let own = self_signed(&authority());
+        assert!(believes(&own, &own, "DB.example"));
+        assert!(!believes(&own, &own, "other.example"));
+        assert!(!believes(&own, &self_signed(&authority()), "db.example"));
+
+        let (mut expired, mut early) = (authority(), authority());
+        (expired.not_after, early.not_before) = (date_time_ymd(2020, 1, 1), date_time_ymd(3000, 1, 1));
+        for out_of_time in [expired, early].iter().map(self_signed) {
+            assert!(!believes(&out_of_time, &out_of_time, "db.example"));
+        }
+    }
+
+    #[test]
+    fn the_common_name_counts_only_where_there_is_no_other() {
+        let key = KeyPair::generate().unwrap();
+        let root = authority().self_signed(&key).unwrap().into();
+        let issuer = Issuer::new(authority(), key);
+        for (alternatives, by_common_name) in [(vec![], true), (vec!["b.example".into()], false)] {
+            let mut params = CertificateParams::new(alternatives).unwrap();
+            params.distinguished_name.push(DnType::CommonName, "a.example");
+            let signed = params.signed_by(&KeyPair::generate().unwrap(), &issuer).unwrap().into();
+            assert_eq!(
+                ["a.example", "b.example"].map(|name| believes(&root, &signed, name)),
+                [by_common_name, !by_common_name]
+            );
+        }
+    }
+}

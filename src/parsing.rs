@@ -1,0 +1,46 @@
+//! Reading the arguments and the environment, where clap's own way would stop a command for no reason or ignore a flag.
+
+use std::env;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Command, Parser};
+
+pub fn parse<Cli: Parser>() -> Cli {
+    let mut command = without_meaningless_variables(Cli::command());
+    let matches = command.try_get_matches_from_mut(env::args_os()).unwrap_or_else(|error| {
+        // A variable of the bare command is nothing to a subcommand, whatever it holds.
+        let bare = without_meaningless_variables(Cli::command());
+        let retried = bare.mut_args(|flag| if flag.is_global_set() { flag } else { flag.env(None) }).try_get_matches();
+        retried.ok().filter(|matches| matches.subcommand().is_some()).unwrap_or_else(|| error.exit())
+    });
+    if let (Some(flag), Some(name)) = (typed_own_flag(&command, &matches), matches.subcommand_name()) {
+        let message = format!("a command's flags come after it: parlor {name} --{flag}");
+        command.error(ErrorKind::ArgumentConflict, message).exit();
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+/// Compose passes a variable that is not set as an empty one. Kubernetes sets `NAME_PORT=tcp://…` for each service.
+fn without_meaningless_variables(command: Command) -> Command {
+    let is_meaningless = |name| env::var(name).is_ok_and(|value| value.is_empty() || value.starts_with("tcp://"));
+    let command = command.mut_args(|flag| match flag.get_env().map(ToOwned::to_owned).is_some_and(is_meaningless) {
+        true => flag.env(None),
+        false => flag,
+    });
+    command.mut_subcommands(without_meaningless_variables)
+}
+
+/// A flag of the bare command that was typed. In front of a subcommand it would have no effect.
+fn typed_own_flag<'a>(command: &'a Command, matches: &ArgMatches) -> Option<&'a str> {
+    let is_typed = |flag: &&Arg| {
+        matches
+            .ids()
+            .any(|id| id == flag.get_id() && matches.value_source(id.as_str()) == Some(ValueSource::CommandLine))
+    };
+    // A subcommand's global flags count as typed here too.
+    let chosen = matches.subcommand_name().and_then(|name| command.find_subcommand(name));
+    let all = command.get_arguments().chain(chosen.into_iter().flat_map(Command::get_arguments));
+    let global: Vec<_> = all.filter(|flag| flag.is_global_set()).map(Arg::get_id).collect();
+    command.get_arguments().filter(|flag| !global.contains(&flag.get_id())).find(is_typed)?.get_long()
+}
