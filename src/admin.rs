@@ -9,7 +9,7 @@ use server::admin::{AdminReply, AdminRequest, PlayerRow};
 use crate::data::DataFolder;
 use crate::database_flags::DatabaseFlags;
 use crate::format::Format;
-use crate::runtime;
+use crate::{output, runtime};
 
 #[derive(Args)]
 #[command(mut_args(|flag| flag.global(true)))]
@@ -74,10 +74,10 @@ impl AdminCommand {
             AdminCommand::Close { table } => (AdminRequest::Close { table }, "The table is closed."),
         };
         let outcome = client.send(request).await?;
-        eprintln!("{done}");
+        output::report(done);
         match outcome {
-            AdminReply::Renamed(name) => writeln!(std::io::stdout(), "{name}")?,
-            AdminReply::Token { name, token } => writeln!(std::io::stdout(), "{name} {token}")?,
+            AdminReply::Renamed(name) => writeln!(output::Stdout, "{name}")?,
+            AdminReply::Token { name, token } => writeln!(output::Stdout, "{name} {token}")?,
             AdminReply::Players(_) | AdminReply::Done => {}
         }
         Ok(())
@@ -90,7 +90,7 @@ async fn list(client: &mut AdminClient, format: Format) -> anyhow::Result<()> {
         && let Some(last) = page.last()
     {
         after = last.name.to_string();
-        let mut out = std::io::stdout().lock();
+        let mut out = output::Stdout;
         for row in &page {
             match format {
                 Format::Table => writeln!(out, "{}", describe(row))?,

@@ -16,6 +16,7 @@ use signal_hook::iterator::Signals;
 use ui::words::{safe, safe_lines};
 
 use crate::house_rules::{HouseRuleFlags, bot_names, game_names};
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  parlor arena eights \"cmd:python3 examples/bot.py\" greedy --games 1000\n  \
@@ -116,7 +117,7 @@ impl ArenaArgs {
     fn read_folder(&self) -> anyhow::Result<BotFolder> {
         let Some(path) = &self.folder else { return Ok(BotFolder::default()) };
         let folder = BotFolder::read(path)?;
-        folder.passed_over.iter().for_each(|it| eprintln!("{}", safe(&it.to_string())));
+        folder.passed_over.iter().for_each(|it| output::report(safe(&it.to_string())));
         ensure!(
             !folder.entrants.is_empty(),
             "{} holds no bot: a .py, .js or .mjs file, an executable, or a folder with an executable `run`",
@@ -163,7 +164,7 @@ impl ArenaArgs {
 
 fn play(tournament: &Tournament, format: ReportFormat) -> anyhow::Result<()> {
     let bar = progress_bar("{spinner} trying each bot");
-    let tell = |news: String| bar.suspend(|| eprintln!("{}", safe(&news)));
+    let tell = |news: String| bar.suspend(|| output::report(safe(&news)));
     let report = tournament.run(&stop_on_signal()?, |progress| match progress {
         TournamentProgress::Games { played: 0, planned } => {
             bar.set_style(bar_style("{bar:30} {pos} of {len} games, {eta} left"));
@@ -182,7 +183,7 @@ fn play(tournament: &Tournament, format: ReportFormat) -> anyhow::Result<()> {
         ReportFormat::Csv => report.to_csv(),
         ReportFormat::Html => report.to_html(),
     };
-    io::stdout().write_all(text.as_bytes())?;
+    output::Stdout.write_all(text.as_bytes())?;
     ensure!(!report.interrupted, "stopped early, after {} games", report.games);
     Ok(())
 }
@@ -201,7 +202,7 @@ fn check(kind: &'static GameKind, entrants: &[Entrant], args: &ArenaArgs) -> any
         ReportFormat::Json => serde_json::to_string(&report)?,
         _ => safe_lines(&report.to_string()),
     };
-    writeln!(io::stdout(), "{text}")?;
+    writeln!(output::Stdout, "{text}")?;
     ensure!(report.passed, "the bot did not pass");
     Ok(())
 }

@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use store::Sqlite;
 
 use crate::data::DataFolder;
-use crate::runtime;
+use crate::{output, runtime};
 
 #[derive(Args)]
 #[command(after_help = "To restore: stop the server, remove parlor.db, parlor.db-wal and parlor.db-shm from the data \
@@ -47,7 +47,7 @@ impl BackupArgs {
         copied?;
         temporary.persist_noclobber(&self.file).with_context(|| format!("cannot write {shown}"))?;
         File::open(parent_folder)?.sync_all()?;
-        eprintln!("Wrote {shown}.");
+        output::report(format_args!("Wrote {shown}."));
         Ok(())
     }
 }

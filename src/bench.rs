@@ -1,5 +1,6 @@
 //! `parlor bench`
 
+use std::io::Write;
 use std::time::Duration;
 
 use bench::{LoadTest, ServerProcess};
@@ -8,7 +9,7 @@ use games::GameKind;
 use protocol::SmolStr;
 
 use crate::format::Format;
-use crate::runtime;
+use crate::{output, runtime};
 
 #[derive(Args)]
 #[command(after_help = "With no address it starts a server of its own, in a temporary folder inside the data folder. \
@@ -67,8 +68,8 @@ impl BenchArgs {
         };
         let report = runtime::block_on_one_thread(async { load.run(own.as_ref(), runtime::stop_signal()?).await })?;
         match self.format {
-            Format::Table => print!("{report}"),
-            Format::Json => println!("{}", serde_json::to_string(&report)?),
+            Format::Table => write!(output::Stdout, "{report}")?,
+            Format::Json => writeln!(output::Stdout, "{}", serde_json::to_string(&report)?)?,
         }
         Ok(())
     }

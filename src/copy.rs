@@ -1,5 +1,7 @@
 //! `parlor copy`
 
+use std::io::Write;
+
 use anyhow::{Context, bail};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -8,7 +10,7 @@ use ui::words::count;
 
 use crate::data::DataFolder;
 use crate::database_flags::DatabaseFlags;
-use crate::runtime;
+use crate::{output, runtime};
 
 #[derive(Args)]
 #[command(mut_arg("database", |arg| arg.required(true).help("postgres://USER@HOST/NAME: an empty database")))]
@@ -46,8 +48,13 @@ impl CopyArgs {
         })?;
         let [players, tables, seasons] =
             [(players, "player"), (tables, "table"), (seasons, "season")].map(|(many, what)| count(many, what));
-        println!("Copied and verified {players}, {tables} ({unfinished_tables} unfinished) and {seasons} into {place}");
-        eprintln!("Start each server with the same --database. The SQLite world is as it was: do not serve it again.");
+        writeln!(
+            output::Stdout,
+            "Copied and verified {players}, {tables} ({unfinished_tables} unfinished) and {seasons} into {place}"
+        )?;
+        output::report(
+            "Start each server with the same --database. The SQLite world is as it was: do not serve it again.",
+        );
         Ok(())
     }
 }

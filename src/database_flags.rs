@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 use store::{Address, OpenError};
 
+use crate::output;
+
 #[derive(Args, Clone)]
 pub struct DatabaseFlags {
     /// postgres://USER@HOST/NAME or libpq's key=value form, to share one database between servers [default: SQLite in the data folder]
@@ -27,7 +29,10 @@ impl DatabaseFlags {
         let address =
             Address::parse(url, variable).map_err(|why| OpenError::Failed { place: "--database".into(), why })?;
         if !address.ignored.is_empty() {
-            eprintln!("parlor: these settings are not supported, and have no effect: {}", address.ignored.join(", "));
+            output::report(format_args!(
+                "parlor: these settings are not supported, and have no effect: {}",
+                address.ignored.join(", ")
+            ));
         }
         Ok(Some(address))
     }

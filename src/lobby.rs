@@ -13,7 +13,7 @@ use ui::{Destination, LocalServer};
 use crate::data::DataFolder;
 use crate::player_session::{self, PlayerSession};
 use crate::server_flags::ServerFlags;
-use crate::{join, runtime};
+use crate::{join, output, runtime};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -31,7 +31,9 @@ pub fn run(args: LobbyArgs, data: &DataFolder) -> anyhow::Result<()> {
         let (link, host): (Arc<dyn Link>, _) = match Host::start_or_find(&args.host.settings()?, &folder).await? {
             StartedOrFound::Started(host) => (Arc::new(host.server.connect_locally()), Some(host)),
             StartedOrFound::Running(address) => {
-                eprintln!("Joining the server that already runs at {address}, with the flags that it was given.");
+                output::report(format_args!(
+                    "Joining the server that already runs at {address}, with the flags that it was given."
+                ));
                 let address = address.to_string().parse().map_err(anyhow::Error::msg)?;
                 (Arc::new(join::connect(vec![address], TrustRoots::default()).await?), None)
             }

@@ -17,6 +17,7 @@ mod life;
 mod line_mode;
 mod lobby;
 mod manual;
+mod output;
 mod parsing;
 mod play;
 mod player_session;
@@ -27,7 +28,6 @@ mod serve;
 mod server_flags;
 mod verify;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -86,21 +86,21 @@ enum Command {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
-        None => lobby::run(cli.lobby, &cli.data),
-        Some(Command::Play(args)) => play::run(args),
-        Some(Command::Join(args)) => join::run(args, &cli.data),
-        Some(Command::Replay(args)) => replay::run(args),
+        None => output::until_closed(lobby::run(cli.lobby, &cli.data)),
+        Some(Command::Play(args)) => output::until_closed(play::run(args)),
+        Some(Command::Join(args)) => output::until_closed(join::run(args, &cli.data)),
+        Some(Command::Replay(args)) => output::until_closed(replay::run(args)),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Serve(serve)) => serve.run(&cli.data),
         Some(Command::Copy(copy)) => copy.run(&cli.data),
         Some(Command::Arena(args)) => arena::run(args),
-        Some(Command::Bot(args)) => bot::run(args, &cli.data),
-        Some(Command::Life(args)) => life::run(args),
+        Some(Command::Bot(args)) => output::until_closed(bot::run(args, &cli.data)),
+        Some(Command::Life(args)) => output::until_closed(life::run(args)),
         Some(Command::League(command)) => league::run(command),
         Some(Command::Admin(admin)) => admin.run(&cli.data),
         Some(Command::Backup(backup)) => backup.run(&cli.data),
         Some(Command::Bench(bench)) => bench.run(&cli.data),
-        Some(Command::Completions { shell }) => manual::print_completions(Cli::command(), shell),
+        Some(Command::Completions { shell }) => output::until_closed(manual::print_completions(Cli::command(), shell)),
         Some(Command::Manual { folder }) => manual::write_pages(Cli::command(), &folder),
     }
 }
@@ -108,18 +108,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 fn main() -> ExitCode {
     match run(parsing::parse()) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("parlor: {error:#}");
+            output::report(format_args!("parlor: {error:#}"));
             ExitCode::FAILURE
         }
     }
-}
-
-/// `parlor … | head` is no failure.
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<std::io::Error>())
-        .any(|io| io.kind() == ErrorKind::BrokenPipe)
 }

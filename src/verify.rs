@@ -1,12 +1,13 @@
 //! `parlor verify`: checks records from their secrets alone.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
 use client::TrustRoots;
 use ui::words::{SeatNames, count, safe};
 
+use crate::output;
 use crate::record_source::{self, CaFlag};
 
 #[derive(clap::Args)]
@@ -26,11 +27,11 @@ pub fn run(args: VerifyArgs) -> anyhow::Result<()> {
     let mut failed = 0;
     for source in &args.sources {
         match verify(source, args.seal.as_deref(), &trust) {
-            Ok(verdict) => writeln!(io::stdout(), "{verdict}")?,
+            Ok(verdict) => writeln!(output::Stdout, "{verdict}")?,
             Err(error) if args.sources.len() == 1 => return Err(error),
             Err(error) => {
                 failed += 1;
-                eprintln!("parlor: {error}");
+                output::report(format_args!("parlor: {error}"));
             }
         }
     }

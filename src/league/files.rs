@@ -11,13 +11,14 @@ use league::{read, write};
 use ui::words::safe_lines;
 
 use super::flags::{CommonFlags, RulesFlag, RulesSource};
+use crate::output;
 
 pub const SETTINGS: &str = "league.toml";
 const MAX_WARNINGS: usize = 20;
 
 /// Says something on standard error, which may be closed.
 pub fn report(message: impl AsRef<str>) {
-    let _ = writeln!(io::stderr(), "{}", safe_lines(message.as_ref()));
+    output::report(safe_lines(message.as_ref()));
 }
 
 fn is_standard_stream(path: &Path) -> bool {
@@ -136,7 +137,7 @@ impl Output {
 
     pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
         let Some(path) = &self.path else {
-            return Ok(buffered(io::stdout().lock(), content)?);
+            return Ok(buffered(output::Stdout, content)?);
         };
         // Without a byte order mark, Excel takes UTF-8 for the local code page.
         let mark = if self.format == Format::Csv { "\u{feff}" } else { "" };
@@ -181,7 +182,7 @@ pub fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<(
 
 pub fn create_settings(path: &Path, text: &str) -> anyhow::Result<()> {
     if is_standard_stream(path) {
-        return Ok(io::stdout().write_all(text.as_bytes())?);
+        return Ok(output::Stdout.write_all(text.as_bytes())?);
     }
     let path = if path.is_dir() { path.join(SETTINGS) } else { path.to_owned() };
     match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {

@@ -10,6 +10,7 @@ use super::files;
 use super::hint::with_hint;
 use super::options::{ReportFormat, Source};
 use super::progress::Progress;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,7 +39,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         ReportFormat::Json => report::json(&args.generations, &pattern),
     };
     if let Some(path) = output_path {
-        files::save(path, &pattern)?.inspect(|warning| eprintln!("parlor: {warning}"));
+        files::save(path, &pattern)?.inspect(|warning| output::report(format_args!("parlor: {warning}")));
     } else if args.output.is_some() {
         pattern.write(Format::Rle, io::stdout().lock()).map_err(with_hint)?;
         return Ok(writeln!(io::stderr(), "{report}")?);

@@ -116,3 +116,36 @@ fn a_header_from_anyone_but_the_balancer_is_not_believed() {
     let _only = server.player("ann");
     assert!(first_line(&server, "tcp", b"PROXY TCP4 192.0.2.1 192.0.2.99 5000 7788\r\n").1.starts_with("Sorry"));
 }
+
+#[test]
+fn a_closed_pipe_changes_no_status() {
+    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let mut ann = server.player("ann");
+    let table = ann.create(json!({"game": "ttt", "bots": ["random"]}));
+    ann.finish_alone(&table);
+    let record = ann.ok(json!({"type": "record", "table": table}))["record"].to_string();
+    let clash = "round,date,home,away\n1,2027-05-02 10:00,Ash,Elm\n2,2027-05-02 10:00,Ash,Fir\n";
+    for (name, content) in
+        [("good.json", &*record), ("bad.json", "{}"), ("clash.csv", clash), ("glider.txt", " #\n  #\n###\n")]
+    {
+        std::fs::write(folder.path().join(name), content).unwrap();
+    }
+    for (words, status) in [
+        ("verify good.json bad.json", 1),
+        ("verify bad.json", 1),
+        ("verify good.json", 0),
+        ("league check clash.csv", 1),
+        ("league fixtures clash.csv", 0),
+        ("arena ttt --check cmd:true", 1),
+        ("replay good.json", 0),
+        ("life run glider.txt -g 4", 0),
+        ("backup copy.db", 0),
+        ("admin list", 0),
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = parlor();
+        command.args(words.split(' ')).env("PARLOR_DATA", server.data()).current_dir(folder.path());
+        let ended = command.stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap();
+        assert_eq!(ended.code(), Some(status), "{words}");
+    }
+}

@@ -256,7 +256,7 @@ fn floods_are_refused_on_a_socket_on_a_connection_and_across_connections() {
     let mut socket = Socket::open(&server, "/ws", &[]).unwrap();
     assert!((0..100).any(|_| socket.ask(json!({"type": "server"}))["code"] == "limit"));
     let stream = dial(&server);
-    assert!((0..100).any(|_| get_on(&stream, "/healthz", &[]).status == 429));
+    assert!((0..100).any(|_| get_on(&stream, "/metrics", &[]).status == 429));
 
     let server = Server::with(&[("--rate-limit", "1"), ("--max-per-address", "5"), ("--trusted-proxy", "127.0.0.1")]);
     let status = |visitor| get(&server, "/", &[("x-forwarded-for", visitor)]).status;

@@ -243,7 +243,7 @@ impl BotPlayer {
     }
 
     fn log(&self, news: &str) {
-        eprintln!("{} {}", safe(&self.model.name), safe_lines(news));
+        _ = writeln!(io::stderr(), "{} {}", safe(&self.model.name), safe_lines(news));
     }
 }
 
