@@ -82,8 +82,8 @@ struct UnusedColumn {
     winners: Option<WinnerColumn>,
     meanings: HashMap<String, CellMeaning>,
     has_numbers: bool,
-    /// A column with zeros counts something in every match, such as red cards.
-    has_zeros: bool,
+    /// A column with zeros or large numbers counts something in every match, such as red cards or shots.
+    is_tally: bool,
     filled_when_level: Option<(u32, String)>,
     is_filled_otherwise: bool,
     is_descriptive: bool,
@@ -158,7 +158,7 @@ impl<'a> UnusedColumns<'a> {
             let named = if let CellMeaning::Winner(named) = meaning { Some(Claim::Winner(named)) } else { None };
             unused.winners.iter_mut().for_each(|winners| winners.read(columns, row, named, teams, result));
             unused.has_numbers |= is_number;
-            unused.has_zeros |= number == Some(Number::ZERO);
+            unused.is_tally |= number.is_some_and(|number| number == Number::ZERO || number > MAX_MARK.into());
             if !unused.is_decisive && number.is_some_and(|number| unused.may_be_adjustment(number)) {
                 unused.adjustment.get_or_insert_with(|| (row.line, quoted(cell)));
             }
@@ -269,7 +269,7 @@ impl UnusedColumn {
         let others = || self.remarks.iter().filter(|&(_, &(_, count))| !is_usual(count));
         let are_few = 2 * others().map(|(_, (_, count))| count).sum::<usize>() <= scores;
         let mut found: Vec<_> = others().map(|(cell, &(line, _))| (line, cell.as_str())).collect();
-        found.retain(|(_, cell)| !self.has_zeros || cell::number(cell).is_none());
+        found.retain(|(_, cell)| !self.is_tally || cell::number(cell).is_none());
         found.retain(|_| self.is_for_notes || are_few && self.remarks.len() < MAX_CACHED);
         found.sort_unstable();
         found

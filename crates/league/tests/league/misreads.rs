@@ -609,3 +609,8 @@ fn a_winner_in_words_is_never_taken_for_the_loser() {
     assert_eq!(points(&sheet("Status", "1-1,Birch beat Ash on pens"), "overtime = [2, 1]"), "Birch 2, Ash 1");
     points(&sheet("Notes", ",early kick-off"), "");
 }
+
+#[test]
+fn a_few_small_numbers_among_large_ones_are_no_remarks() {
+    points("Home,Away,Score,HS\nA,B,2-1,14\nC,D,1-0,6\nA,C,0-0,11\nB,D,3-1,20", "");
+}
