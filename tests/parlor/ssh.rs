@@ -1,7 +1,7 @@
 //! The SSH door, through the real `ssh`.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
@@ -34,15 +34,12 @@ impl SshClient {
     }
 
     pub fn ssh(&self, server: &Server, user: &str, flags: &[&str]) -> Command {
+        self.ssh_at(server.address("ssh").port(), user, flags)
+    }
+
+    fn ssh_at(&self, port: u16, user: &str, flags: &[&str]) -> Command {
         let mut ssh = Command::new("ssh");
-        ssh.args([
-            "-F",
-            "none",
-            "-p",
-            &server.address("ssh").port().to_string(),
-            "-oLogLevel=ERROR",
-            "-oIdentityAgent=none",
-        ]);
+        ssh.args(["-F", "none", "-p", &port.to_string(), "-oLogLevel=ERROR", "-oIdentityAgent=none"]);
         ssh.args(["-oStrictHostKeyChecking=accept-new", "-oIdentitiesOnly=yes", "-oSendEnv=LC_ALL NO_COLOR"]);
         ssh.arg(format!("-oUserKnownHostsFile={}", self.home.path().join("hosts").display()));
         match &self.key {
@@ -162,6 +159,27 @@ fn a_known_key_is_the_player_even_behind_new_ones() {
     assert!(refused.contains("your other key") && !refused.to_lowercase().contains("token"), "{refused}");
     assert!(visit("bob", &[]).contains("Hello, bob."));
     assert!(first.say(&server, "somebody", "").contains("Welcome back, bob."));
+}
+
+/// The relay holds `ssh` back until the server has spoken, so that it is not known for OpenSSH.
+#[test]
+fn the_new_key_of_another_client_is_accepted_with_no_partial_success() {
+    let (server, relay) = (Server::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (door, port) = (server.address("ssh"), relay.local_addr().unwrap().port());
+    std::thread::spawn(move || {
+        let (near, far) = (relay.accept().unwrap().0, TcpStream::connect(door).unwrap());
+        far.peek(&mut [0]).unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(|| std::io::copy(&mut &near, &mut &far));
+            _ = std::io::copy(&mut &far, &mut &near);
+        });
+    });
+    for (name, port, is_partial) in [("ann", port, false), ("bob", door.port(), true)] {
+        let device = SshClient::with_key("ed25519");
+        let Output { stdout, stderr, .. } = device.ssh_at(port, name, &["-T", "-v"]).output().unwrap();
+        assert!(String::from_utf8(stdout).unwrap().contains(&format!("Hello, {name}.")));
+        assert_eq!(String::from_utf8_lossy(&stderr).contains("partial success"), is_partial);
+    }
 }
 
 #[test]

@@ -4,7 +4,6 @@
 
 use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey};
 use russh::{Channel, ChannelId, Error, Pty};
-use server::Server;
 use tokio::sync::oneshot;
 
 use super::key_choice::KeyChoice;
@@ -25,8 +24,8 @@ pub struct SshHandler {
 }
 
 impl SshHandler {
-    pub fn new(server: Server, opened: oneshot::Sender<OpenedChannel>) -> SshHandler {
-        SshHandler { user: String::new(), key: None, choice: KeyChoice::new(server), opened: Some(opened) }
+    pub fn new(choice: KeyChoice, opened: oneshot::Sender<OpenedChannel>) -> SshHandler {
+        SshHandler { user: String::new(), key: None, choice, opened: Some(opened) }
     }
 
     fn accept(&mut self, user: &str, key: Option<Vec<u8>>) -> Result<Auth, Error> {

@@ -3,24 +3,38 @@
 //! A client offers its keys one by one, and stops at the first that is accepted. So a new key is first only noted, with
 //! SSH's "partial success", in case a known one follows. If none does, the client comes back with the new key, or goes
 //! on to keyboard-interactive, and either is accepted for it.
+//!
+//! That is for OpenSSH alone. Libraries take a partial success for a refusal, so any other client's first key is accepted.
+
+use std::time::Duration;
 
 use russh::Error;
 use russh::server::Auth;
 use server::Server;
+use tokio::net::TcpStream;
+use tokio::time::timeout;
 
 /// Keys that one connection may have looked up.
 pub const MAX_OFFERS: usize = 32;
 
+/// OpenSSH sends its name as it connects. A client may instead wait for the server's, and is kept waiting this long.
+const NAME_TIMEOUT: Duration = Duration::from_millis(500);
+
 pub struct KeyChoice {
     server: Server,
+    is_openssh: bool,
     /// The first key that was new and whose signature was verified.
     pub new_key: Option<Vec<u8>>,
     lookups: usize,
 }
 
 impl KeyChoice {
-    pub fn new(server: Server) -> KeyChoice {
-        KeyChoice { server, new_key: None, lookups: 0 }
+    /// Peeks at the client's first line, which russh does not show to a handler until the client has authenticated.
+    pub async fn for_client(server: Server, stream: &TcpStream) -> KeyChoice {
+        const OPENSSH: &[u8] = b"SSH-2.0-OpenSSH";
+        let mut name = [0; OPENSSH.len()];
+        _ = timeout(NAME_TIMEOUT, stream.peek(&mut name)).await;
+        KeyChoice { server, is_openssh: name == OPENSSH, new_key: None, lookups: 0 }
     }
 
     /// Before the signature, so that nobody is asked for the passphrase of a second new key.
@@ -30,7 +44,7 @@ impl KeyChoice {
 
     /// For a key whose signature has been verified.
     pub async fn judge(&mut self, key: &[u8]) -> Result<Auth, Error> {
-        if self.is_player(key).await? {
+        if !self.is_openssh || self.is_player(key).await? {
             return Ok(Auth::Accept);
         }
         self.new_key.get_or_insert_with(|| key.to_vec());

@@ -28,6 +28,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use crate::Door;
 use crate::json::CLOSE_TIMEOUT;
 use handler::SshHandler;
+use key_choice::KeyChoice;
 
 /// For the client's first line, which no person has to type.
 const BANNER_TIMEOUT: Duration = Duration::from_secs(10);
@@ -66,8 +67,8 @@ impl SshDoor {
     async fn serve(self: Arc<Self>, stream: TcpStream, admission: Admission) -> Option<()> {
         let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
         let (opened, channel) = oneshot::channel();
-        let starting =
-            Box::pin(start_stream(self.config.clone(), stream, SshHandler::new(self.server.clone(), opened)));
+        let handler = SshHandler::new(KeyChoice::for_client(self.server.clone(), &stream).await, opened);
+        let starting = Box::pin(start_stream(self.config.clone(), stream, handler));
         let (_, connection) = timeout(BANNER_TIMEOUT, starting).await.ok()?.ok()?;
         let mut connection = Box::pin(connection);
         let serving = async {
