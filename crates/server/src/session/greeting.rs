@@ -186,7 +186,7 @@ impl Connection {
         // A table that has ended on another server may not know it yet.
         let lagging = me.viewer.presence.seats().into_iter().map(|seat| seat.table);
         tables.extend(lagging.filter(|table| !tables.contains(table)).collect::<Vec<_>>());
-        let show = |code| self.show_table(code, &me.viewer);
+        let show = |code| self.return_to_table(code, &me.viewer);
         // A table that is damaged must not keep its player from the others. In a cluster, another server may do better.
         let refusals = join_all(tables.into_iter().map(show)).await.into_iter().filter_map(Result::err);
         refusals.filter(|it| cluster.is_some() && !is_permanent(it)).try_for_each(Err)?;

@@ -1,11 +1,12 @@
 //! A connection's requests about tables: checked here as far as can be, and then put to the table.
 
 use games::GameKind;
-use protocol::{Answer, Code, Create, ErrorCode, Refusal, Reply, limits};
+use protocol::{Answer, Code, Create, ErrorCode, Push, Refusal, Reply, limits};
 
 use super::connection::Connection;
 use super::identity::Identity;
 use crate::addresses::Resource;
+use crate::outbox::{self, Priority};
 use crate::presence::Viewer;
 use crate::refusals::fault;
 use crate::runtime::{Change, Replayed};
@@ -22,8 +23,22 @@ impl Connection {
         self.execute(table, Command::Act(self.player()?, action)).await.map(drop)
     }
 
-    pub(super) async fn show_table(&self, code: Code, viewer: &Viewer) -> Result<(), Refusal> {
-        self.app.tables.with(code, |live, table| live.show(table, viewer)).await
+    /// Shows a returning player their table, or tells them once that it has gone on without them.
+    pub(super) async fn return_to_table(&self, code: Code, viewer: &Viewer) -> Result<(), Refusal> {
+        let player = viewer.presence.player;
+        let show = |live: &mut Table, table: &Replayed<TableState>| {
+            let is_out = table.seat_of(player).is_some_and(|seat| table.has_untold_forfeit(seat));
+            if is_out {
+                viewer.outbox.push(&outbox::encode(&forfeit_notice(table)), Priority::Essential);
+            } else {
+                live.show(table, viewer);
+            }
+            is_out
+        };
+        if self.app.tables.with(code, show).await? {
+            self.app.tables.execute(code, Command::Act(player, Action::Return)).await?;
+        }
+        Ok(())
     }
 
     pub(super) async fn create(&self, create: Create) -> Answer {
@@ -62,7 +77,7 @@ impl Connection {
         }
         let (code, changed) = self.execute(table, Command::Act(me.player(), Action::Join(me.occupant()))).await?;
         if !changed {
-            self.show_table(code, &me.viewer).await?;
+            self.app.tables.with(code, |live, table| live.show(table, &me.viewer)).await?;
         }
         self.make_room(&me, code).await;
         Ok(())
@@ -124,4 +139,11 @@ impl Connection {
             name: chosen.ok_or_else(|| ErrorCode::Unavailable.because("the bots are too busy for a hint"))?,
         })
     }
+}
+
+fn forfeit_notice(table: &TableState) -> Push {
+    let (title, code) = (table.kind.spec.title, table.code);
+    let stake = if table.score.is_some() { "match" } else { "game" };
+    let text = format!("You have forfeited your {stake} of {title} by not playing on. It goes on at {code}.");
+    Push::Notice { table: Some(code), text: text.into() }
 }

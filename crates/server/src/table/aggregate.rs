@@ -1,10 +1,10 @@
 //! A table as the runtime sees it. Pure.
 
-use protocol::{Code, Refusal, Status, Verdict};
+use protocol::{Code, Refusal, Seat, Status, Verdict};
 use store::{FinishedGame, JournalKind, Participant, PlayerId, Time};
 
 use super::decide::Command;
-use super::event::Event;
+use super::event::{Event, Occupant};
 use super::expiry;
 use super::state::TableState;
 use crate::runtime::{Aggregate, ApplyError, Change, Env, Summary};
@@ -55,9 +55,10 @@ impl Aggregate for TableState {
     /// To the store a game runs until the event that ends it, which follows its last move.
     fn summary(&self, touched: Time) -> Summary {
         let status = if self.ended.is_none() && self.started.is_some() { Status::Playing } else { self.status() };
-        let members =
-            self.people().filter(|(seat, _)| self.ended.is_none() && !self.occupants[seat.index()].uninformed);
-        let members = members.map(|(_, player)| player).collect();
+        let is_member = |&(seat, occupant): &(Seat, &Occupant)| {
+            self.ended.is_none() && !occupant.uninformed && (!self.has_resigned(seat) || self.has_untold_forfeit(seat))
+        };
+        let members = self.seated().filter(is_member).filter_map(|(_, occupant)| occupant.player).collect();
         Summary { status, members, due: expiry::due(self, touched), listing: None }
     }
 

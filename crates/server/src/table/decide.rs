@@ -18,10 +18,17 @@ pub(crate) enum Action {
     AddBot(SmolStr),
     Remove(usize),
     Start,
-    Move { seq: u64, name: SmolStr },
-    Leave { resign: bool },
+    Move {
+        seq: u64,
+        name: SmolStr,
+    },
+    Leave {
+        resign: bool,
+    },
     StandIn(usize),
     Claim(usize),
+    /// The player has been told of their forfeit.
+    Return,
     Rename(SmolStr),
 }
 
@@ -79,6 +86,7 @@ impl TableState {
                 Ok(occupant.stand_in.is_none().then(|| Event::StandIn(seat, self.stand_in_bot())))
             }
             Action::Claim(index) => self.absentee(player, *index, env).map(|(seat, _)| Some(Event::Claimed(seat))),
+            Action::Return => Ok(seat.filter(|&seat| self.has_untold_forfeit(seat)).map(Event::Returned)),
             Action::Rename(name) => Ok(seat
                 .filter(|seat| self.occupants[seat.index()].name != *name)
                 .map(|seat| Event::Renamed(seat, name.clone()))),

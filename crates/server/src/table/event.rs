@@ -32,7 +32,7 @@ pub(crate) enum Event {
     Claimed(Seat),
     /// This built-in bot plays for an absent player.
     StandIn(Seat, SmolStr),
-    /// A player who had a stand-in is back.
+    /// A player is back who had a stand-in, or who has forfeited meanwhile.
     Returned(Seat),
     /// Follows the last move, or closes a table whose game is not over.
     Ended(Time),

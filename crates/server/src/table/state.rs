@@ -45,6 +45,8 @@ pub(crate) struct TableState {
     /// For each seat, whether it has made a move that was neither the clock's nor a resignation.
     has_moved: [bool; MAX_SEATS],
     had_stand_in: bool,
+    /// For each seat, whether the clock or a claim has put it out, and its player has not connected since.
+    untold_forfeit: [bool; MAX_SEATS],
     secret: Secret,
 }
 
@@ -85,6 +87,7 @@ impl TableState {
             turns: 0,
             moves_in_turn: 0,
             has_moved: [false; MAX_SEATS],
+            untold_forfeit: [false; MAX_SEATS],
             timeouts: [0; MAX_SEATS],
             score: opening.score,
             next: None,
@@ -127,7 +130,9 @@ impl TableState {
             Event::StandIn(seat, ref bot) if playing && seat.index() < present => {
                 (self.occupants[seat.index()].stand_in, self.had_stand_in) = (Some(bot.clone()), true);
             }
-            Event::Returned(seat) if playing && seat.index() < present => self.occupants[seat.index()].stand_in = None,
+            Event::Returned(seat) if playing && seat.index() < present => {
+                (self.occupants[seat.index()].stand_in, self.untold_forfeit[seat.index()]) = (None, false);
+            }
             Event::Ended(at) if self.ended.is_none() => self.ended = Some(at),
             Event::Next(code) if status == Status::Over => self.next = Some(code),
             _ => return Err(format!("the event does not fit a table that is {status:?}").into()),
@@ -154,6 +159,9 @@ impl TableState {
         let played = self.play.as_mut().ok_or("there is no game")?.replay(made.seat, &made.name)?;
         let seat = made.seat.index();
         self.has_moved[seat] |= !made.timeout && made.name != RESIGN;
+        if made.name == RESIGN {
+            (self.occupants[seat].stand_in, self.untold_forfeit[seat]) = (None, made.timeout || made.claimed);
+        }
         self.moves_in_turn += 1;
         if played.ends_turn {
             (self.turns, self.moves_in_turn) = (self.turns + 1, 0);
@@ -216,6 +224,11 @@ impl TableState {
         self.has_resigned(seat)
             && self.status() == Status::Playing
             && earlier.iter().any(|made| made.seat == seat && made.name == RESIGN && !made.timeout && !made.claimed)
+    }
+
+    /// Whether this seat's player may not know that the game goes on without them.
+    pub fn has_untold_forfeit(&self, seat: Seat) -> bool {
+        self.untold_forfeit[seat.index()] && self.status() == Status::Playing
     }
 
     /// The players who have not resigned. Built-in bots are no players.

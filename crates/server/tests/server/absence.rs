@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use protocol::{Code, ErrorCode, Status};
+use protocol::{Code, ErrorCode, Push, Status};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
@@ -111,4 +111,31 @@ async fn a_claim_among_three_takes_out_the_absent_player_alone() {
     assert_eq!(bob.refused(about("stand_in", table, 2)).await, ErrorCode::NotAllowed);
     let state = bob.glance(table).await;
     assert_eq!((state.status, state.players[2].resigned, state.absent.len()), (Status::Playing, true, 0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn whoever_has_forfeited_a_game_that_goes_on_is_told_once_on_coming_back() {
+    for is_claimed in [true, false] {
+        let disk = Disk::new();
+        let [ann, bob, cy] = players(&disk.serve(), ["ann", "bob", "cy"]).await;
+        let clock = if is_claimed { 0 } else { 60 };
+        let table = seat(&[&cy, &ann, &bob], json!({"game": "eights", "options": {"clock": clock}})).await;
+        let token = cy.go();
+        sleep(MINUTE).await;
+        if is_claimed {
+            ann.ok(about("stand_in", table, 0)).await;
+            ann.ok(about("claim", table, 0)).await;
+        }
+        // The clock gives the first seat its third turn before the others'.
+        let state = ann.state(|state| state.players.first().is_some_and(|cy| cy.resigned)).await;
+        assert_eq!((state.status, &state.players[0].stand_in), (Status::Playing, &None));
+        drop((ann, bob));
+
+        let server = disk.serve();
+        for times in [1, 0] {
+            let messages = Player::back(&server, &token).await.messages();
+            let is_told = |push: &&Push| matches!(push, Push::Notice { text, .. } if text.contains("forfeited"));
+            assert_eq!(messages.iter().filter(is_told).count(), times);
+        }
+    }
 }
