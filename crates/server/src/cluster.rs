@@ -65,7 +65,7 @@ fn dispatch(app: &App, event: ClusterEvent) {
         }
         ClusterEvent::Message { topic, text } => match (topic, serde_json::from_str(&text)) {
             (Topic::Journal(code), Ok(message)) => dispatch_to_journal(app, code, message),
-            (Topic::Player(player), Ok(message)) => dispatch_to_player(services, player, message),
+            (Topic::Player(player), Ok(message)) => dispatch_to_player(app, player, message),
             _ => tracing::debug!("passing over a message from a newer server"),
         },
         ClusterEvent::ServerLost => {
@@ -85,11 +85,12 @@ fn dispatch_to_journal(app: &App, code: Code, message: PeerMessage) {
         PeerMessage::Chat { sender, line } => app.tables.notify(code, TableMessage::Chat(sender, Box::new(line))),
         PeerMessage::Clock { turn, left } => app.tables.notify(code, TableMessage::PeerClock { turn, left }),
         PeerMessage::SeasonChanged(_) => app.seasons.notify(code, SeasonMessage::PeerChanged),
-        PeerMessage::AccountChanged | PeerMessage::Dismissed(_) => {}
+        PeerMessage::AccountChanged | PeerMessage::Dismissed(_) | PeerMessage::Rematch(_) => {}
     }
 }
 
-fn dispatch_to_player(services: &Arc<Services>, player: PlayerId, message: PeerMessage) {
+fn dispatch_to_player(app: &App, player: PlayerId, message: PeerMessage) {
+    let services = &app.services;
     let Some(presence) = services.people.find(player) else { return };
     match message {
         PeerMessage::AccountChanged => drop(tokio::spawn(review_accounts(services.clone(), vec![presence]))),
@@ -97,7 +98,8 @@ fn dispatch_to_player(services: &Arc<Services>, player: PlayerId, message: PeerM
         PeerMessage::SeasonChanged(season) => {
             presence.push(&outbox::encode(&Push::SeasonChanged { season }), Priority::Essential);
         }
-        PeerMessage::Chat { .. } | PeerMessage::Clock { .. } => {}
+        PeerMessage::Rematch(table) if presence.is_here() => app.tables.announce(table, 0, Update::Remote),
+        PeerMessage::Chat { .. } | PeerMessage::Clock { .. } | PeerMessage::Rematch(_) => {}
     }
 }
 

@@ -24,6 +24,8 @@ pub(crate) enum PeerMessage {
     /// The player's connections are to end, with these words.
     Dismissed(String),
     SeasonChanged(Code),
+    /// A rematch of this finished table has been opened. The player's server may no longer have it in memory.
+    Rematch(Code),
 }
 
 impl PeerMessage {

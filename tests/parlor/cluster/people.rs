@@ -32,6 +32,25 @@ fn a_challenge_its_chat_and_its_rating_cross_servers() {
 }
 
 #[test]
+fn someone_who_is_challenged_on_another_server_is_shown_as_connected_from_the_first() {
+    let (_servers, [mut ann, _bob]) = east_and_west(&testbed::fresh_database());
+    eventually(|| ann.ok(json!({"type": "online"}))["total"] == 2);
+    let table = ann.ok(json!({"type": "challenge", "name": "bob", "game": "ttt"}))["table"].clone();
+    assert!(ann.state(table.as_str().unwrap(), |_| true).players[1].connected);
+}
+
+#[test]
+fn a_finished_table_names_its_rematch_on_the_other_server_too() {
+    let (_servers, mut pair) = east_and_west(&testbed::fresh_database());
+    let table = seat(&mut pair, json!({"game": "ttt"}));
+    let [ann, bob] = &mut pair;
+    bob.ok(json!({"type": "leave", "table": table}));
+    ann.state(&table, |state| state.status == Status::Over);
+    let next = ann.ok(json!({"type": "rematch", "table": table}))["table"].clone();
+    assert_eq!(json!(bob.state(&table, |state| state.next.is_some()).next), next);
+}
+
+#[test]
 fn two_who_ask_for_a_quick_game_at_once_on_two_servers_meet() {
     let (_servers, mut pair) = east_and_west(&testbed::fresh_database());
     eventually(|| pair.iter_mut().all(|player| player.ok(json!({"type": "online"}))["total"] == 2));

@@ -31,6 +31,8 @@ impl Connection {
         }
         // The challenger sees no difference, and so does not learn of being muted.
         let uninformed = store.muted_by(other.id).await.map_err(unavailable)?.iter().any(|it| it.id == me.player());
+        // Or the first state would show someone who is on another server as not connected.
+        let _presence = self.services.people.look_up([other.id]).await;
         let awaited = Occupant { awaited: true, uninformed, ..Occupant::player(other.id, other.name, other.bot) };
         let opening = Opening {
             private: true,

@@ -2,14 +2,16 @@
 
 use games::GameKind;
 use protocol::{Answer, Code, Create, ErrorCode, Push, Refusal, Reply, limits};
+use store::Topic;
 
 use super::connection::Connection;
 use super::identity::Identity;
 use crate::addresses::Resource;
 use crate::outbox::{self, Priority};
+use crate::peer_message::PeerMessage;
 use crate::presence::Viewer;
 use crate::refusals::fault;
-use crate::runtime::{Change, Replayed};
+use crate::runtime::{Aggregate, Change, Replayed};
 use crate::table::{Action, Command, Occupant, Opening, Table, TableState};
 
 impl Connection {
@@ -89,8 +91,12 @@ impl Connection {
         let mut replacing = None;
         loop {
             self.check_room(&me)?;
-            let (code, _) = self.execute(table, Command::Rematch { player: me.player(), replacing }).await?;
-            let next = self.app.tables.with(code, |_, table| table.next).await?.ok_or_else(fault)?;
+            let (code, is_new) = self.execute(table, Command::Rematch { player: me.player(), replacing }).await?;
+            let (next, players) = self.app.tables.with(code, |_, table| (table.next, table.players())).await?;
+            for player in players.into_iter().filter(|_| is_new) {
+                self.services.send_to_peers(Topic::Player(player), || PeerMessage::Rematch(code));
+            }
+            let next = next.ok_or_else(fault)?;
             match self.join(next.as_str()).await {
                 // The player declined that rematch, or its host gave it up: offer a new one.
                 Err(refusal) if refusal.code == ErrorCode::TableFull && replacing.is_none() => replacing = Some(next),

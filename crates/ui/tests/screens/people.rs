@@ -74,6 +74,15 @@ async fn a_challenge_is_declined_and_whoever_asked_is_told() {
     stage.shows("bob declined the challenge.");
 }
 
+#[tokio::test]
+async fn a_rematch_is_noticed_and_declined_although_the_finished_table_has_not_named_it() {
+    let mut stage = finished().await.0;
+    stage.show(State { offer: Some(protocol::Offer::Rematch), origin: Some(code(TABLE)), ..challenge() }).await;
+    stage.shows("asked for a rematch");
+    stage.press("x").await;
+    assert_eq!(stage.asked(), [json!({"type": "leave", "table": NEXT, "resign": false})]);
+}
+
 #[tokio::test(start_paused = true)]
 async fn an_absence_is_counted_and_after_a_minute_the_game_goes_on() {
     let mut stage = Stage::at(without_bob()).await;

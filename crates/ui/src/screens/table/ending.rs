@@ -18,9 +18,9 @@ fn can_rematch(state: &State) -> bool {
     state.you.is_some() && state.view.is_some() && state.season.is_none() && !state.match_goes_on()
 }
 
-/// The rematch to which the others have asked the player.
+/// The rematch to which the others have asked the player. Its state may come before this one names it.
 fn offered(cx: &AppContext, state: &State) -> Option<Code> {
-    state.next.filter(|&next| cx.model.state(next).is_some_and(|next| next.awaits_me()))
+    cx.model.offers().filter(|offer| state.leads_to(offer)).last().map(|offer| offer.table)
 }
 
 fn headline(state: &State, result: &GameResult) -> String {
