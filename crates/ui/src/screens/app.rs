@@ -184,14 +184,19 @@ impl Component for App {
 
     async fn input(&mut self, input: Input) -> InputOutcome {
         if matches!(input, Input::Key(_) | Input::Mouse(Mouse::Press, _)) {
-            self.cx.toast.take_if(|toast| toast.table.is_none());
+            // A key that will be dropped must not take away the word of why.
+            self.cx.toast.take_if(|toast| toast.table.is_none() && !self.cx.input_guard.awaits_pause());
             self.warned = false;
         }
         // A key answers the latest state, also when several come in one read.
         self.cx.drain_events();
         self.close_outdated_dialogs();
         let calls = self.cx.calls;
-        let next = if self.cx.input_guard.admits(input) { self.dispatch(input).await } else { Ok(Transition::Stay) };
+        let is_admitted = self.cx.input_guard.admits(input);
+        if !is_admitted && self.cx.input_guard.awaits_pause() {
+            self.cx.toast.get_or_insert_with(|| Toast::info("The screen has changed: pause, then press again."));
+        }
+        let next = if is_admitted { self.dispatch(input).await } else { Ok(Transition::Stay) };
         let (asked, moved) = (self.cx.calls != calls, !matches!(next, Ok(Transition::Stay | Transition::Ignored)));
         // The page catches up even with a key that it ignores, since the events are drained.
         let is_ignored = matches!(next, Ok(Transition::Ignored));

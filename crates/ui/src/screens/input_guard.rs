@@ -27,7 +27,7 @@ pub enum InputGuard {
 impl InputGuard {
     /// After an input that has put something else under the cursor or the mouse.
     pub fn drop_repeat(&mut self, of: Input) {
-        if !matches!(self, InputGuard::DropsAll { .. }) {
+        if !self.awaits_pause() {
             *self = InputGuard::DropsRepeat { of, since: Instant::now() };
         }
     }
@@ -37,11 +37,16 @@ impl InputGuard {
         *self = InputGuard::DropsAll { since: Instant::now() };
     }
 
+    /// Whether every key is being dropped, which would look like a hang to someone who is not told.
+    pub fn awaits_pause(&self) -> bool {
+        matches!(self, InputGuard::DropsAll { since } if since.elapsed() < PAUSE)
+    }
+
     pub fn admits(&mut self, input: Input) -> bool {
         match *self {
             _ if !matches!(input, Input::Key(_) | Input::Mouse(Mouse::Press, _)) => true,
             InputGuard::DropsRepeat { of, since } if since.elapsed() < DOUBLE_TAP && is_repeat(of, input) => false,
-            InputGuard::DropsAll { since } if since.elapsed() < PAUSE => {
+            _ if self.awaits_pause() => {
                 self.drop_until_pause();
                 false
             }

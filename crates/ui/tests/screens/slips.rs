@@ -73,6 +73,7 @@ async fn the_question_about_resigning_names_the_match_and_ends_with_its_deal() {
     // Which would now ask for a rematch.
     stage.press("r").await;
     assert_eq!(stage.asked(), NOTHING);
+    stage.shows("The screen has changed");
 }
 
 #[tokio::test(start_paused = true)]
@@ -99,6 +100,7 @@ async fn the_rest_of_a_message_starts_nothing_on_the_home_screen() {
         stage.press(key).await;
     }
     assert_eq!(stage.asked(), NOTHING);
+    stage.shows("no longer at table");
 }
 
 #[tokio::test]
