@@ -5,14 +5,18 @@ import { test } from "node:test";
 import { PHONE, handOf, newPlayerTab, playOut, press, waitForSeq, waitForText } from "./support/browser.js";
 import { Server } from "./support/server.js";
 
-/** A game of Crazy Eights at which the page moves first. */
-async function againstAnn(t, options, device) {
+/** A game of Crazy Eights at which the page moves first. It is dealt anew until the page's state `suits` the test. */
+async function againstAnn(t, options, device, suits = () => true) {
   const server = await Server.start(t);
   const page = await newPlayerTab(t, server.url, "bea", device);
   const token = await page.evaluate(() => JSON.parse(localStorage.getItem("parlor/player")).token);
   const [bea, ann] = [await server.player("bea", token), await server.player("ann")];
-  const table = await bea.create({ game: "eights", options });
-  await ann.ask("join", { table });
+  let table;
+  do {
+    if (table) await ann.ask("leave", { table });
+    table = await bea.create({ game: "eights", options });
+    await ann.ask("join", { table });
+  } while (!suits(await bea.at(table, 0)));
   await page.goto(`${server.url}/t/${table}`);
   await waitForSeq(page, 0);
   return { page, bea, ann, table };
@@ -88,6 +92,29 @@ test("a double tap, a double click and a held Enter each draw one card", async (
   await ann.until(() => ann.chat[0]);
   assert.equal(ann.states.get(table).seq, 3);
   assert.equal((await handOf(page)).length, 8);
+});
+
+test("a double tap on a skipping queen does not play its neighbour", async (t) => {
+  const queenAmongHerSuit = ({ legal, view: { hand } }) =>
+    hand.find(
+      (card, place) =>
+        card.startsWith("Q") &&
+        legal.includes(card) &&
+        [hand[place - 1], hand[place + 1]].every((other) => other?.endsWith(card[1]) && !other.startsWith("8")),
+    );
+  const { page, bea, ann, table } = await againstAnn(t, { queens_skip: true, hand: 10 }, PHONE, queenAmongHerSuit);
+  await page.evaluate(() => Object.defineProperty(MouseEvent.prototype, "timeStamp", { get: () => 1e9 }));
+  const queen = await page.locator(`[data-card="${queenAmongHerSuit(await bea.at(table, 0))}"]`).boundingBox();
+  const point = [queen.x + 12, queen.y + 20];
+  await page.touchscreen.tap(...point);
+  await waitForSeq(page, 1);
+  assert(await page.evaluate(([x, y]) => !!document.elementFromPoint(x, y).closest(".playable"), point));
+  await page.touchscreen.tap(...point);
+
+  await page.getByLabel("Message", { exact: true }).fill("done");
+  await page.keyboard.press("Enter");
+  await ann.until(() => ann.chat[0]);
+  assert.equal(ann.states.get(table).seq, 1);
 });
 
 test("a tap that was on its way is not taken by a notice that has just come", async (t) => {
