@@ -68,14 +68,19 @@ test("a link code or a token makes a browser an existing player, and no address 
   const server = await Server.start(t);
   const ann = await server.player("ann");
   const table = await ann.create({ game: "ttt", bots: ["random"] });
-  for (const secret of [(await ann.ask("link")).code, `ann ${ann.token}`]) {
+  const link = async () => (await ann.ask("link")).code;
+  for (const typed of [
+    link,
+    async () => (await link()).toLowerCase().replace(/..../, "$& "),
+    () => `ann ${ann.token}`,
+  ]) {
     const page = await newTab(t);
     const addresses = [];
     page.on("request", (request) => addresses.push(request.url()));
     page.on("websocket", (socket) => addresses.push(socket.url()));
     await page.goto(`${server.url}/t/${table}`);
     await page.getByText("I already play here").click();
-    await page.getByLabel("Link code or token").fill(secret);
+    await page.getByLabel("Link code or token").fill(await typed());
     await press(page, "Continue");
     await waitForText(page, "Your turn");
     assert.deepEqual(

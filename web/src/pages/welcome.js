@@ -37,8 +37,8 @@ export function welcomePage({ session, redraw }) {
   /** @param {(field: string) => string} value */
   async function signIn(value) {
     try {
-      // The text door shows a name and a token on one line, and people copy both.
-      await session.signInWith(value("secret").replace(/^.*\s/, ""));
+      // The text door shows a name and a token on one line, and people copy both. A shorter last word is part of a code.
+      await session.signInWith(value("secret").replace(/^.*\s(?=\S{8,}$)/, ""));
     } catch (error) {
       linkError = errorText(error);
       redraw();
