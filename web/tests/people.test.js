@@ -126,6 +126,28 @@ test("a second tab learns of a new name", async (t) => {
   await second.getByRole("button", { name: "Start the season" }).waitFor();
 });
 
+test("lines of chat follow their sender's new name, and so does Mute", async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.player("ann");
+  const table = await ann.create({ game: "ttt" });
+  await ann.ask("chat", { table, text: "hello" });
+  const page = await newPlayerTab(t, `${server.url}/t/${table}`, "bea");
+  await waitForSeq(page, 0);
+  await page.getByLabel("Message", { exact: true }).fill("hi");
+  await press(page, "Send");
+  await ann.until(() => ann.chat[1]);
+  await ann.ask("rename", { name: "anna" });
+  await page.getByRole("button", { name: "Mute anna" }).waitFor();
+
+  await ann.ask("leave", { table });
+  const second = await page.context().newPage();
+  await second.goto(`${server.url}/settings`);
+  await second.getByLabel("Your name").fill("beatrice");
+  await press(second, "Rename");
+  await page.getByRole("log").getByText("beatrice").waitFor();
+  assert.equal(await page.getByRole("log").getByRole("button").count(), 1);
+});
+
 test("a link code replaces the browser's player only when that is confirmed", async (t) => {
   const server = await Server.start(t);
   const ann = await server.player("ann");

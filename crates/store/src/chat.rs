@@ -19,9 +19,11 @@ impl Store {
         self.transact(vec![add, sql!(trim, origin, limits::CHAT_HISTORY)]).await
     }
 
-    /// The latest lines with their senders, the oldest first.
+    /// The latest lines with their senders, the oldest first. Each is under its sender's present name, since a former
+    /// one may be somebody else's by now.
     pub async fn chat(&self, origin: Code) -> Result<Vec<(PlayerId, ChatLine)>> {
-        let text = "SELECT sender, said, name, text FROM chat WHERE origin = $1 ORDER BY said DESC LIMIT $2";
+        let text = "SELECT sender, said, COALESCE(players.name, chat.name), text
+                    FROM chat LEFT JOIN players ON players.id = sender WHERE origin = $1 ORDER BY said DESC LIMIT $2";
         let line = |row: &mut Row| {
             Ok((row.take()?, ChatLine { id: row.take()?, from: row.take()?, text: row.take::<SmolStr>()?.into() }))
         };

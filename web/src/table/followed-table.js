@@ -49,6 +49,8 @@ export class FollowedTable {
     this.#listener = listener;
     this.#invited = !query.has("watch");
     session.on("state", (state) => state.table === code && this.#receive(state), signal);
+    // The history has each line of chat under its sender's present name.
+    session.on("renamed", () => this.#fetchHistory(), signal);
     session.whenReady(() => this.#watch(), signal);
     signal.addEventListener("abort", () => {
       clearTimeout(this.#nextDealTimer);
@@ -88,7 +90,7 @@ export class FollowedTable {
     this.state = state;
     if (!before) this.#listener.loaded(state);
     if (this.#invited) this.#acceptInvitation(state);
-    if (this.#needsHistory) this.#fetchHistory();
+    if (this.#needsHistory || (before && hasNewName(before, state))) this.#fetchHistory();
     if (before && before.you !== null && state.you === null) {
       this.keptOut = "You no longer have a seat at this table.";
       this.#watch();
@@ -138,3 +140,7 @@ export class FollowedTable {
     }
   }
 }
+
+/** @type {(before: State, after: State) => boolean} */
+const hasNewName = (before, { players }) =>
+  players.length === before.players.length && players.some(({ name }, seat) => name !== before.players[seat].name);

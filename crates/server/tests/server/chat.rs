@@ -58,6 +58,14 @@ async fn a_history_is_for_those_at_the_table_and_leaves_out_whom_they_muted() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_line_is_under_its_senders_present_name() {
+    let (ann, bob, table) = couple(&Disk::new().serve(), json!({"game": "ttt"})).await;
+    ann.ok(line(table, "hello")).await;
+    ann.ok(json!({"type": "rename", "name": "anna"})).await;
+    assert_eq!(bob.at(table, "history").await["chat"][0]["from"], "anna");
+}
+
+#[tokio::test(start_paused = true)]
 async fn people_can_talk_when_nothing_can_be_stored() {
     let disk = Disk::new();
     let (ann, bob, table) = couple(&disk.serve(), json!({"game": "ttt"})).await;
