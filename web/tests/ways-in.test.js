@@ -49,6 +49,19 @@ test("either form takes either kind of code, however it is typed", async (t) => 
   }
 });
 
+test("challenges leave the whole board within reach on a phone that lies on its side", async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.player("ann");
+  const table = await ann.create({ game: "ttt" });
+  const page = await newPlayerTab(t, `${server.url}/t/${table}`, "bea", PHONE_ON_ITS_SIDE);
+  await waitForSeq(page, 0);
+  for (const other of [ann, await server.player("cy")]) await other.ask("challenge", { name: "bea", game: "ttt" });
+  await page.locator(".notice").nth(1).waitFor({ state: "attached" });
+  const notice = await page.locator(".notice").first().boundingBox();
+  const square = await page.locator(".felt button").nth(2).boundingBox();
+  assert(notice.x >= square.x + square.width && notice.x + notice.width <= page.viewportSize().width);
+});
+
 test("on a phone held sideways, all that a turn needs is in sight", async (t) => {
   const server = await Server.start(t);
   const ann = await server.player("ann");
