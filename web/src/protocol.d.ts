@@ -272,7 +272,7 @@ export type Rating = {
 export type Listing = { game: string; options: Options; players: Player[]; seats: number; status: Status; table: Code };
 export type OnlinePlayer = { bot: boolean; name: string; playing: boolean };
 export type ChatLine = { from: string; id: number; text: string };
-export type Move = { claimed?: boolean; move: string; seat: Seat; timeout?: boolean };
+export type Move = { claimed?: boolean; move: string; seat: Seat; stand_in?: boolean; timeout?: boolean };
 export type LargeTableInfo = { max_seats: number; options: Options };
 export type OptionInfo = {
   default: Value;

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PHONE, audit, codeOf, confirm, newPlayerTab, press, waitForSeq, waitForText } from "./support/browser.js";
 import { Server } from "./support/server.js";
 
@@ -34,6 +35,36 @@ test("the others see for how long someone is away, and a bot plays until they ar
   await server.player("ann", ann.token);
   await page.getByRole("dialog").waitFor({ state: "detached" });
   assert.doesNotMatch(await felt(page).textContent(), /away|bot plays/);
+});
+
+test("whoever comes back is told which of their moves a bot made", async (t) => {
+  const server = await Server.start(t, { "--absence": 1 });
+  const ann = await server.player("ann");
+  const table = await ann.create({ game: "connect4" });
+  const page = await newPlayerTab(t, `${server.url}/t/${table}`, "bea");
+  await waitForSeq(page, 0);
+  await page.goto(`${server.url}/healthz`);
+  await ann.move(await ann.at(table, 0), "4");
+  await sleep((await ann.state(({ absent }) => absent)).absent[0].wait_ms);
+  await ann.ask("stand_in", { table, seat: 1 });
+  await ann.at(table, 2);
+
+  await page.goto(`${server.url}/t/${table}`);
+  await moves(page).getByText("ann drops a disc in column 4.", { exact: true }).waitFor();
+  await felt(page).getByText("Bot standing in: You drop a disc").waitFor();
+});
+
+test("the hand and its buttons stay where they are, however many are away", async (t) => {
+  const server = await Server.start(t, { "--absence": 1 });
+  const others = [await server.player("ann"), await server.player("cy"), await server.player("di")];
+  const table = await others[0].create({ game: "eights", seats: 4 });
+  for (const other of others) await other.ask("join", { table });
+  const page = await newPlayerTab(t, `${server.url}/t/${table}`, "bea");
+  await waitForSeq(page, 0);
+  const place = await page.locator(".draw").boundingBox();
+  for (const other of others) other.disconnect();
+  await page.locator(".absence .choices").nth(2).waitFor();
+  assert.deepEqual(await page.locator(".draw").boundingBox(), place);
 });
 
 test("the game of someone who stays away can be claimed, but not by a watcher", async (t) => {
@@ -97,6 +128,8 @@ test("whoever resigns a match is told that it is lost, and stays to watch and ta
   await waitForText(page, "You lose the whole match");
   await confirm(page, "Resign");
   await waitForText(page, "watching");
+  await felt(page).getByText("You resign, and lose the match.").waitFor();
+  assert.equal(await page.locator(".draw").count(), 0);
 
   let state = await ann.at(table, 1);
   while (state.status === "playing") {

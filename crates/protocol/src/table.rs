@@ -155,12 +155,15 @@ pub struct Move {
     /// Whether it is the resignation of an absent player, whose game another claimed.
     #[serde(default, skip_serializing_if = "is_false")]
     pub claimed: bool,
+    /// Whether a bot made it for an absent player.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub stand_in: bool,
 }
 
 impl Move {
     /// One that the seat made itself.
     pub fn new(seat: Seat, name: impl Into<SmolStr>) -> Move {
-        Move { seat, name: name.into(), timeout: false, claimed: false }
+        Move { seat, name: name.into(), timeout: false, claimed: false, stand_in: false }
     }
 }
 

@@ -40,7 +40,11 @@ fn describe_move(game: &str, earlier: &[Move], made: &Move, before: Option<GameS
 /// The game's words for a move, and who made it if that was not the player. No game has words for a resignation.
 fn with_cause(made: &Move, names: &SeatNames, in_match: bool, told: impl FnOnce() -> String) -> String {
     if made.name != RESIGN {
-        return if made.timeout { format!("Out of time: {}", told()) } else { told() };
+        return match made {
+            Move { timeout: true, .. } => format!("Out of time: {}", told()),
+            Move { stand_in: true, .. } => format!("Bot standing in: {}", told()),
+            _ => told(),
+        };
     }
     let (you, other) = match made {
         Move { claimed: true, .. } => ("have been away too long, and forfeit", "has been away too long, and forfeits"),

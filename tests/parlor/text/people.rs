@@ -57,6 +57,7 @@ fn a_bot_plays_for_someone_who_then_comes_back_to_what_they_missed() {
     let mut bob = TextClient::stranger(&server);
     bob.ask(&back, "ann says: where are you?");
     bob.until("ann marks square 5.");
+    bob.until("Bot standing in: You mark square");
     ann.until("bob is back.");
     drop(bob);
     ann.until("Type standin");

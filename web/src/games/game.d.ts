@@ -32,8 +32,8 @@ export interface Absentee {
   wait: number;
 }
 
-/** Who sits where, which is all that it takes to name a seat. */
-export type Seats = Pick<Scene, "players" | "you">;
+/** Who sits where, and whether for a match, which is all that it takes to tell a move. */
+export type Seats = Pick<Scene, "players" | "you" | "scores">;
 
 export interface BoardActions {
   /** Sends a move. If it is not legal, the server says why. */

@@ -60,7 +60,7 @@ export class GameController {
 
   /** @param {Move[]} moves */
   addHistory(moves) {
-    this.moveLog.addHistory(this.#state, moves);
+    this.moveLog.addHistory(sceneOf(this.#state), moves);
   }
 
   async askHint() {

@@ -33,12 +33,13 @@ export const describePastMove = (game, seats, made, earlier) =>
  * @param {(made: Move) => string} inOwnWords the game's, for anything but a resignation
  */
 function tellMove(seats, made, inOwnWords) {
-  const { seat, move, timeout, claimed } = made;
-  if (move !== "resign") return (timeout ? "Out of time: " : "") + inOwnWords(made);
-  const forfeits = `and ${conjugate(seats, seat, "forfeit")} the game.`;
+  const { seat, move, timeout, claimed, stand_in } = made;
+  if (move !== "resign") return (timeout ? "Out of time: " : stand_in ? "Bot standing in: " : "") + inOwnWords(made);
+  const forfeits = `and ${conjugate(seats, seat, "forfeit")} the ${seats.scores ? "match" : "game"}.`;
   if (timeout) return `${withSubject(seats, seat, "run")} out of time three times in a row, ${forfeits}`;
   if (claimed) return `${withSubject(seats, seat, "stay")} away too long, ${forfeits}`;
-  return `${withSubject(seats, seat, "resign")}.`;
+  const loses = seats.scores ? `, and ${conjugate(seats, seat, "lose")} the match` : "";
+  return `${withSubject(seats, seat, "resign")}${loses}.`;
 }
 
 /**

@@ -167,7 +167,8 @@ impl TableState {
             (self.turns, self.moves_in_turn) = (self.turns + 1, 0);
             self.timeouts[seat] = if made.timeout { self.timeouts[seat].saturating_add(1) } else { 0 };
         }
-        self.moves.push(Move { name: played.name, ..made });
+        let stand_in = self.occupants[seat].stand_in.is_some() && !made.timeout && made.name != RESIGN;
+        self.moves.push(Move { name: played.name, stand_in, ..made });
         if self.status() == Status::Over {
             self.score = self.score_after_deal();
         }

@@ -73,6 +73,10 @@ async fn a_stand_in_plays_until_the_owner_is_back_and_the_game_no_longer_counts(
     sleep(MINUTE).await;
     let state = ann.glance(table).await;
     assert_eq!((state.legal.is_empty(), state.rated), (false, Some(false)));
+
+    ann.take_turn(table).await;
+    let moves = ann.at(table, "history").await["moves"].take();
+    assert_eq!([0, 1, 2].map(|index| moves[index]["stand_in"].as_bool()), [Some(true), None, None]);
 }
 
 #[tokio::test(start_paused = true)]

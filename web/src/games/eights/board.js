@@ -191,6 +191,7 @@ export function eightsBoard({ move, redraw }) {
       calling &&= mayCall(scene);
       drawingOn &&= scene.turn === you;
       const near = you ?? 0;
+      const plays = you !== null && !players[you].resigned && !result;
       const others = players.slice(1).map((_, step) => (near + step + 1) % players.length);
       return h(
         "div.eights",
@@ -209,7 +210,7 @@ export function eightsBoard({ move, redraw }) {
           { "data-seat": near },
           view.hand && you !== null ? ownHand(scene, view.hand) : shownHand(scene, near),
         ),
-        h("div.bar", null, seatNameplate(scene, near), tools, you !== null && !result && drawOrPass(scene)),
+        h("div.bar", null, seatNameplate(scene, near), tools, plays && drawOrPass(scene)),
       );
     },
 
