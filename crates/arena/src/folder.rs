@@ -72,8 +72,11 @@ fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// What is not text is escaped and not replaced, so that names from an archive in a legacy encoding stay apart.
 fn printable(name: Option<&std::ffi::OsStr>) -> String {
-    name.unwrap_or_default().to_string_lossy().replace(char::is_control, "\u{fffd}")
+    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    let chunks = name.unwrap_or_default().as_encoded_bytes().utf8_chunks();
+    chunks.map(|it| format!("{}{}", it.valid().chars().map(escape).join(""), it.invalid().escape_ascii())).join("")
 }
 
 fn command_for(path: PathBuf) -> Result<CommandLine, &'static str> {

@@ -44,7 +44,7 @@ impl Tournament {
         }
         let mut tally = Tally::new(self, &progress);
         let (next_batch, stop) = (AtomicU64::new(0), stop.child_token());
-        let run = Run { tournament: self, schedule, pool, next_batch, stop, runtime: &runtime };
+        let mut run = Run { tournament: self, schedule, pool, next_batch, stop, runtime: &runtime };
         let played = run.try_bots(&mut tally).and_then(|()| run.play(&mut tally, &progress));
         runtime.block_on(run.pool.shut_down());
         let is_complete = played?;
@@ -89,7 +89,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn try_bots(&self, tally: &mut Tally) -> Result<(), Error> {
+    fn try_bots(&mut self, tally: &mut Tally) -> Result<(), Error> {
         if self.tournament.drops_broken {
             let trials = self.runtime.block_on(self.stop.run_until_cancelled(screen(self.tournament, &self.pool)));
             for (entrant, faults) in trials.transpose()?.into_iter().flatten().enumerate() {
@@ -97,6 +97,10 @@ impl Run<'_> {
                     tally.add_failed_trials(entrant, faults)?;
                     self.pool.drop_entrant(entrant);
                 }
+            }
+            if self.tournament.opponent().is_none() {
+                let left = (0..tally.conduct.len()).filter(|&entrant| !tally.conduct[entrant].dropped);
+                self.schedule.keep_only(&left.collect::<Vec<_>>());
             }
         }
         Ok(())

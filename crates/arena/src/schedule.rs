@@ -37,23 +37,14 @@ pub struct Batch<'a> {
 impl Schedule {
     /// At least `games` in all, and the same number for every way to fill a table. No deal comes twice.
     pub fn round_robin(players: usize, seats: usize, games: u64) -> Result<Schedule, Error> {
-        let mut all: Vec<_> = (0..players).combinations(seats).take(MAX_LINEUPS + 1).zip(0..).collect();
+        let mut all: Vec<(_, u64)> = (0..players).combinations(seats).take(MAX_LINEUPS + 1).zip(0..).collect();
         let deals_each = match all.len() {
             0 => return Err(Error::TooFewPlayers { seats, players }),
             count if count > MAX_LINEUPS => return Err(Error::TooManyLineups(MAX_LINEUPS)),
             count => games.div_ceil((count * seats) as u64),
         };
-        let (mut unplaced, mut lineups): (HashMap<_, u64>, Vec<Lineup>) = (all.iter().cloned().collect(), Vec::new());
-        Rng::with_seed(0).shuffle(&mut all);
-        // A round is a line-up with all that come of moving everyone on by one place, which favours nobody.
-        for (mut entrants, _) in all {
-            while let Some(number) = unplaced.remove(&entrants) {
-                let next: Vec<_> = entrants.iter().map(|entrant| (entrant + 1) % players).sorted().collect();
-                let ends_round = !unplaced.contains_key(&next);
-                lineups.push(Lineup { entrants, first_deal: number * deals_each, ends_round });
-                entrants = next;
-            }
-        }
+        all.iter_mut().for_each(|(_, first_deal)| *first_deal *= deals_each);
+        let lineups = in_rounds(&(0..players).collect_vec(), all);
         Ok(Schedule { lineups, deals_each, deals_at_once: 1 })
     }
 
@@ -68,6 +59,15 @@ impl Schedule {
             ends_round: entrant + 1 == opponent,
         });
         Ok(Schedule { lineups: lineups.collect(), deals_each: games.div_ceil(seats as u64), deals_at_once: 1 })
+    }
+
+    /// Makes the rounds of a round robin anew for those who are left, if they fill a table. Each table keeps its deals.
+    pub fn keep_only(&mut self, players: &[usize]) {
+        let kept = self.lineups.iter().filter(|it| it.entrants.iter().all(|entrant| players.contains(entrant)));
+        let kept = kept.map(|it| (it.entrants.clone(), it.first_deal)).collect_vec();
+        if !kept.is_empty() {
+            self.lineups = in_rounds(players, kept);
+        }
     }
 
     pub fn lineups(&self) -> u64 {
@@ -85,6 +85,22 @@ impl Schedule {
         let end = self.deals_each.min(start + self.deals_at_once);
         (start < end).then(|| Batch { entrants, deals: first_deal + start..first_deal + end, ends_round: *ends_round })
     }
+}
+
+/// `tables` has every way to fill one with these players, each with its first deal.
+fn in_rounds(players: &[usize], mut tables: Vec<(Vec<usize>, u64)>) -> Vec<Lineup> {
+    let successor: HashMap<usize, usize> = players.iter().copied().circular_tuple_windows().collect();
+    let (mut unplaced, mut lineups): (HashMap<_, _>, _) = (tables.iter().cloned().collect(), Vec::new());
+    Rng::with_seed(0).shuffle(&mut tables);
+    // A round is a line-up with all that come of moving everyone on by one place, which favours nobody.
+    for (mut entrants, _) in tables {
+        while let Some(first_deal) = unplaced.remove(&entrants) {
+            let next = entrants.iter().map(|entrant| successor[entrant]).sorted().collect_vec();
+            lineups.push(Lineup { entrants, first_deal, ends_round: !unplaced.contains_key(&next) });
+            entrants = next;
+        }
+    }
+    lineups
 }
 
 #[cfg(test)]

@@ -149,14 +149,15 @@ fn stopping_early_leaves_everyone_the_same_number_of_games() {
         let arena = Arena::new();
         let in_its_tenth_game = "tables.add(state['table']) or ('oops' if len(tables) == 10 else legal[0])";
         arena.hand_in("ann.py", &python("tables = set()", in_its_tenth_game));
+        arena.hand_in("typo.py", "def (").hand_in("worse.py", "def ((");
         let flags = format!("--folder class --games 100000000 --format json {against}");
         let mut command = arena.command("eights", &["greedy", "random", "greedy", "random"], &flags);
         let mut running = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut news = BufReader::new(running.stderr.take().unwrap());
-        news.read_line(&mut String::new()).unwrap();
+        let mut news = BufReader::new(running.stderr.take().unwrap()).lines();
+        assert!(news.any(|line| line.unwrap().starts_with("ann forfeits")));
         kill_process(Pid::from_child(&running), Signal::INT).unwrap();
         let report: Value = serde_json::from_slice(&running.wait_with_output().unwrap().stdout).unwrap();
-        let games: HashSet<_> = column(&report, "games").as_array().unwrap().iter().map(Value::as_u64).collect();
+        let games: HashSet<_> = column(&report, "games").as_array().unwrap()[..5].iter().map(Value::as_u64).collect();
         assert!(report["interrupted"] == true && games.len() == 1 && !games.contains(&Some(0)), "{report}");
     }
 }
@@ -180,6 +181,27 @@ fn names_and_last_words_stay_text_in_a_spreadsheet_and_a_page() {
     let page = arena.text("--against random --games 2 --format html");
     assert!(page.contains("&lt;i&gt;Zoë") && page.contains("&lt;/pre&gt;&lt;script&gt;"), "{page}");
     assert!(!page.contains("<i>") && !page.contains('\x1b') && !sheet.contains('\x1b'));
+}
+
+#[test]
+fn the_sheet_has_the_error_and_not_the_end_of_its_stack_trace() {
+    let arena = Arena::new();
+    arena.hand_in("ann.js", "throw Object.assign(new Error('my slip'), {code: 1})").hand_in("bob.py", "1 / 0");
+    let sheet = arena.text("--against random --games 2 --format csv");
+    assert!(sheet.contains(",Error: my slip,") && sheet.contains(",ZeroDivisionError: division by zero,"), "{sheet}");
+}
+
+/// Other systems have no such names.
+#[cfg(target_os = "linux")]
+#[test]
+fn names_in_a_legacy_encoding_stay_apart() {
+    use std::os::unix::ffi::OsStrExt;
+    let arena = Arena::new();
+    let class = arena.hand_in("a\nb.py", "").0.path().join("class");
+    for name in [b"Ren\xe8.py", b"Ren\xe9.py"] {
+        fs::write(class.join(std::ffi::OsStr::from_bytes(name)), "").unwrap();
+    }
+    assert_eq!(column(&arena.grade("--against random"), "name"), json!([r"Ren\xe8", r"Ren\xe9", r"a\nb"]));
 }
 
 #[test]

@@ -39,9 +39,15 @@ fn row(player: &Standing) -> Vec<String> {
         player.dropped.to_string(),
         format!("{:.3}", player.ms_per_move),
         as_text(&faults.clone().map(|fault| &fault.kind).join("; ")),
-        as_text(&faults.filter_map(|fault| fault.stderr.trim_end().lines().next_back()).join("; ")),
+        as_text(&faults.filter_map(|fault| error_line(&fault.stderr)).join("; ")),
     ];
     cells.into_iter().chain(player.head_to_head.iter().copied().map(share)).collect()
+}
+
+/// The last line that is no part of a stack trace. Python ends with the error; Node and Java go on to say where it was.
+fn error_line(stderr: &str) -> Option<&str> {
+    let is_trace = |line: &str| line.is_empty() || line.starts_with([' ', '\t', '}']) || line.starts_with("Node.js v");
+    stderr.lines().rfind(|line| !is_trace(line)).or(stderr.trim_end().lines().next_back())
 }
 
 /// On one line, and with an apostrophe before what a spreadsheet would compute.

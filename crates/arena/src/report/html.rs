@@ -85,7 +85,7 @@ impl TournamentReport {
                     let (side, lead) = (if share < 0.5 { "behind" } else { "ahead" }, (2.0 * share - 1.0).abs());
                     write!(f, r#"<td class="{side}" style="--lead:{lead:.2}">{:.0}"#, 100.0 * share)
                 }
-                None => write!(f, "<td>"),
+                None => write!(f, "<td></td>"),
             })?;
         }
         writeln!(f, "</table></div>")
