@@ -9,6 +9,8 @@ use ui::life::{abbreviated, identity};
 use super::options::{ReportFormat, Source};
 use super::progress::Progress;
 
+const MAX_GENERATIONS: u64 = 1 << 48;
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -26,7 +28,9 @@ pub struct Args {
 
 fn parse_budget(text: &str) -> Result<u64, String> {
     let generations = u64::try_from(ui::life::parse_generations(text)?).ok();
-    generations.filter(|&generations| generations <= 1 << 48).ok_or_else(|| "the limit is 2^48 generations".into())
+    generations
+        .filter(|&generations| generations <= MAX_GENERATIONS)
+        .ok_or_else(|| "the limit is 2^48 generations".into())
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -42,12 +46,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     drop(progress);
 
-    let flag = |limit| match limit {
-        Limit::Generations => "--generations",
-        Limit::Stopped => "--seconds",
-        _ => "--memory",
+    let hint = match found.limit {
+        Some((Limit::Generations, ..MAX_GENERATIONS)) => "; --generations allows more",
+        Some((Limit::Stopped, _)) => "; --seconds allows more",
+        Some((Limit::Size, _)) => "; --memory allows more",
+        _ => "",
     };
-    let hint = found.limit.map(|(limit, _)| format!("; {} allows more", flag(limit))).unwrap_or_default();
     Ok(match args.format {
         ReportFormat::Text => writeln!(io::stdout(), "{}{hint}", identity::text(&found)),
         ReportFormat::Json => writeln!(io::stdout(), "{}", identity::json(&found)),

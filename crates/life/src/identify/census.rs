@@ -56,7 +56,7 @@ impl<'a> Namer<'a> {
         for phase in phases[first..period].iter().step_by(stride) {
             budget.check()?;
             if Rect::around(phase).is_some_and(|bounds| bounds.width().max(bounds.height()) > MAX_SIDE) {
-                return Err(Limit::Size);
+                return Err(Limit::Side);
             }
             let image = |symmetry: &Symmetry| phase.iter().map(|&cell| symmetry.apply(cell)).collect::<Vec<_>>();
             codes.extend(self.symmetries.iter().map(|symmetry| encode(&image(symmetry))));

@@ -72,6 +72,8 @@ pub enum Limit {
     Generations,
     /// The pattern outgrew the memory, or another limit on size.
     Size,
+    /// The pattern, or one of its objects, has a side of more than 16,384 cells, which is too long for an apgcode.
+    Side,
     /// The caller said to stop.
     Stopped,
 }
@@ -137,8 +139,11 @@ impl Identity {
                     None => self.set_settling(lifespan, &parts),
                 }
                 if start.rule().world.is_none() && !parts.is_empty() {
-                    self.apgcode = repeating.map(|whole| census::apgcode(whole, budget)).transpose()?;
+                    // The objects may have apgcodes even if the whole is too large for one.
+                    let apgcode = repeating.map(|whole| census::apgcode(whole, budget)).transpose();
+                    self.apgcode = apgcode.clone().unwrap_or_default();
                     self.census = Some(census::of(&parts, budget)?);
+                    apgcode?;
                 }
             }
         }

@@ -69,10 +69,17 @@ fn objects_are_counted_apart_only_if_they_can_do_without_each_other() {
         ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", "4 blinker"),
         ("2ob2o$2ob2o2$2ob2o$2ob2o!", "4 block"),
         // The table needs the block above it, but not the one beside that.
-        ("2o$2o2$2o$2o2$4o$o2bo!", "1 xs10_32qr, 1 block"),
+        ("2o$2o2$2o$2o2$4o$o2bo!", "1 block on table, 1 block"),
     ] {
         assert_eq!(counts(&identify(&parse(cells)).census), census);
     }
+}
+
+#[test]
+fn what_is_too_wide_for_an_apgcode_still_has_a_census() {
+    let found = identify(&beside(&parse(BLOCK), &parse(BLOCK), 20_000, 0));
+    assert_eq!((found.kind, found.apgcode, counts(&found.census)), (Kind::StillLife, None, "2 block".into()));
+    assert!(matches!(found.limit, Some((Limit::Side, _))));
 }
 
 #[test]
@@ -102,6 +109,14 @@ fn a_gun_is_one_only_while_its_stream_is_free() {
         let found = identify(&after(&stopped, 3000u16));
         assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(30)));
     }
+}
+
+#[test]
+fn a_gun_is_known_even_if_its_ships_are_too_close_to_tell_apart() {
+    // A lone cell flies east. An upright domino stays, and sends one off every two generations.
+    let rule = "MAPAAAzM/DwMzMAADMz8PAzMwAA///w8P//AAD///Dw//8AADMz8PAzMwAAMzPw8DMzAAD///Dw//8AAP//8PD//w";
+    let found = identify(&under(rule, "o$o!"));
+    assert_eq!((found.kind, found.period, counts(&found.output)), (Kind::Gun, Some(2), "1 xq1_1".into()));
 }
 
 #[test]

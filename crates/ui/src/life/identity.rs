@@ -25,7 +25,7 @@ pub fn text(identity: &Identity) -> String {
         ("apgcode", identity.apgcode.clone()),
         ("census", identity.census.as_deref().map(table)),
         ("fires", identity.output.as_deref().map(table)),
-        ("limit", identity.limit.map(|(limit, at)| format!("out of {} at generation {}", resource(limit), number(at)))),
+        ("limit", identity.limit.map(describe_limit)),
     ];
     let row =
         |(name, value): (&str, Option<String>)| Some(format!("{name:10}{}", value?.replace('\n', "\n          ")));
@@ -76,10 +76,18 @@ fn describe_kind(identity: &Identity) -> String {
     format!("{}{outcome}", kind(identity.kind))
 }
 
+fn describe_limit((limit, generation): (Limit, u64)) -> String {
+    match limit {
+        Limit::Side => "too wide or too high for an apgcode".into(),
+        _ => format!("out of {} at generation {}", resource(limit), grouped(&generation.into())),
+    }
+}
+
 fn resource(limit: Limit) -> &'static str {
     match limit {
         Limit::Generations => "generations",
         Limit::Stopped => "time",
+        Limit::Side => "side",
         _ => "memory",
     }
 }
