@@ -66,7 +66,7 @@ enum Command {
     Arena(arena::ArenaArgs),
     /// Put a bot of your own on a server
     Bot(bot::BotArgs),
-    /// Watch Conway's Life, or compute a far generation
+    /// Watch and edit Conway's Life, or run, identify or draw a pattern
     Life(life::Args),
     /// Run a league: fair fixture lists, and tables from a results sheet
     #[command(subcommand)]
