@@ -71,7 +71,10 @@ impl SeasonState {
     fn decide_entry(&self, newcomer: &Occupant) -> Result<Event, Refusal> {
         self.check_waiting()?;
         self.config.check_room_for(self.entrants.len() + 1)?;
-        Teams::new(self.names().chain([&newcomer.name])).map_err(|error| ErrorCode::NameTaken.because(error))?;
+        // A built-in bot gives way to a player of its name.
+        let players = self.entrants.iter().map(|entrant| &entrant.occupant).filter(|it| it.player.is_some());
+        Teams::new(players.chain([newcomer]).map(|it| &it.name))
+            .map_err(|error| ErrorCode::NameTaken.because(error))?;
         Ok(Event::Entered(newcomer.clone()))
     }
 

@@ -8,6 +8,7 @@ use store::{PlayerId, Time};
 
 use super::config::SeasonConfig;
 use super::event::{Event, FixtureResult};
+use crate::names;
 use crate::runtime::ApplyError;
 use crate::table::Occupant;
 
@@ -61,6 +62,7 @@ impl SeasonState {
         match *event {
             Event::Entered(ref occupant) if waiting => {
                 self.entrants.push(Entrant { occupant: occupant.clone(), withdrawn: false, appeared: false });
+                self.number_namesake(&occupant.name);
             }
             Event::Withdrew(entrant) if waiting && entrant < entered => drop(self.entrants.remove(entrant)),
             Event::Withdrew(entrant) if entrant < entered => self.entrants[entrant].withdrawn = true,
@@ -95,6 +97,19 @@ impl SeasonState {
         }
         self.changes += usize::from(matches!(event, Event::Entered(_) | Event::Deadline(..)));
         Ok(())
+    }
+
+    /// A second `greedy` becomes `greedy-2`. So does the first, if a player had that name before there was such a bot.
+    fn number_namesake(&mut self, name: &str) {
+        let key = names::key(name);
+        let is_namesake = |entrant: &Entrant| entrant.occupant.built_in_bot().is_some() && entrant.occupant.name == key;
+        let Some(place) = self.entrants.iter().rposition(is_namesake) else { return };
+        let taken: Vec<_> = self.entrants.iter().map(|entrant| names::key(&entrant.occupant.name)).collect();
+        let occupant = &mut self.entrants[place].occupant;
+        if let (Some(bot), 2..) = (occupant.built_in_bot(), taken.iter().filter(|it| **it == key).count()) {
+            let free = (2..).map(|number| format!("{bot}-{number}")).find(|numbered| !taken.contains(numbered));
+            occupant.name = free.unwrap_or_default().into();
+        }
     }
 
     /// Refusing a fixture that is decided is what makes each count exactly once.

@@ -1,12 +1,11 @@
 //! A connection's requests about seasons.
 
-use protocol::{Answer, Code, CreateSeason, ErrorCode, Refusal, Reply, SeasonListing, SmolStr, limits};
+use protocol::{Answer, Code, CreateSeason, ErrorCode, Refusal, Reply, SeasonListing, limits};
 use store::JournalKind;
 
 use super::connection::Connection;
 use super::identity::Identity;
 use crate::addresses::Resource;
-use crate::names;
 use crate::refusals::unavailable;
 use crate::runtime::Change;
 use crate::season::{Action, Command, Event, SeasonConfig, SeasonState};
@@ -24,7 +23,8 @@ impl Connection {
     pub(super) async fn create_season(&self, create: CreateSeason) -> Answer {
         let me = self.me()?;
         let config = SeasonConfig::new(&create, me.player(), me.name())?;
-        let entrants = with_bots(create.play.then(|| me.occupant()), &create.bots);
+        let bots = create.bots.iter().cloned().map(Occupant::built_in);
+        let entrants: Vec<_> = create.play.then(|| me.occupant()).into_iter().chain(bots).collect();
         config.check_room_for(entrants.len())?;
         let _seating = me.viewer.presence.seating.lock().await;
         self.check_room_for_season(&me, None).await?;
@@ -57,15 +57,4 @@ impl Connection {
         };
         Ok(Reply::Seasons { seasons: listed.iter().filter_map(read).collect() })
     }
-}
-
-/// A second `greedy` is `greedy-2`. So is the first, if the creator had that name before there was such a bot.
-fn with_bots(creator: Option<Occupant>, bots: &[SmolStr]) -> Vec<Occupant> {
-    let taken = creator.as_ref().map(|creator| names::key(&creator.name));
-    let bots = bots.iter().enumerate().filter_map(|(index, bot)| {
-        let numbered = [bot.clone()].into_iter().chain((2..).map(|number| format!("{bot}-{number}").into()));
-        let mut free = numbered.filter(|name| taken.as_deref() != Some(name.as_str()));
-        free.nth(bots[..index].iter().filter(|earlier| *earlier == bot).count()).map(Occupant::built_in)
-    });
-    creator.into_iter().chain(bots).collect()
 }

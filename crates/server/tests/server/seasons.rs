@@ -5,6 +5,7 @@ use std::time::Duration;
 use protocol::{Code, ErrorCode, FixtureOutcome, Push, Reply, Season, Status};
 use serde_json::{Value, json};
 use server::Server;
+use store::Store;
 use tokio::time::sleep;
 
 use crate::rig::{Disk, HOUR, MINUTE, Player};
@@ -199,4 +200,22 @@ async fn a_season_takes_no_more_entrants_than_its_games_allow() {
     let class = Class::open(&server, json!({"bots": vec!["random"; 45], "games": 100})).await;
     let entry = Player::new(&server, "ann").await.ask(json!({"type": "join_season", "season": class.code})).await;
     assert_eq!(entry.unwrap_err().code, ErrorCode::Limit);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_player_who_is_older_than_a_bot_of_that_name_enters_beside_it() {
+    let disk = Disk::new();
+    let (server, store) = (disk.serve(), Store::new(disk.clone()));
+    let token = Player::new(&server, "veteran").await.go();
+    let veteran = store.account_named("veteran").await.unwrap().unwrap();
+    assert!(store.rename(veteran.id, "Strong", "strong").await.unwrap());
+
+    let server = disk.serve();
+    let class = Class::open(&server, json!({"game": "eights", "bots": ["strong", "greedy", "strong"]})).await;
+    let veteran = Player::back(&server, &token).await;
+    veteran.ok(json!({"type": "join_season", "season": class.code})).await;
+    class.order("start_season").await;
+    let entrants = class.seen_by(&veteran).await.entrants;
+    let entrants: Vec<_> = entrants.iter().map(|entrant| (entrant.name.as_str(), entrant.bot)).collect();
+    assert_eq!(entrants, [("strong-3", true), ("greedy", true), ("strong-2", true), ("Strong", false)]);
 }
