@@ -110,7 +110,9 @@ impl AppContext {
         for played in past {
             if let (Some(table), false) = (played.table, last_tables.contains_key(&played.game)) {
                 let record = self.call(call::record(table)).await?;
+                // A program may be older than the built-in bot of its name. Only against the program is a game rated.
                 let bots = record.players.iter().zip(&record.bots).filter(|(_, is_bot)| **is_bot);
+                let bots = bots.filter(|_| played.rating.is_none());
                 let bots = bots.filter_map(|(name, _)| Player::built_in_named(name)).map(SmolStr::from);
                 let (bots, seats) = (bots.collect(), Some(record.players.len()));
                 let create = Create { game: record.game, seats, bots, options: record.options, ..Create::default() };

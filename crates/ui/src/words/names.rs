@@ -14,18 +14,26 @@ pub struct SeatNames {
 
 impl SeatNames {
     pub fn new<'a>(players: impl IntoIterator<Item = &'a str>, you: Option<Seat>) -> SeatNames {
-        let given: Vec<_> = players.into_iter().collect();
+        SeatNames { you, ..SeatNames::numbered(players.into_iter().map(|name| (name, true))) }
+    }
+
+    /// From each seat's name, and whether it may be a bot's. A player who is older than a bot of that name keeps it.
+    fn numbered<'a>(players: impl Iterator<Item = (&'a str, bool)>) -> SeatNames {
+        let (given, is_bot): (Vec<_>, Vec<_>) = players.unzip();
         // Counting starts at a player whose name is unique, so that a bot keeps its number when the seats rotate.
         let is_unique = |&seat: &usize| given.iter().filter(|name| **name == given[seat]).count() == 1;
         let first = (0..given.len()).filter(is_unique).min_by_key(|&seat| given[seat]).unwrap_or(0);
+        let mut order: Vec<_> = (first..given.len()).chain(0..first).collect();
+        order.sort_by_key(|&seat| is_bot[seat]);
         let name = |seat: usize| {
-            let earlier = (first..given.len()).chain(0..first).take_while(|&other| other != seat);
-            match earlier.filter(|&other| given[other] == given[seat]).count() {
-                0 => safe(given[seat]).into_owned(),
-                namesakes => format!("{}-{}", safe(given[seat]), namesakes + 1),
-            }
+            let earlier = order.iter().take_while(|&&other| other != seat);
+            let namesakes = earlier.filter(|&&other| given[other] == given[seat]).count();
+            let numbered = (2..).map(|number| format!("{}-{number}", given[seat]));
+            let mut free = numbered.filter(|name| !given.contains(&name.as_str()));
+            safe(namesakes.checked_sub(1).and_then(|skip| free.nth(skip)).as_deref().unwrap_or(given[seat]))
+                .into_owned()
         };
-        SeatNames { names: (0..given.len()).map(name).collect(), you }
+        SeatNames { names: (0..given.len()).map(name).collect(), you: None }
     }
 
     pub fn of(state: &State) -> SeatNames {
@@ -34,7 +42,7 @@ impl SeatNames {
 
     /// As an outsider calls them.
     pub fn of_players(players: &[Player]) -> SeatNames {
-        SeatNames::new(players.iter().map(|player| player.name.as_str()), None)
+        SeatNames::numbered(players.iter().map(|player| (player.name.as_str(), player.is_built_in())))
     }
 
     /// `greedy, greedy-2 and bob`, for names that have no table.
@@ -43,7 +51,8 @@ impl SeatNames {
     }
 
     pub fn of_record(record: &Record) -> SeatNames {
-        SeatNames::new(record.players.iter().map(|name| name.as_str()), None)
+        let is_bot = record.bots.iter().copied().chain(std::iter::repeat(false));
+        SeatNames::numbered(record.players.iter().map(SmolStr::as_str).zip(is_bot))
     }
 
     pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {

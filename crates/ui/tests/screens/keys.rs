@@ -78,6 +78,45 @@ async fn a_bots_turn_is_one_line_of_the_log() {
 }
 
 #[tokio::test]
+async fn several_skips_name_everyone_who_is_still_playing() {
+    let game = Game::new("eights", &["ann", "bob", "cy", "di", "ed"], json!({"packs": 2}));
+    let mut stage = Stage::at(game.state()).await;
+    let view = json!({"hand": ["3S"], "top": "5C", "suit": "C", "stock": 6, "counts": [1, 0, 4, 4, 4],
+                      "reversed": true, "effects": {"skipped": 2, "also_skipped": 1}});
+    let (view, last) = (Some(games::View::Eights(typed(view))), typed(json!({"seat": 3, "move": "5C"})));
+    stage.show(State { view, last, seq: 1, turn: typed(json!(4)), legal: Vec::new(), ..game.state() }).await;
+    stage.shows("di plays 5♣. That skips cy and you.");
+    assert_eq!(stage.text().matches("skipped").count(), 2);
+}
+
+#[tokio::test]
+async fn a_player_who_is_older_than_a_bot_keeps_the_name_beside_it() {
+    let mut state = Game::new("eights", &["ann", "strong", "strong", "strong-2"], json!({})).state();
+    let players = std::sync::Arc::make_mut(&mut state.players);
+    (players[1].built_in, players[2].bot) = (Some("strong".into()), false);
+    for (seat, name) in [(1, "strong-3"), (2, "strong"), (3, "strong-2")] {
+        let state = State { turn: typed(json!(seat)), legal: Vec::new(), ..state.clone() };
+        Stage::at(state).await.shows(&format!(" {name} to play"));
+    }
+}
+
+#[tokio::test]
+async fn a_program_with_a_bots_name_is_not_remembered_as_that_bot() {
+    for (rating, bots) in [(json!(null), 2), (json!(1500), 1)] {
+        let past = json!({"table": TABLE, "game": "eights", "ended": "2026-03-01T09:00:00Z", "opponents": [],
+                          "verdict": "won", "reason": "out", "rating": rating});
+        let profile = json!({"name": "ann", "bot": false, "joined": past["ended"], "ratings": [], "past": [past]});
+        let record = Game::new("eights", &["ann", "strong", "strong-2"], json!({})).record;
+        let record = protocol::Record { bots: vec![false, true, true], ..record };
+        let mut stage = Stage::returning([("profile", profile), ("record", json!({"record": record}))]).await;
+        stage.asked();
+        stage.answer("create", json!({"table": TABLE}));
+        stage.press("e").await;
+        assert_eq!(stage.asked()[0]["bots"], json!(vec!["strong"; bots]));
+    }
+}
+
+#[tokio::test]
 async fn the_form_adds_a_second_pack_for_five_and_forgets_it_for_four() {
     let mut stage = Stage::home().await;
     stage.asked();

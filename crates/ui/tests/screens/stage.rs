@@ -112,6 +112,15 @@ impl Stage {
         Stage::with_script(script, Here(None), None).await
     }
 
+    /// As ann, on a device that knows nothing of her earlier games. The server gives these `answers`.
+    pub async fn returning<const N: usize>(answers: [(&'static str, Value); N]) -> Stage {
+        let script = Arc::new(Script::default());
+        script.answers.lock().unwrap().extend(answers.map(|(kind, reply)| (kind, Ok(typed(reply)), Vec::new())));
+        let arrival = HelloResult::Welcomed(typed(json!({"name": "ann", "token": "t", "new": false})));
+        let app = App::start(script.clone(), Arc::new(Here(None)), arrival, Destination::Lobby).await.unwrap();
+        Stage { frame: Window::new(app, Theme::default(), USUAL), script }
+    }
+
     async fn with_script(script: Arc<Script>, place: Here, refused: Option<ErrorCode>) -> Stage {
         script.answers.lock().unwrap().extend(place.0.map(|_| ("server", Ok(server("127.0.0.1")), Vec::new())));
         let arrival = match refused {

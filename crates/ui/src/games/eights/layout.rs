@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 
 use super::hand;
 use super::selection::{MoveSelection, Question, Target};
-use super::view::playable;
+use super::view::{playable, skipped};
 use crate::games::snapshot::GameSnapshot;
 use crate::games::tabletop::Tabletop;
 use crate::shell::{Canvas, RectExt};
@@ -129,7 +129,7 @@ impl TableLayout<'_> {
             .flatten()
             .find(|took| took.seat == seat)
             .map(|took| format!("took {}", took.cards));
-        let skipped = (effects.skipped == Some(seat)).then_some("skipped");
+        let skipped = skipped(self.view).contains(&seat).then_some("skipped");
         let last = (self.cards_of(seat) == 1 && self.snapshot.turn.is_some()).then_some("last one!");
         self.snapshot.absence_note(seat).or(skipped).map(String::from).or(took).or(last.map(String::from))
     }

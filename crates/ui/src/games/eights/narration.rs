@@ -3,7 +3,7 @@
 use games::eights::{self, Card, Cards, Move};
 use protocol::Seat;
 
-use super::view::{hand_of, view};
+use super::view::{hand_of, skipped, view};
 use crate::games::snapshot::GameSnapshot;
 use crate::words::{SeatNames, count, list};
 
@@ -66,13 +66,10 @@ fn effects(names: &SeatNames, view: &eights::View, turn: Option<Seat>, gained: &
     if view.effects.reversed {
         sentences.push("Play changes direction.".into());
     }
-    match (view.effects.skipped, view.effects.also_skipped) {
-        (Some(seat), 0) => sentences.push(names.does(seat, "are skipped.", "is skipped.")),
-        (Some(seat), more) => {
-            let told = format!("and {more} more are skipped.");
-            sentences.push(names.does(seat, &told, &told));
-        }
-        (None, _) => {}
+    match &skipped(view)[..] {
+        [] => {}
+        &[seat] => sentences.push(names.does(seat, "are skipped.", "is skipped.")),
+        several => sentences.push(format!("That skips {}.", names.list(several))),
     }
     if let Some(seat) = turn.filter(|_| view.effects.again) {
         sentences.push(names.does(seat, "play again.", "plays again."));

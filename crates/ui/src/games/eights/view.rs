@@ -16,6 +16,15 @@ pub fn hand_of(snapshot: &GameSnapshot, seat: Seat) -> Option<Cards> {
     view.as_any().downcast_ref::<View>()?.hand
 }
 
+/// Whom the last move skipped, in the order of play. Those who have left hold no cards.
+pub fn skipped(view: &View) -> Vec<Seat> {
+    let Some(first) = view.effects.skipped else { return Vec::new() };
+    let seats = view.counts.len();
+    let round = (0..seats).map(|steps| (first.index() + if view.reversed { seats - steps } else { steps }) % seats);
+    let playing = round.filter(|&seat| view.counts[seat] > 0).filter_map(Seat::new);
+    playing.take(1 + usize::from(view.effects.also_skipped)).collect()
+}
+
 pub fn legal(snapshot: &GameSnapshot) -> impl Iterator<Item = Move> {
     snapshot.legal.iter().filter_map(|name| name.parse().ok())
 }
