@@ -16,9 +16,13 @@ pub fn last_move(earlier: &[Move], before: Option<&State>, now: &State) -> Optio
 
 /// The last move, if a bot made it and its turn goes on. It is told with the rest of that turn.
 pub fn unfinished_turn(state: &State) -> Option<&Move> {
-    let made = state.last.as_ref().filter(|made| state.turn == Some(made.seat) && state.you != state.turn)?;
-    let player = state.players.get(made.seat.index())?;
-    ((player.bot || player.stand_in.is_some()) && find(&state.game).continues_turn(&made.name)).then_some(made)
+    state.last.as_ref().filter(|made| state.turn == Some(made.seat) && is_told_with_next(state, made))
+}
+
+/// Whether `made` is a bot's, and of a kind that the same turn can go on after.
+fn is_told_with_next(state: &State, made: &Move) -> bool {
+    let is_bot = state.players.get(made.seat.index()).is_some_and(|player| player.bot || player.stand_in.is_some());
+    is_bot && state.you != Some(made.seat) && find(&state.game).continues_turn(&made.name)
 }
 
 /// A move in a replay.
@@ -27,10 +31,16 @@ pub fn frame_move(game: &str, names: &SeatNames, before: &Frame, now: &Frame) ->
     Some(describe_move(game, &[], made, GameSnapshot::of_frame(names, before), snapshot))
 }
 
-/// A move from the history of the table of `state`.
-pub fn past_move(state: &State, made: &Move) -> String {
+/// A move from the history of the table of `state`, with the `earlier` ones of its turn.
+pub fn past_move(state: &State, earlier: &[Move], made: &Move) -> String {
     let names = SeatNames::of(state);
-    with_cause(made, &names, state.score.is_some(), || find(&state.game).describe(made, &names))
+    with_cause(made, &names, state.score.is_some(), || find(&state.game).describe(earlier, made, &names))
+}
+
+/// A line for each of these moves, or for a bot's whole turn.
+pub fn past_turns(state: &State, moves: &[Move]) -> Vec<String> {
+    let turns = moves.chunk_by(|made, next| made.seat == next.seat && is_told_with_next(state, made));
+    turns.filter_map(<[Move]>::split_last).map(|(made, earlier)| past_move(state, earlier, made)).collect()
 }
 
 fn describe_move(game: &str, earlier: &[Move], made: &Move, before: Option<GameSnapshot>, now: GameSnapshot) -> String {
@@ -94,7 +104,7 @@ fn log_entry(earlier: &[Move], entry: &LogEntry) -> Vec<LogLine> {
         LogEntry::Gap { places, moves, .. } if moves.is_empty() => {
             vec![LogLine::Note(format!("{} went by unseen.", count(places.end - places.start, "move")))]
         }
-        LogEntry::Gap { state, moves, .. } => moves.iter().map(|made| LogLine::Move(past_move(state, made))).collect(),
+        LogEntry::Gap { state, moves, .. } => past_turns(state, moves).into_iter().map(LogLine::Move).collect(),
         LogEntry::Chat(_) => Vec::new(),
     }
 }

@@ -48,12 +48,12 @@ pub trait GameUi: Sync {
     }
 
     /// A sentence for a move that is no resignation, from the move alone, as a table's history gives it.
-    fn describe(&self, made: &Move, names: &SeatNames) -> String;
+    /// The `earlier` moves of the turn, which [`GameUi::continues_turn`] allows, are told with it.
+    fn describe(&self, earlier: &[Move], made: &Move, names: &SeatNames) -> String;
 
     /// The same for the move that led to `now`, with what it set off. `before` is None unless it came just before.
-    /// The `earlier` moves of the turn, which [`GameUi::continues_turn`] allows, have not been told yet.
-    fn narrate(&self, _earlier: &[Move], made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
-        self.describe(made, &now.names)
+    fn narrate(&self, earlier: &[Move], made: &Move, _before: Option<&GameSnapshot>, now: &GameSnapshot) -> String {
+        self.describe(earlier, made, &now.names)
     }
 
     /// Whether a player who is still in turn after this move is in the same turn, and so needs only the prompt again.
@@ -108,7 +108,7 @@ impl GameUi for UnknownGameUi {
         format!("type {}", list(snapshot.legal, "or"))
     }
 
-    fn describe(&self, made: &Move, names: &SeatNames) -> String {
+    fn describe(&self, _earlier: &[Move], made: &Move, names: &SeatNames) -> String {
         format!("{} {}.", names.does(made.seat, "play", "plays"), safe(&made.name))
     }
 

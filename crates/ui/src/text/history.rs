@@ -24,13 +24,14 @@ impl TextSession<'_> {
     }
 
     fn print_missed(&mut self, state: &State, History { moves, chat }: &History) {
-        match moves.len().max(chat.len()) {
+        let turns = narration::past_turns(state, moves);
+        match turns.len().max(chat.len()) {
             0 => return,
             1..=MISSED_LINES_SHOWN => self.output.line("What you have missed:"),
             _ => self.output.line("The last of what you have missed (type history for all of it):"),
         }
         latest(chat).iter().for_each(|line| self.print_chat_line(line, ""));
-        self.output.lines(latest(moves).iter().map(|made| narration::past_move(state, made)));
+        self.output.lines(latest(&turns).iter().cloned());
     }
 
     pub fn print_chat_line(&mut self, line: &ChatLine, place: &str) {
@@ -44,7 +45,7 @@ impl TextSession<'_> {
         let History { moves, chat } = self.call(call::history(state.table)).await?;
         self.output.line(if moves.is_empty() { "No move has been made." } else { "The moves so far:" });
         let numbered =
-            (1..).zip(&moves).map(|(number, made)| format!("{number}. {}", narration::past_move(&state, made)));
+            (1..).zip(&moves).map(|(number, made)| format!("{number}. {}", narration::past_move(&state, &[], made)));
         self.output.lines(numbered);
         self.output.line(if chat.is_empty() { "Nothing has been said." } else { "The chat:" });
         chat.iter().for_each(|line| self.print_chat_line(line, ""));

@@ -78,6 +78,19 @@ async fn a_bots_turn_is_one_line_of_the_log() {
 }
 
 #[tokio::test]
+async fn a_bots_turn_that_was_missed_is_one_line_too() {
+    let mut game = Game::new("eights", &["ann", "greedy"], json!({}));
+    let mut stage = Stage::at(game.state()).await;
+    game.play_on(&mut stage, |state| state.turn != state.you).await;
+    stage.happen(Event::Lost { why: "silence".into() }).await;
+    stage.happen(Event::Restored).await;
+    (0..4).for_each(|_| _ = game.make("draw"));
+    stage.answer("history", json!({"moves": game.record.moves, "chat": []}));
+    stage.show(game.state()).await;
+    stage.shows("greedy draws 3 cards.");
+}
+
+#[tokio::test]
 async fn several_skips_name_everyone_who_is_still_playing() {
     let game = Game::new("eights", &["ann", "bob", "cy", "di", "ed"], json!({"packs": 2}));
     let mut stage = Stage::at(game.state()).await;

@@ -37,7 +37,7 @@ impl GameUi for Connect4Ui {
         format!("type the number of a column to drop your {mark} into")
     }
 
-    fn describe(&self, made: &Move, names: &SeatNames) -> String {
+    fn describe(&self, _earlier: &[Move], made: &Move, names: &SeatNames) -> String {
         format!("{} column {}.", names.does(made.seat, "play", "plays"), safe(&made.name))
     }
 

@@ -100,8 +100,8 @@ impl GameUi for EightsUi {
         ))
     }
 
-    fn describe(&self, made: &protocol::Move, names: &SeatNames) -> String {
-        made.name.parse().map(|chosen| narration::turn_sentence(names, made.seat, &[chosen], None)).unwrap_or_default()
+    fn describe(&self, earlier: &[protocol::Move], made: &protocol::Move, names: &SeatNames) -> String {
+        narration::turn_sentence(names, made.seat, &read_turn(earlier, made), None)
     }
 
     fn narrate(
@@ -111,8 +111,7 @@ impl GameUi for EightsUi {
         before: Option<&GameSnapshot>,
         now: &GameSnapshot,
     ) -> String {
-        let moves: Vec<_> = earlier.iter().chain([made]).filter_map(|made| made.name.parse().ok()).collect();
-        narration::sentences(made.seat, &moves, before, now).join(" ")
+        narration::sentences(made.seat, &read_turn(earlier, made), before, now).join(" ")
     }
 
     fn continues_turn(&self, name: &str) -> bool {
@@ -170,6 +169,10 @@ impl GameUi for EightsUi {
 fn pile(view: &View) -> String {
     let stock = if view.stock == 0 { "empty".into() } else { count(view.stock, "card") };
     format!("Pile: {}. Suit to follow: {}. Stock: {stock}.", view.top, view.suit.word())
+}
+
+fn read_turn(earlier: &[protocol::Move], made: &protocol::Move) -> Vec<Move> {
+    earlier.iter().chain([made]).filter_map(|made| made.name.parse().ok()).collect()
 }
 
 /// Sorted by suit, with the `playable` ones in brackets.

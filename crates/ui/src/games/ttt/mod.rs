@@ -40,7 +40,7 @@ impl GameUi for TttUi {
         format!("type the number of a free square for your {mark}")
     }
 
-    fn describe(&self, made: &Move, names: &SeatNames) -> String {
+    fn describe(&self, _earlier: &[Move], made: &Move, names: &SeatNames) -> String {
         format!("{} square {}.", names.does(made.seat, "mark", "marks"), safe(&made.name))
     }
 
