@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eights } from "../src/games/eights/game.js";
+import { distinctNames } from "../src/lib/names.js";
 import {
   PHONE,
   audit,
@@ -9,7 +11,9 @@ import {
   codeOf,
   handOf,
   newPlayerTab,
+  newTab,
   press,
+  signUp,
   waitForSeq,
   waitForText,
 } from "./support/browser.js";
@@ -40,11 +44,20 @@ for (const rules of ["Mau-mau", "Switch"]) {
     await press(page, "Play");
     await waitForSeq(page, 0);
     await audit(page);
+    await page.keyboard.press("?");
+    assert.equal(await page.locator("dialog :is(h3, p)").first().textContent(), "House rules at this table");
+    await page.keyboard.press("Escape");
+    await page.locator("#announcer").evaluate((region) => {
+      window.heard = [];
+      const hear = ({ addedNodes }) => addedNodes.forEach((line) => window.heard.push(line.textContent));
+      new MutationObserver((changes) => changes.forEach(hear)).observe(region, { childList: true });
+    });
     for (await untilDue(page); !(await page.locator(".result").count()); await untilDue(page)) await move(page);
 
     const { record } = await (await server.player("ann")).ask("record", { table: codeOf(page) });
     assert.deepEqual([record.format, record.options.packs, record.players.length], [2, 2, 6]);
     assert.equal(await page.getByText("for not calling").count(), 0);
+    assert.doesNotMatch((await page.evaluate(() => window.heard)).join("\n"), /greedy(-\d)? draws a card\./);
     assert((await page.locator(".moves li").count()) > 0);
     assert.equal(
       await page
@@ -55,6 +68,27 @@ for (const rules of ["Mau-mau", "Switch"]) {
     );
   });
 }
+
+test("the penalty for a forgotten call stays in sight while the others move", async (t) => {
+  const server = await Server.start(t);
+  const ann = await server.player("ann");
+  const table = await ann.create({ game: "eights" });
+  const page = await newTab(t, PHONE);
+  // The deal is random, so the penalty is put on bea's first move.
+  await page.routeWebSocket(/./, (near) => {
+    near.connectToServer().onMessage((text) => {
+      const message = JSON.parse(text);
+      if (message.last?.seat === 1) message.view.effects = { forgot: { seat: 1, cards: 2 } };
+      near.send(JSON.stringify(message));
+    });
+  });
+  await signUp(page, `${server.url}/t/${table}`, "bea");
+  let state = await ann.at(table, 0);
+  while (state.turn === 0) state = await ann.move(state);
+  await waitForSeq(page, state.seq);
+  await page.keyboard.press("d");
+  await page.locator(".lost-turn").getByText("You take 2 cards for not calling").waitFor();
+});
 
 test("one tap draws until a card fits", async (t) => {
   const server = await Server.start(t);
@@ -100,4 +134,19 @@ test("a clock is remembered in view, and only for its kind of opponents; a table
   await ann.ask("join", { table: codeOf(page) });
   const { options, rated } = await ann.at(codeOf(page), 0);
   assert.deepEqual({ options, rated }, { options: {}, rated: false });
+});
+
+test("several skips name everyone who is still playing", () => {
+  const players = ["ann", "bob", "cy", "di", "ed"].map((name) => ({ name }));
+  const view = { top: "5C", counts: [1, 0, 4, 4, 4], reversed: true, effects: { skipped: 2, also_skipped: 1 } };
+  const scene = { players, view, you: 0, turn: 4, last: { seat: 3, move: "5C" } };
+  assert.equal(eights.describeMove(scene, null), "di plays the 5 of clubs. That skips cy and you.");
+  assert.deepEqual(
+    [0, 2, 4].map((seat) => eights.setsBack(scene, seat)),
+    [true, true, false],
+  );
+});
+
+test("a player who is older than a bot keeps the name beside it", () => {
+  assert.deepEqual(distinctNames(["strong", "strong", "strong-2"], [true]), ["strong-3", "strong", "strong-2"]);
 });

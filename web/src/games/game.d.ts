@@ -64,8 +64,8 @@ export interface GameUi<View = unknown> {
   summarizeMove(seats: Seats, made: Move, earlier?: Move[]): string;
   /** For a game that can say more: the last move and what it set off. `before` is one move earlier, if that was seen. */
   describeMove?(scene: Scene<View>, before: Scene<View> | null, earlier?: Move[]): string;
-  /** Whether the last move did something to a seat that cost it its turn. */
-  costsTurn?(scene: Scene<View>, seat: number): boolean;
+  /** Whether the last move cost a seat its turn or a penalty that it did not choose. */
+  setsBack?(scene: Scene<View>, seat: number): boolean;
   /** What a player who cannot see the board needs to know before moving. */
   describePosition(scene: Scene<View>): string;
   /** Why the game ended, for the reasons that are this game's own. */

@@ -68,7 +68,7 @@ function scenesOf({ record, frames }) {
   return frames.map(({ last, turn, views }, step) => ({
     view: views[0],
     seatViews: views,
-    players: distinctNames(record.players).map((name, seat) => ({
+    players: distinctNames(record.players, record.bots).map((name, seat) => ({
       name,
       bot: record.bots[seat],
       connected: true,
@@ -90,7 +90,7 @@ function scenesOf({ record, frames }) {
  */
 function viewer({ session, signal, redraw }, replay, info) {
   const { record } = replay;
-  const players = list(distinctNames(record.players));
+  const players = list(distinctNames(record.players, record.bots));
   const game = GAMES[record.game];
   const board = game.board({ move: () => {}, redraw });
   const scenes = scenesOf(replay);

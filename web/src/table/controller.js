@@ -13,7 +13,7 @@ const RESEND_MS = 1000;
 
 export class GameController {
   moveLog;
-  /** Why the player's turn went by. It stays in sight until they move again. */
+  /** Why the player's turn went by, or what they were penalized for. It stays in sight until they move again. */
   lostTurnText = "";
   /** What is on the screen. It runs ahead of the state while a move is on its way. */
   scene;
@@ -145,7 +145,7 @@ export class GameController {
 
     if (text && you !== null) {
       const own = scene.last?.seat === you;
-      if (own ? scene.last?.timeout : this.#game.costsTurn?.(scene, you)) this.lostTurnText = text;
+      if ((own && scene.last?.timeout) || this.#game.setsBack?.(scene, you)) this.lostTurnText = text;
       else if (own) this.lostTurnText = "";
     }
 
@@ -153,9 +153,8 @@ export class GameController {
     const next = result
       ? describeResult(this.#game, scene).join(". ")
       : legal.length > 0 && this.#game.describePosition(scene);
-    announce(
-      [text, !before && seq === 0 && "The game begins.", turnBegins && "Your turn.", next].filter(Boolean).join(" "),
-    );
+    const news = [text, !before && seq === 0 && "The game begins.", turnBegins && "Your turn.", next].filter(Boolean);
+    if (news.length > 0) announce(news.join(" "));
     if (turnBegins) chime();
   }
 }

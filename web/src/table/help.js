@@ -21,8 +21,9 @@ export function showHelp(info, options) {
   const house = rulesInForce(info, options);
   const keys = [...GAMES[info.game].keys, ...TABLE_KEYS];
   openDialog(info.title, () => [
+    // They come first, since they overrule what follows.
+    house && [h("h3", null, "House rules at this table"), house, h("h3", null, "The plain game")],
     info.rules.split("\n\n").map((paragraph) => h("p", null, paragraph)),
-    house && [h("h3", null, "House rules at this table"), house],
     h("h3", null, "Keys"),
     h(
       "dl.keys",

@@ -20,7 +20,7 @@ export class MoveLog {
   }
 
   /**
-   * Adds the move that led to a scene, and returns its words.
+   * Adds the move that led to a scene, and returns its words. Those of a bot's turn are held back until it is over.
    * @param {number} seq
    * @param {Scene} scene
    * @param {Scene | null} before one move earlier, if that was seen
@@ -30,7 +30,7 @@ export class MoveLog {
     const earlier = this.#sameTurn(scene, this.lines.at(-1), seq, scene.last);
     const text = describeLastMove(this.#game, scene, before, earlier);
     this.#merge([{ seq, text, moves: [...earlier, scene.last] }]);
-    return text;
+    return scene.turn === scene.last.seat && this.#isToldWithNext(scene, scene.last) ? "" : text;
   }
 
   /**
@@ -55,10 +55,17 @@ export class MoveLog {
    * The moves of the line before, if `made` goes on with a bot's turn. That is told in one line.
    * @type {(seats: Seats, before: Line | undefined, seq: number, made: Move) => Move[]}
    */
-  #sameTurn({ players, you }, before, seq, { seat }) {
+  #sameTurn(seats, before, seq, { seat }) {
     const last = before?.seq === seq - 1 ? before.moves.at(-1) : undefined;
-    const isBot = seat !== you && (players[seat].bot || players[seat].stand_in);
-    return before && isBot && last?.seat === seat && this.#game.continuesTurn?.(last.move) ? before.moves : [];
+    return before && last?.seat === seat && this.#isToldWithNext(seats, last) ? before.moves : [];
+  }
+
+  /**
+   * Whether a move is a bot's, and of a kind that the same turn can go on after.
+   * @type {(seats: Seats, made: Move) => boolean}
+   */
+  #isToldWithNext({ players, you }, { seat, move }) {
+    return seat !== you && !!(players[seat].bot || players[seat].stand_in) && !!this.#game.continuesTurn?.(move);
   }
 
   /** @param {Line[]} added a line that is there already stays as it is, unless a later one tells its move too */

@@ -5,7 +5,7 @@ import { list } from "../../lib/text.js";
 import { eightsBoard } from "./board.js";
 import { SUITS, cardName, face, rankName, suitOf, without } from "./cards.js";
 import { playsOf, readPlay } from "./moves.js";
-import { describeMove, describeTurn } from "./narration.js";
+import { describeMove, describeTurn, skippedSeats } from "./narration.js";
 
 /** @typedef {{ seat: number, cards: number }} CardsTaken */
 
@@ -61,8 +61,10 @@ export const eights = {
   summarizeMove: describeTurn,
   describeMove,
 
-  costsTurn: ({ view: { effects } }, seat) =>
-    effects?.skipped === seat || effects?.took?.seat === seat || !!effects?.reversed,
+  setsBack({ view, last }, seat) {
+    const { forgot, took, reversed } = view.effects ?? {};
+    return last?.seat === seat ? !!forgot : skippedSeats(view).includes(seat) || took?.seat === seat || !!reversed;
+  },
 
   describePosition({ view, legal }) {
     const named = view.suit === suitOf(view.top) ? "" : `, with ${SUITS[view.suit].name} named`;

@@ -53,18 +53,30 @@ export function describeMove(scene, before, earlier) {
     .join(" ");
 }
 
+/**
+ * Whom the last move skipped, in the order of play. Those who have left hold no cards.
+ * @param {EightsView} view
+ */
+export function skippedSeats({ counts, reversed, effects }) {
+  const { skipped, also_skipped = 0 } = effects ?? {};
+  if (skipped === undefined) return [];
+  const round = counts.map((_, steps) => (skipped + (reversed ? counts.length - steps : steps)) % counts.length);
+  return round.filter((seat) => counts[seat] > 0).slice(0, 1 + also_skipped);
+}
+
 /** @param {Scene<EightsView>} scene */
 function effects(scene) {
   const { view, turn } = scene;
-  const { skipped, also_skipped, took, forgot, again, reversed, reshuffled } = view.effects ?? {};
+  const { took, forgot, again, reversed, reshuffled } = view.effects ?? {};
   const takes = (/** @type {CardsTaken} */ { seat, cards }) =>
     `${withSubject(scene, seat, "take")} ${count(cards, "card")}`;
-  const andMore = `and ${also_skipped} more are`;
+  const skipped = skippedSeats(view);
+  const who = (/** @type {number} */ seat) => (seat === scene.you ? "you" : scene.players[seat].name);
   return [
     forgot && `${takes(forgot)} for not calling “last card”.`,
     reversed && "Play changes direction.",
-    skipped !== undefined &&
-      `${also_skipped ? withSubject(scene, skipped, andMore, andMore) : withSubject(scene, skipped, "are", "is")} skipped.`,
+    skipped.length === 1 && `${withSubject(scene, skipped[0], "are", "is")} skipped.`,
+    skipped.length > 1 && `That skips ${list(skipped.map(who))}.`,
     again && turn !== null && `${withSubject(scene, turn, "play")} again.`,
     took && `${takes(took)} and ${conjugate(scene, took.seat, "lose")} the turn.`,
     view.debt &&
