@@ -131,6 +131,43 @@ async fn an_empty_world_takes_the_rule_of_a_paste_and_any_other_keeps_its_own() 
 }
 
 #[tokio::test]
+async fn a_world_that_a_cut_has_emptied_keeps_its_edges_and_its_name() {
+    let mut screen = Screen::paused("#N Wanderer\nx = 3, y = 3, rule = B36/S23:T20,20\nbo$2bo$3o!");
+    screen.press("ax").await;
+    let clipboard = screen.0.draw().clipboard.unwrap();
+    screen.paste(&clipboard).await;
+    screen.press("\n").await;
+    assert!(screen.sees("pop 5").await.contains("20×20 torus"));
+
+    let mut screen = Screen::paused("#N Wanderer\nbo$2bo$3o!");
+    screen.press("axp\nI").await;
+    screen.sees("Wanderer").await;
+}
+
+#[tokio::test]
+async fn a_pattern_is_found_in_a_post() {
+    for (post, shown) in [
+        ("Look:\n\nCode: Select all\n#N Blinker\nx = 3, y = 1\n3o!\nNice, no?", "placing 3×1"),
+        ("Look:\n```text\nOO.\nOO.\n```\nNice, no?", "placing 2×2"),
+        ("Look:\nx = 3, y = 2\n3o$q!", "line 3, column 4"),
+        ("Look at nothing", "line 1, column 1"),
+    ] {
+        let mut screen = Screen::paused(EMPTY);
+        screen.paste(post).await;
+        screen.sees(shown).await;
+    }
+}
+
+#[tokio::test]
+async fn the_copy_that_a_guest_is_shown_can_be_read_again() {
+    let mut screen = Screen::guest();
+    screen.paste(&format!("#C {}\n{GLIDER}", "A long comment. ".repeat(9))).await;
+    screen.press("\ncw").await;
+    screen.sees(GLIDER).await;
+    assert_eq!(screen.picture().parse::<Pattern>().unwrap().population(), 5u8.into());
+}
+
+#[tokio::test]
 async fn a_guest_pastes_within_limits_and_opens_no_file() {
     let mut screen = Screen::guest();
     for (text, shown) in [

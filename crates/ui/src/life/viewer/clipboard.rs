@@ -69,7 +69,9 @@ impl Viewer {
                 self.ask_to_save(Some(copy));
             }
         } else if let Some(rle) = self.edit(|editor| Ok(editor.copied_rle()?.ok_or(TOO_LONG)?)).await {
-            self.dialog = Some(Dialog::page(&rle));
+            // The page would wrap a long comment, and its second row would be no RLE.
+            let lines = rle.split_inclusive('\n').filter(|line| !line.starts_with('#') || line.starts_with("#CXRLE"));
+            self.dialog = Some(Dialog::page(&String::from_iter(lines)));
         }
     }
 }
