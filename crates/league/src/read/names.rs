@@ -105,7 +105,9 @@ impl<'a> TeamNames<'a> {
             let is_link = self.aliases.iter().any(|other| key(&other.new) == old && key(&other.old) != old);
             if !is_written && !is_link && !is_filtered && TeamCell::of(&alias.new) == TeamCell::Name {
                 let problem = self.teams.find(&alias.old).err().map(|error| error.to_string()).unwrap_or_default();
-                return Err(Diagnostic::overall(format!("for --alias, {problem}")));
+                let advice =
+                    if team.is_some() { " (a repaired sheet has the new name, and needs no alias)" } else { "" };
+                return Err(Diagnostic::overall(format!("for --alias, {problem}{advice}")));
             }
             team.into_iter().for_each(|team| self.teams.add_alias(&sanitize(&alias.old), team));
         }

@@ -614,3 +614,8 @@ fn a_winner_in_words_is_never_taken_for_the_loser() {
 fn a_few_small_numbers_among_large_ones_are_no_remarks() {
     points("Home,Away,Score,HS\nA,B,2-1,14\nC,D,1-0,6\nA,C,0-0,11\nB,D,3-1,20", "");
 }
+
+#[test]
+fn an_alias_that_has_been_applied_is_named_as_the_cause() {
+    assert_refused("Home,Away,Score\nAsh Town,Birch,2-1", "alias = 'Ash=Ash Town'", "needs no alias");
+}
