@@ -43,7 +43,7 @@ test("whoever comes back is told which of their moves a bot made", async (t) => 
   const table = await ann.create({ game: "connect4" });
   const page = await newPlayerTab(t, `${server.url}/t/${table}`, "bea");
   await waitForSeq(page, 0);
-  await page.goto(`${server.url}/healthz`);
+  await page.goto("about:blank");
   await ann.move(await ann.at(table, 0), "4");
   await sleep((await ann.state(({ absent }) => absent)).absent[0].wait_ms);
   await ann.ask("stand_in", { table, seat: 1 });
