@@ -232,6 +232,9 @@ pub(super) fn check(seats: usize, options: &Options) -> Result<(), String> {
             return Err(format!("the options {other} and {name} are both for the {}: change one", rank.word()));
         }
     }
+    if rank(options, &DRAW).is_none() && *options.get(&DRAW_COUNT) != DRAW_COUNT.default {
+        return Err("the option draw_count is for the draw card, and there is none: name its rank with draw".into());
+    }
     // The starter is never wild, so what is not dealt must be more than the wild cards.
     let largest_hand = (deck.len() - (deck & house.wilds()).len() - 1) / seats;
     if usize::from(house.hand) > largest_hand {

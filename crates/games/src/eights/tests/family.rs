@@ -124,6 +124,11 @@ fn rules_that_cannot_be_played_are_refused_with_the_reason() {
         (2, "skip=8", "the options wild and skip are both for the eight: change one"),
         (2, "family reverse=queen", "the options reverse and queens_skip are both for the queen: change one"),
         (2, "family short_pack=true", "the option twos needs a two, and a short pack has none"),
+        (
+            2,
+            "twos=draw draw_count=5",
+            "the option draw_count is for the draw card, and there is none: name its rank with draw",
+        ),
         (4, "mau-mau hand=7", "with 32 cards, 4 players can be dealt 6 each at most"),
         (8, "mau-mau packs=2 hand=7", "with 64 cards, 8 players can be dealt 6 each at most"),
     ] {
