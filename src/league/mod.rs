@@ -167,15 +167,20 @@ fn check(args: CheckArgs) -> anyhow::Result<()> {
     let output = Output::choose(&args.common, args.format, &settings, &input)?;
 
     let (season, _) = read_fixtures(&input, &settings, &settings.read_options())?;
-    let clashes = settings.availability(season.teams()).and_then(|availability| season.clashes(&availability));
-    let clashes = clashes.map_err(|error| input.error(error))?;
+    let availability = settings.availability(season.teams()).map_err(|error| input.error(error))?;
+    let clashes = season.clashes(&availability).map_err(|error| input.error(error))?;
     match output.format {
         Format::Table => output.write(|out| write::clashes_text(out, &clashes))?,
         Format::Json => output.write(|out| write::clashes_json(out, &clashes))?,
         _ => bail!("clashes are written as text or JSON: pass --format table or json"),
     }
+    let has_times = season.matches().any(|each| each.kickoff.is_some_and(|kickoff| kickoff.time.is_some()));
+    if has_times && availability.timetable.match_minutes().is_none() {
+        report(format!("A match was taken to last {} minutes: if not, pass --duration.", season.usual_minutes()));
+    }
     for each in season.postponed() {
-        report(format!("{} v {} is postponed: parlor league repair finds it a date.", each.home, each.away));
+        let division = each.division.map(|name| format!(" in {name}")).unwrap_or_default();
+        report(format!("{} v {}{division} is postponed: parlor league repair finds it a date.", each.home, each.away));
     }
     match clashes.len() {
         0 => Ok(()),

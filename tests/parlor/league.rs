@@ -267,6 +267,7 @@ fn a_club_goes_from_its_teams_to_a_site_that_replaces_only_its_own_files() {
     let draw = "schedule|teams.csv|--by|Age|--start|2027-09-04|--pitch|Top|--playoffs|1|--time|09:00";
     assert!(folder.refusal(draw).contains("2 matches need 2 slots, and there is 1"));
     folder.run(&format!("{draw},10:00|--not-together|Ash (U9),Oak|-o|season.csv"));
+    assert!(folder.ends("check|season.csv", 0).1.contains("A match was taken to last 60 minutes"));
     assert_eq!(folder.run("check|season.csv|--pitch|Top|--time|09:00,10:00"), "Nothing clashes.\n");
     assert_eq!(folder.json("standings|season.csv|--by|Age")["standings"][4]["division"], "U11");
     assert!(folder.run("standings|season.csv").contains("1st in U11 ─┘"));

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
 use jiff::civil::Date;
 
 use crate::season::MatchRecord;
@@ -91,10 +92,23 @@ impl Bookings {
                 }
             }
         }
+        self.usual_minutes =
+            self.match_length(season, gaps).map_or(self.usual_minutes, |gap| gap.min(self.usual_minutes));
+    }
+
+    /// What the sheet shows of it. `gaps` counts those from one kick-off to the next of the same team or venue.
+    fn match_length(&self, season: &Season, gaps: BTreeMap<i64, usize>) -> Option<i64> {
+        let is_tournament = self.teams.days.len() == 1;
+        let shares_pitches =
+            2 * self.venues.len() <= season.teams.len() && season.entries.iter().all(|entry| entry.venue.is_some());
+        let is_timetable = (is_tournament || shares_pitches) && season.has_every_pair();
+        let gaps = if is_timetable { season.gaps_on_pitches() } else { gaps };
         // Rests and idle pitches make longer gaps common too, so it is the shortest of the common ones.
         let most = gaps.values().copied().max().unwrap_or(0);
-        let regular = gaps.into_iter().find(|&(_, count)| count >= REGULAR_GAPS && 6 * count >= most);
-        self.usual_minutes = regular.map_or(self.usual_minutes, |(gap, _)| gap.min(self.usual_minutes));
+        // A small club's timetable has few gaps of any length, and a tournament's rests leave fewer short ones.
+        let is_small = |count| is_timetable && (is_tournament || 2 * count >= most);
+        let is_common = |count| 6 * count >= most && (count >= REGULAR_GAPS || is_small(count));
+        gaps.into_iter().find(|&(_, count)| is_common(count)).map(|(gap, _)| gap)
     }
 
     pub fn resources(&self, entry: &MatchRecord) -> Vec<Resource> {
@@ -155,6 +169,27 @@ impl Season {
     pub fn usual_minutes(&self) -> u32 {
         // Only a group can name an unknown team.
         Bookings::new(self, &TimetableOptions::default()).map_or(DEFAULT_MINUTES, |bookings| bookings.minutes() as u32)
+    }
+
+    /// Whether each team meets every other of its division, as in a sheet that was drawn rather than typed.
+    fn has_every_pair(&self) -> bool {
+        let league = self.entries.iter().filter(|entry| entry.playoff.is_none());
+        let pairs = self.teams.by_division().into_iter().map(|teams| teams.len() * teams.len().saturating_sub(1) / 2);
+        league.map(MatchRecord::pair).collect::<HashSet<_>>().len() == pairs.sum::<usize>()
+    }
+
+    /// How often each gap lies between successive kick-offs on one pitch. Matches without a venue count as on one.
+    fn gaps_on_pitches(&self) -> BTreeMap<i64, usize> {
+        let live = self.entries.iter().filter(|entry| entry.called_off.is_none());
+        let slots: BTreeSet<_> =
+            live.filter_map(|entry| Some(((&entry.venue, entry.date()?), entry.time()?))).collect();
+        let mut gaps = BTreeMap::new();
+        for ((place, earlier), (next_place, later)) in slots.iter().zip(slots.iter().skip(1)) {
+            if place == next_place {
+                *gaps.entry(earlier.duration_until(*later).as_mins()).or_default() += 1;
+            }
+        }
+        gaps
     }
 
     /// The last of the matches that an unplayed play-off waits for, unless those are called off.

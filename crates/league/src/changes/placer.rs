@@ -66,7 +66,7 @@ impl<'a> MatchPlacer<'a> {
             usual_time: most_common(season.entries.iter().filter_map(|entry| entry.kickoff).map(|at| at.time))
                 .flatten(),
             in_round: in_round.filter_map(|(team, round)| Some((team, round?))).collect(),
-            last_round: season.entries.iter().filter_map(|entry| entry.round).max(),
+            last_round: season.last_league_round(),
             overtaken: HashSet::default(),
             bookings,
             season,
@@ -114,14 +114,15 @@ impl<'a> MatchPlacer<'a> {
             if is_called_off || matches!(slot, Slot::Day(date) if self.options.availability.is_skipped(date)) {
                 continue;
             }
+            let waiting: HashSet<_> = pending.iter().copied().collect();
             for &index in present.iter().filter(|_| self.tournament.is_none()) {
                 let feeders = self.season.feeders(&entries[index]);
-                if feeders.iter().any(|feeder| pending.contains(feeder) || self.overtaken.contains(feeder)) {
+                if feeders.iter().any(|feeder| waiting.contains(feeder) || self.overtaken.contains(feeder)) {
                     self.overtaken.insert(index);
                 }
             }
             present.retain(|index| {
-                !self.overtaken.contains(index) && (entries[*index].called_off.is_some() || !pending.contains(index))
+                !self.overtaken.contains(index) && (entries[*index].called_off.is_some() || !waiting.contains(index))
             });
             let mut in_use = SlotUse::default();
             present.into_iter().for_each(|index| self.book(&mut in_use, index));
@@ -186,6 +187,10 @@ impl<'a> MatchPlacer<'a> {
         }
         let not_until = entry.kickoff.max(self.tournament.and_then(|(_, last_played)| last_played));
         let feeder = self.season.last_feeder(entry).map(|index| &self.season.entries[index]);
+        // Its teams are not known yet, so `busy` cannot keep them from playing twice in a day.
+        if self.tournament.is_none() && feeder.and_then(Slot::of) == Some(slot) {
+            return None;
+        }
         let choices = self.pitches.choices(moved.time(), entry.venue.as_ref()).into_iter().map(|(time, venue)| {
             MatchRecord { kickoff: moved.kickoff.map(|kickoff| Kickoff { time, ..kickoff }), venue, ..moved.clone() }
         });

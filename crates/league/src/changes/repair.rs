@@ -54,9 +54,11 @@ impl Season {
             return Err(too_many());
         }
         let end = |season: &Self| season.entries.iter().filter_map(Slot::of).max();
+        let last_round = season.last_league_round();
         let (old_end, mut placer) = (end(&season), MatchPlacer::new(&mut season, options, is_stopped)?);
         changes.extend(placer.place_all(pending)?);
         changes.extend(placer.place_playoffs()?);
+        season.renumber_playoffs(last_round);
         let keeps_offset = |(old, new): (&MatchRecord, &MatchRecord)| {
             old.kickoff != new.kickoff && new.kickoff.is_some_and(|kickoff| kickoff.offset.is_some())
         };
@@ -66,6 +68,20 @@ impl Season {
         let extension = end(&season).zip(old_end).filter(|(new, old)| new > old);
         changes.extend(extension.map(|(new, old)| format!("The season now ends {new} instead of {old}.")));
         Ok((season, changes))
+    }
+
+    pub(super) fn last_league_round(&self) -> Option<u32> {
+        self.entries.iter().filter(|entry| entry.playoff.is_none()).filter_map(|entry| entry.round).max()
+    }
+
+    /// Keeps the play-offs' rounds after the league's, which once ended at `old_last`. Those without a date have moved
+    /// by rounds already.
+    fn renumber_playoffs(&mut self, old_last: Option<u32>) {
+        let Some((old, new)) = old_last.zip(self.last_league_round()) else { return };
+        let dated = self.entries.iter_mut().filter(|entry| entry.playoff.is_some() && entry.kickoff.is_some());
+        for round in dated.filter_map(|entry| entry.round.as_mut()).filter(|round| **round > old) {
+            *round = round.saturating_add(new.saturating_sub(old));
+        }
     }
 
     /// Gives a season that has rounds and no dates those that a schedule would have.

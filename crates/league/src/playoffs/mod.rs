@@ -18,8 +18,16 @@ use crate::{Outcome, Season, Side};
 pub(crate) struct Playoff {
     /// Such as "Semi-final 1".
     pub name: String,
+    /// The [key] of the name.
+    key: String,
     /// Home first. A team that was simply written in has none.
     pub sources: [Option<Source>; 2],
+}
+
+impl Playoff {
+    pub fn new(name: String, sources: [Option<Source>; 2]) -> Self {
+        Self { key: key(&name), name, sources }
+    }
 }
 
 impl Season {
@@ -40,9 +48,7 @@ impl Season {
     /// Of a play-off and its replay, the replay.
     pub(crate) fn playoff_named(&self, name: &str) -> Option<usize> {
         let wanted = key(name);
-        self.entries
-            .iter()
-            .rposition(|entry| entry.playoff.as_ref().is_some_and(|playoff| key(&playoff.name) == wanted))
+        self.entries.iter().rposition(|entry| entry.playoff.as_ref().is_some_and(|playoff| playoff.key == wanted))
     }
 
     /// The side that goes on from a match.

@@ -6,6 +6,7 @@
 use super::{Playoff, Source};
 use crate::error::{Error, invalid};
 use crate::season::MatchRecord;
+use crate::words::listed;
 use crate::{Kickoff, Season, Teams};
 
 const MAX_QUALIFIERS: usize = 128;
@@ -48,7 +49,7 @@ impl Season {
                 number += 1;
                 let name = match_name(entrants.len(), number);
                 let teams = [home, away].map(|source| self.add_placeholder(source.placeholder(&self.teams)));
-                let playoff = Playoff { name: name.clone(), sources: [Some(home.clone()), Some(away.clone())] };
+                let playoff = Playoff::new(name.clone(), [Some(home.clone()), Some(away.clone())]);
                 let playoff = Some(Box::new(playoff));
                 self.entries.push(MatchRecord {
                     round: Some(round),
@@ -61,6 +62,27 @@ impl Season {
             };
             entrants = entrants.chunks(2).map(going_on).collect();
         }
+    }
+
+    /// Where only some teams of one place get a bye, no result has decided which, and the organiser should know.
+    pub(crate) fn note_on_byes(&self) -> Option<String> {
+        let playoffs = self.playoffs();
+        let first_round = self.entries[playoffs.first()?.0].round;
+        let later = playoffs.iter().filter(|&&(index, _)| self.entries[index].round > first_round);
+        let byes = later.flat_map(|(_, playoff)| playoff.sources.iter().flatten()).filter_map(|source| match source {
+            &Source::Place { place, .. } => Some((place, source)),
+            _ => None,
+        });
+        let lowest = byes.clone().map(|(place, _)| place).max()?;
+        let lucky = byes.filter(|&(place, _)| place == lowest).map(|(_, source)| source.placeholder(&self.teams));
+        let lucky: Vec<_> = lucky.collect();
+        (lucky.len() < self.teams.divisions().len()).then(|| {
+            format!(
+                "In the play-offs, a bye goes to {} by the order of the team list, whatever the results. \
+                 To give it to another team, swap their placeholders in the sheet.",
+                listed(&lucky)
+            )
+        })
     }
 }
 

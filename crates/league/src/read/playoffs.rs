@@ -1,6 +1,6 @@
 //! Reading the rows of play-offs. What their cells mean is settled last, when all teams and divisions are known.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::cell::{self, is_placeholder, quoted, words};
 use super::columns::Columns;
@@ -9,10 +9,12 @@ use super::names::TeamCell;
 use super::row::Row;
 use super::status;
 use crate::playoffs::{Playoff, Source};
-use crate::teams::key;
+use crate::teams::{key, sanitize};
 use crate::{Error, Outcome, Season};
 
 const MAX_PLAYOFFS: usize = 1000;
+/// The most unknown names for which a similar one is looked for, among all the teams.
+const MAX_SUGGESTIONS: usize = 20;
 /// For one that the sheet gives no name.
 pub(super) const UNNAMED: &str = "Play-off";
 pub(super) const NEEDS_WINNER: &str = "a play-off needs a winner, and the score is level: under \"outcome\", write \"home \
@@ -61,7 +63,7 @@ impl<'a> PlayoffReader<'a> {
         let (teams, sources) = (self.columns.teams.map(Some).map(text), self.columns.sources.map(text));
         let (placeholders, name) = (teams.clone().map(|cell| season.add_placeholder(cell)), cell::short_text(name));
         self.rows.push(PlayoffRow { index: season.entries.len(), name: name.clone(), teams, sources });
-        Ok((placeholders, Playoff { name, sources: [None, None] }))
+        Ok((placeholders, Playoff::new(name, [None, None])))
     }
 
     /// `alias` gives the name that a name stands for.
@@ -72,26 +74,30 @@ impl<'a> PlayoffReader<'a> {
         warnings: &mut Warnings,
     ) -> Result<(), Diagnostic> {
         self.number_namesakes(season);
-        let names: Vec<_> = self.rows.iter().map(|row| key(&row.name)).collect();
+        let names: HashSet<_> = self.rows.iter().map(|row| key(&row.name)).collect();
         let parse = |text: &str, season: &Season| {
             Source::parse(text, &season.teams).filter(|source| match source {
                 Source::Winner(name) | Source::Loser(name) => names.contains(&key(name)),
                 Source::Place { .. } => true,
             })
         };
+        let mut suggestions = 0..MAX_SUGGESTIONS;
         for PlayoffRow { index, name, teams, sources } in self.rows {
             let line = season.entries[index].line;
-            let sources = [0, 1].map(|side| match season.teams.find(&alias(&teams[side])) {
-                Ok(team) => {
+            let sources = [0, 1].map(|side| match season.teams.get(&sanitize(&alias(&teams[side]))) {
+                Some(team) => {
                     season.entries[index].teams[side] = team as u32;
                     parse(&sources[side], season)
                 }
-                Err(unknown) => parse(&teams[side], season).or_else(|| {
+                None => parse(&teams[side], season).or_else(|| {
                     if is_undecided(&teams[side]) && teams[side].contains(' ') {
                         let advice =
                             "write a place, as in \"1st in North\", or \"Winner of\" and a name under \"playoff\"";
                         warnings.add(line, format!("{} cannot be filled in: {advice}", quoted(&teams[side])));
                     } else if !is_undecided(&teams[side]) {
+                        let team = alias(&teams[side]);
+                        let suggested = suggestions.next().and_then(|_| season.teams.find(&team).err());
+                        let unknown = suggested.unwrap_or(Error::UnknownTeam { name: team, nearest: None });
                         warnings.add(line, format!("for {name}, {unknown}"));
                     }
                     None
@@ -101,7 +107,7 @@ impl<'a> PlayoffReader<'a> {
             if home == away {
                 return Err(Diagnostic { line, message: Error::PlaysItself(season.name(home).to_owned()).to_string() });
             }
-            season.entries[index].playoff = Some(Box::new(Playoff { name, sources }));
+            season.entries[index].playoff = Some(Box::new(Playoff::new(name, sources)));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Drawing each division by itself.
 
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
 use super::conflict;
@@ -42,10 +43,8 @@ pub(super) fn all(plan: &ScheduleOptions, teams: &Teams, watch: &mut Watch) -> R
         None
     };
     for members in divisions {
-        if watch(ScheduleProgress::Drawing(draws.len(), count)).is_break() {
-            return Err(Error::Stopped);
-        }
-        let mut draw = Draw::new(plan, teams, members, &draws)?;
+        let progress = ScheduleProgress::Drawing(draws.len(), count);
+        let mut draw = watched(watch, progress, |is_stopped| Draw::new(plan, teams, members, &draws, is_stopped))?;
         if long_search.is_none() {
             let report = |progress| watch(ScheduleProgress::Searching(progress));
             steps = steps.max(search::lower_carry_over(&mut draw.draft.base, plan.search, draw.rng.clone(), report));
@@ -56,6 +55,21 @@ pub(super) fn all(plan: &ScheduleOptions, teams: &Teams, watch: &mut Watch) -> R
         steps = search_together(&mut draws, most, watch);
     }
     Ok((draws, steps))
+}
+
+/// Does `work`, which asks now and then whether it is stopped. If it is, whatever it found or failed to find is void.
+fn watched<T>(
+    watch: &mut Watch,
+    progress: ScheduleProgress,
+    work: impl FnOnce(&dyn Fn() -> bool) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (watch, has_stopped) = (RefCell::new(watch), Cell::new(false));
+    let is_stopped = || {
+        has_stopped.set(has_stopped.get() || watch.borrow_mut()(progress).is_break());
+        has_stopped.get()
+    };
+    let result = (!is_stopped()).then(|| work(&is_stopped));
+    result.filter(|_| !has_stopped.get()).unwrap_or(Err(Error::Stopped))
 }
 
 pub(crate) fn check_count(constraints: usize) -> Result<(), Error> {
@@ -91,7 +105,13 @@ fn search_together(draws: &mut [Draw], most: u64, watch: &mut Watch) -> u64 {
 }
 
 impl Draw {
-    fn new(plan: &ScheduleOptions, teams: &Teams, members: Vec<usize>, earlier: &[Self]) -> Result<Self, Error> {
+    fn new(
+        plan: &ScheduleOptions,
+        teams: &Teams,
+        members: Vec<usize>,
+        earlier: &[Self],
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Result<Self, Error> {
         let mut rng = Rng::new(plan.seed);
         let base = RoundRobin::berger(members.len());
         let order = RoundOrder::usual(&base, plan.legs, plan.mirrored);
@@ -99,10 +119,12 @@ impl Draw {
         let usual_breaks = draft.order.runs(&draft.base).breaks;
         let (constraints, sharers) = constraints_on(&members, plan, teams, earlier)?;
         if !constraints.is_empty() {
-            draft = apply(&constraints, plan, &teams.only(&members), &draft).map_err(|error| match &sharers[..] {
-                [] => error,
-                _ => invalid!("{}, so the home matches of the one bind the other: {error}", sharers.join("; ")),
-            })?;
+            draft = apply(&constraints, plan, &teams.only(&members), &draft, is_stopped).map_err(
+                |error| match &sharers[..] {
+                    [] => error,
+                    _ => invalid!("{}, so the home matches of the one bind the other: {error}", sharers.join("; ")),
+                },
+            )?;
         }
         Ok(Self { members, draft, usual_breaks, rng })
     }
@@ -148,7 +170,13 @@ fn constraints_on(
 }
 
 /// Changes a drawn division so that it meets its constraints.
-fn apply(constraints: &[Constraint], plan: &ScheduleOptions, teams: &Teams, drawn: &Draft) -> Result<Draft, Error> {
+fn apply(
+    constraints: &[Constraint],
+    plan: &ScheduleOptions,
+    teams: &Teams,
+    drawn: &Draft,
+    is_stopped: &dyn Fn() -> bool,
+) -> Result<Draft, Error> {
     let rounds = drawn.order.rounds().len();
     let mut constraints = constraints
         .iter()
@@ -157,7 +185,7 @@ fn apply(constraints: &[Constraint], plan: &ScheduleOptions, teams: &Teams, draw
     constraints.sort_unstable();
     constraints.dedup();
 
-    let solver = Solver::new(plan, drawn);
+    let solver = Solver::new(plan, drawn, is_stopped);
     if let Some(conflict) = conflict::by_counting(&constraints, teams, plan.legs, solver.allow_runs) {
         return Err(Error::Clash(conflict));
     }

@@ -35,11 +35,12 @@ pub(super) fn solve(
     constraints: &[TeamConstraint],
     options: SearchOptions,
     seed: u64,
+    is_stopped: &dyn Fn() -> bool,
 ) -> Option<Draft> {
     let mut rng = Rng::new(seed);
     let matches = drawn.base.rounds * drawn.base.teams / 2;
     let steps = (EFFORT / (8 * drawn.order.rounds().len())).min(STEPS_A_MATCH * matches) / STARTS;
-    let mut found = orders.iter().cycle().take(STARTS).filter_map(|&order| {
+    let mut found = orders.iter().cycle().take(STARTS).take_while(|_| !is_stopped()).filter_map(|&order| {
         // In the textbook timetable a zigzag between two rounds passes through every team. A shuffled one has short
         // ones.
         let mut draft = Draft { order: order.clone(), ..drawn.clone() };

@@ -70,6 +70,7 @@ impl Schedule {
             .then_some(cost)
             .into_iter()
             .chain(self.caveat.clone())
+            .chain(self.season.note_on_byes())
             .chain([advice])
             .filter(|note| !note.is_empty())
             .collect()

@@ -21,10 +21,12 @@ pub(super) struct Solver<'a> {
     usual: Vec<RoundOrder>,
     affordable_orders: usize,
     pub allow_runs: bool,
+    /// Once this says so, nothing more is found.
+    is_stopped: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(plan: &'a ScheduleOptions, drawn: &'a Draft) -> Self {
+    pub fn new(plan: &'a ScheduleOptions, drawn: &'a Draft, is_stopped: &'a dyn Fn() -> bool) -> Self {
         let Draft { base, order, .. } = drawn;
         let standard = order.runs(base);
         let affordable_orders = ORDER_EFFORT / (base.teams * order.rounds().len());
@@ -35,7 +37,7 @@ impl<'a> Solver<'a> {
         let starts = 0..affordable_orders.min(base.rounds);
         let others = starts.map(|start| RoundOrder::starting_at(start, base, plan.legs, plan.mirrored)).filter(as_good);
         let usual = std::iter::once(order.clone()).chain(others).collect();
-        Self { plan, drawn, usual, affordable_orders, allow_runs: plan.allow_runs || standard.excess > 0 }
+        Self { plan, drawn, usual, affordable_orders, allow_runs: plan.allow_runs || standard.excess > 0, is_stopped }
     }
 
     /// The draft with the fewest breaks found, and without three in a row if there is one.
@@ -62,7 +64,7 @@ impl<'a> Solver<'a> {
 
     fn placed(&self, orders: &[RoundOrder], constraints: &[TeamConstraint], allow_runs: bool) -> Option<Draft> {
         let base = &self.drawn.base;
-        orders.iter().find_map(|order| {
+        orders.iter().take_while(|_| !(self.is_stopped)()).find_map(|order| {
             let slot_of = slot_assignment::place(base, order, constraints, &self.drawn.slot_of)?;
             (allow_runs || order.runs(base).excess == 0).then(|| Draft {
                 base: base.clone(),
@@ -81,6 +83,7 @@ impl<'a> Solver<'a> {
             constraints,
             options,
             self.plan.seed,
+            self.is_stopped,
         )
     }
 
@@ -102,7 +105,7 @@ impl<'a> Solver<'a> {
     /// The best few round orders that pair the rounds with other returns, and so have more breaks.
     fn other_orders(&self, constraints: &[TeamConstraint]) -> Vec<RoundOrder> {
         let (base, legs) = (&self.drawn.base, self.plan.legs);
-        if self.plan.mirrored || legs == 1 {
+        if self.plan.mirrored || legs == 1 || (self.is_stopped)() {
             return Vec::new();
         }
         let restricted = constraints.iter().filter_map(|constraint| {

@@ -143,7 +143,8 @@ impl Sections<'_> {
     /// All matches, round by round.
     pub fn rounds(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "<section>\n<h2>Fixtures and results</h2>\n<div class=\"columns\">")?;
-        for round in self.season.rounds() {
+        for mut round in self.season.rounds() {
+            round.matches.sort_by_key(|each| (each.kickoff.is_none(), each.kickoff));
             writeln!(out, "<div class=\"card\">")?;
             if let Some(name) = columns::round_name(&round) {
                 writeln!(out, "<h3>{}</h3>", escape_html(&name))?;

@@ -1,6 +1,8 @@
 //! Divisions in a team list and in a sheet, and on shared pitches when plans change.
 
-use league::{CallOff, Outcome, Season, read};
+use std::ops::ControlFlow;
+
+use league::{CallOff, Error, Outcome, Season, read};
 
 use crate::support::{assert_warned, clashes_in, club, csv, points, read as read_sheet, schedule, settings};
 
@@ -87,6 +89,68 @@ fn a_repair_finds_a_free_pitch_and_lets_the_playoffs_wait() {
     let own = grown.of_team("Pine").unwrap();
     assert!(own.matches().len() == 8 && own.matches().all(|each| each.division == Some("B") && each.venue.is_some()));
     assert_eq!(clashes_in(&grown, PITCHES), [""; 0]);
+}
+
+#[test]
+fn a_drawn_sheet_has_no_clash_without_the_options_that_drew_it() {
+    let days = ["time = '09:00,10:00,11:30'", "time = '09:00..14:00/15'\nduration = 45"];
+    let tournaments = ["every = 0\ntime = '09:00..20:00/20'", "every = 0\ntime = '08:00..23:00/15'\nrest = 30"];
+    let mut drawn = 0;
+    for sizes in [&[2, 2][..], &[3], &[4], &[2, 3], &[3, 3], &[2, 2, 2], &[4, 4], &[4, 5, 6]] {
+        for pitches in ["", "pitch = ['Top']", "pitch = ['Top', 'Low']", "pitch = ['Top', 'Low', 'Far']"] {
+            for times in days.iter().chain(&tournaments) {
+                let options = format!("legs = 1\nplayoffs = 2\n{pitches}\n{times}");
+                if let Ok(season) = schedule(&club(sizes), &options) {
+                    assert_eq!(clashes_in(&season, ""), [""; 0], "{sizes:?}\n{options}");
+                    drawn += 1;
+                }
+            }
+        }
+    }
+    assert!(drawn > 100, "{drawn}");
+    let typed = "date,venue,home,away,score\n2027-09-04 09:00,Top,Ash,Elm,\n2027-09-04 10:00,Top,Fir,Oak,";
+    assert!(clashes_in(&read_sheet(typed, "").unwrap().season, "")[0].contains("Top is booked twice"));
+}
+
+#[test]
+fn playoffs_follow_a_new_teams_matches_on_days_and_in_rounds_of_their_own() {
+    let options = "pitch = ['Top', 'Low']\ntime = '09:00,10:00,11:00'\nplayoffs = 2";
+    let (season, _) = repaired(&schedule(&club(&[4, 4]), options).unwrap(), options, &["Pine=A"]).unwrap();
+    let when = |each: league::Match| (each.kickoff.unwrap().date, each.round.unwrap());
+    let (last_day, last_round) = season.matches().filter(|each| each.playoff.is_none()).map(when).max().unwrap();
+    let playoffs: Vec<_> = season.matches().filter(|each| each.playoff.is_some()).map(when).collect();
+    let weeks_later =
+        |&(day, round): &(league::jiff::civil::Date, u32)| ((day - last_day).get_days() / 7, round - last_round);
+    assert_eq!(playoffs.iter().map(weeks_later).collect::<Vec<_>>(), [(1, 1), (1, 1), (2, 2)]);
+}
+
+#[test]
+fn byes_that_no_result_decides_are_pointed_out() {
+    let notes = |sizes: &[usize], playoffs: u32| {
+        let plan = settings(&format!("playoffs = {playoffs}")).plan(&club(sizes)).unwrap();
+        plan.schedule(&club(sizes)).unwrap().notes(plan.search).concat()
+    };
+    assert!(notes(&[4, 4, 4], 2).contains("a bye goes to 1st in A and 1st in B by the order of the team list"));
+    assert_eq!([notes(&[4, 4], 3), notes(&[4, 4], 2), notes(&[6], 3)], [""; 3]);
+}
+
+#[test]
+fn meeting_constraints_can_be_stopped() {
+    let (teams, mut calls) = (club(&[6]), 0);
+    let plan = settings("not-home = ['A1=1', 'A1=6']").plan(&teams).unwrap();
+    let stopped = plan.schedule_with_progress(&teams, |_| {
+        calls += 1;
+        if calls == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    assert_eq!((stopped.unwrap_err(), calls), (Error::Stopped, 2));
+}
+
+#[test]
+fn only_the_first_unknown_teams_of_the_playoffs_get_a_suggestion() {
+    let playoffs: String = (0..30).map(|number| format!("Otters,Herrons,,Tie {number}\n")).collect();
+    let sheet = read_sheet(format!("home,away,score,playoff\nOtters,Herons,1-0,\n{playoffs}"), "").unwrap();
+    let count = |words: &str| sheet.warnings.iter().filter(|warning| warning.message.contains(words)).count();
+    assert_eq!((count("Herrons"), count("did you mean")), (30, 20));
 }
 
 #[test]

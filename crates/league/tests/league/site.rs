@@ -46,3 +46,12 @@ fn the_pages_show_the_latest_and_the_next_day_and_a_calendar_has_the_slots() {
         files["teams/a1.ics"].contains("T090000\r\nDTEND:2027") && files["teams/a1.ics"].contains("T103000\r\nSUMMARY")
     );
 }
+
+#[test]
+fn a_rounds_days_are_in_order_after_a_match_has_moved() {
+    let sheet = "round,date,home,away,score\n1,2027-10-23,Ash,Elm,\n1,2027-09-04,Fir,Oak,";
+    let season = crate::support::read(sheet, "").unwrap().season;
+    let page = league::write::Page::new("", &season, &league::Rules::default()).unwrap();
+    let page = crate::output::written(|out| page.write_content(out));
+    assert!(page.find("4 Sep").unwrap() < page.find("23 Oct").unwrap());
+}

@@ -95,13 +95,12 @@ impl<'a> Job<'a> {
             let layer = Settings::parse(layer.as_bytes());
             settings = settings.overlay(layer.map_err(|why| Problem(format!("in the options, {}", why.message)))?);
         }
+        let tiebreaks = settings.tiebreak.as_ref().map_or(0, Vec::len);
+        let lists = [settings.alias.len(), settings.filters.len(), settings.not_together.len(), settings.bonus.len()];
         if settings.optimize.is_some() || settings.steps.is_some() {
             return Err(Problem::too_large("a longer search"));
-        } else if [settings.alias.len(), settings.filters.len(), settings.not_together.len()]
-            .iter()
-            .any(|&count| count > MAX_LIST)
-        {
-            return Err(Problem::too_large(&format!("an option that is given more than {MAX_LIST} times")));
+        } else if lists.into_iter().chain([tiebreaks]).any(|count| count > MAX_LIST) {
+            return Err(Problem::too_large(&format!("an option with more than {MAX_LIST} values")));
         }
         Ok(Self { settings, file: &file[1..], deadline })
     }
@@ -118,6 +117,7 @@ impl<'a> Job<'a> {
         let rules = self.settings.rules();
         let mut sheet = read::fixtures(self.file, &rules, options)?;
         sheet.season.call_off_withdrawn(&rules)?;
+        self.check_time()?;
         Ok((sheet.season, texts(&sheet.warnings)))
     }
 
@@ -129,6 +129,11 @@ impl<'a> Job<'a> {
 
     fn is_late(&self) -> bool {
         Instant::now() > self.deadline
+    }
+
+    /// For between steps that cannot be stopped, and are bounded by the limits alone.
+    fn check_time(&self) -> Result<(), Problem> {
+        if self.is_late() { Err(Problem::of_long_work(league::Error::Stopped)) } else { Ok(()) }
     }
 
     fn schedule(&self) -> Result<Vec<u8>, Problem> {
@@ -152,7 +157,9 @@ impl<'a> Job<'a> {
         let mut sheet = sheet.or_else(|why| read::fixtures(self.file, &rules, &options).map_err(|_| why))?;
         let season = &mut sheet.season;
         season.call_off_withdrawn(&rules)?;
+        self.check_time()?;
         let clashes = season.clashes(&self.settings.availability(season.teams())?)?;
+        self.check_time()?;
         let has_dates = season.matches().any(|each| each.kickoff.is_some());
         let mut content = Vec::new();
         write::Page::new("", season, &rules)?.write_content(&mut content)?;
@@ -186,9 +193,7 @@ impl<'a> Job<'a> {
         let (site, _) = self.settings.site(&season, Timestamp::now())?;
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         for file in site.files() {
-            if self.is_late() {
-                return Err(Problem::of_long_work(league::Error::Stopped));
-            }
+            self.check_time()?;
             archive.start_file(&file.path, SimpleFileOptions::default())?;
             archive.write_all(&site.content(&file, &[])?)?;
         }
