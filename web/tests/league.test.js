@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { audit, newTab, PHONE, press } from "./support/browser.js";
+import { audit, followLink, newPlayerTab, newTab, PHONE, press } from "./support/browser.js";
 import { Server } from "./support/server.js";
 
 const TEAMS = "Team\tDivision\nAsh\tU9\n<b>Elm</b>\tU9\nFir\tU9\nAsh\tU11\nOak\tU11\nYew\tU11";
@@ -49,6 +49,14 @@ test("a secretary goes from a team list to the final table on a phone", async (t
   await page.getByText("Oak: 2 points deducted.").waitFor();
   await page.getByLabel("Whose calendar").selectOption("Oak");
   assert.equal((await downloaded(page, "Download the calendar")).match(/BEGIN:VEVENT/g).length, 4);
+  await page.getByLabel("The site's address").fill("example.org");
+  await page.getByLabel("The site's address").blur();
+  await page.getByText("Reading the sheet…").waitFor({ state: "hidden" });
+  await press(page, "Download the site");
+  await page.getByRole("alert").getByText("is not an address").waitFor();
+  await page.getByLabel("The site's address").fill("https://example.org");
+  await page.getByLabel("The site's address").blur();
+  await page.getByText("Reading the sheet…").waitFor({ state: "hidden" });
   assert.match(await downloaded(page, "Download the site"), /^PK.*teams\/ash-u11\.ics/s);
   await audit(page);
 });
@@ -68,6 +76,37 @@ test("a dropped sheet shows its warnings, and its postponed match gets a date", 
   assert.match(await downloaded(page, "Download the sheet"), /2027-09-18,Voles,Oters/);
 });
 
+test("the seasons' page links to the tool, unless it is turned off", async (t) => {
+  const [server, without] = [await Server.start(t), await Server.start(t, { "--no-league": [] })];
+  const page = await newPlayerTab(t, `${server.url}/seasons`, "Ann");
+  await followLink(page, "run a league");
+  await page.getByRole("button", { name: "Make the schedule" }).waitFor();
+
+  const other = await newPlayerTab(t, `${without.url}/seasons`, "Ann");
+  await other.getByText("There are no other seasons.").waitFor();
+  assert.equal(await other.getByRole("link", { name: "run a league" }).count(), 0);
+});
+
+test("markup in any cell or option stays text", async (t) => {
+  const [server, page] = [await Server.start(t), await newTab(t)];
+  await page.goto(`${server.url}/league`);
+  const [home, away, venue, north, south, final, unknown] = [..."abcdefg"].map((name) => `"${name}""'><u>&lt;"`);
+  await page.getByText("More options").click();
+  await page.locator("[name=options]").fill("--deduct <u>Ash=1");
+  await upload(
+    page,
+    `round,date,home,away,score,venue,division,playoff
+1,2027-09-04,${home},${away},1-0,${venue},${north},
+2,2027-09-11,${away},${home},1-0,${venue},${north},
+1,2027-09-04,<u>Ash,<u>Elm,away forfeit,,${south},
+2,2027-09-11,<u>Ash,,,,${south},
+3,2027-09-18,${home},${unknown},1-1 pens 4-3,${venue},,${final}`,
+  );
+  await page.locator("#report").getByText("<u>Ash: 1 point deducted").waitFor();
+  assert.equal(await page.locator("#report .playoff h3").textContent(), `f"'><u>&lt;`);
+  assert.equal(await page.locator("u").count(), 0);
+});
+
 test("the tool refuses what is too large, is no part of the game's page, and can be turned off", async (t) => {
   const server = await Server.start(t);
   const teams = (count) => Array.from({ length: count }, (_, number) => `Team ${number}`).join("\n");
@@ -79,6 +118,9 @@ test("the tool refuses what is too large, is no part of the game's page, and can
   ]) {
     assert.match((await (await post(server, task, file)).json()).message, words);
   }
+  const body = `["tiebreak = '${"head-to-head,".repeat(50)}wins'"]\nhome,away,score\nA,B,1-0`;
+  const refusal = await (await fetch(`${server.url}/api/league/report`, { method: "POST", body })).json();
+  assert.match(refusal.message, /more than 50 values/);
   assert.equal((await post(server, "schedule", teams(4), { origin: "https://example.org" })).status, 403);
   assert.doesNotMatch(await (await fetch(server.url)).text(), /\/league\//);
 

@@ -107,6 +107,11 @@ export const leagueFields = [
     ),
     field("Time zone", input("zone", { value: Intl.DateTimeFormat().resolvedOptions().timeZone })),
   ),
+  field(
+    "The site's address",
+    input("url", { type: "url", placeholder: "https://example.org/league" }),
+    "Where you will put the site. With it, parents subscribe to a calendar with one tap.",
+  ),
   h(
     "details",
     null,

@@ -7,6 +7,7 @@ export const paths = {
   lobby: ROOT,
   seasons: `${ROOT}seasons`,
   settings: `${ROOT}settings`,
+  leagueTool: `${ROOT}league`,
   table: (/** @type {string} */ code) => `${ROOT}t/${code}`,
   watch: (/** @type {string} */ code) => `${ROOT}t/${code}?watch`,
   replay: (/** @type {string} */ code) => `${ROOT}r/${code}`,
@@ -50,7 +51,8 @@ export function onNavigation(listener) {
   addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const elsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
-    if (!link || elsewhere || link.origin !== location.origin || link.pathname.startsWith(paths.api(""))) return;
+    if (!link || elsewhere || link.origin !== location.origin) return;
+    if (link.pathname.startsWith(paths.api("")) || link.pathname === paths.leagueTool) return;
     event.preventDefault();
     navigate(link.pathname + link.search);
   });

@@ -12,6 +12,13 @@ import { button, itemList, listItem, loading, note, panel, tag } from "../ui/wid
 
 const STATUS = { waiting: "open to enter", playing: "running", over: "finished" };
 
+/** An operator can turn it off. */
+const offersLeagueTool = () =>
+  fetch(paths.leagueTool, { method: "HEAD" }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+
 /**
  * @param {PageContext} context
  * @returns {Page}
@@ -19,9 +26,10 @@ const STATUS = { waiting: "open to enter", playing: "running", over: "finished" 
 export function seasonsPage({ session, signal, redraw }) {
   /** @type {SeasonListing[] | null} */
   let seasons = null;
+  let hasLeagueTool = false;
 
   async function load() {
-    ({ seasons } = await session.ask("seasons", {}));
+    [{ seasons }, hasLeagueTool] = await Promise.all([session.ask("seasons", {}), offersLeagueTool()]);
     redraw();
   }
   session.whenReady(() => load().catch(showError), signal);
@@ -52,6 +60,8 @@ export function seasonsPage({ session, signal, redraw }) {
         itemList(seasons.filter(({ mine }) => !mine).map(line), "There are no other seasons."),
         codeForm(session, "season"),
       ),
+      hasLeagueTool &&
+        note("For a sport that is played elsewhere, ", h("a", { href: paths.leagueTool }, "run a league"), "."),
     ];
   }
 
