@@ -1,4 +1,6 @@
 //! `--sandbox`. The bots touch only what a test has made, and each stops by itself at a small bound.
+//!
+//! On a kernel without Landlock these tests fail, with the arena's own words for what it needs.
 
 use std::fs::{self, File};
 use std::net::{TcpListener, UdpSocket};
@@ -14,10 +16,18 @@ use crate::support::eventually;
 
 const BRIEFLY: &str = "--against random --games 2 --jobs 1";
 
+#[track_caller]
+fn report_of(command: &mut Command) -> Value {
+    let output = command.args(["--format", "json"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
 /// What a bot, which runs `script` and exits, had to say on its standard error.
 fn last_words(arena: &Arena, script: &str, flags: &str) -> String {
     arena.hand_in("probe.py", &format!("import os, sys, time\n{script}"));
-    let report = arena.grade(&format!("{BRIEFLY} {flags}"));
+    let flags = format!("{BRIEFLY} {flags} --folder class");
+    let report = report_of(arena.command("eights", &[], &flags).env("TEACHERS_PASSWORD", "private"));
     player(&report, "probe")["faults"][0]["stderr"].as_str().unwrap().trim().to_owned()
 }
 
@@ -48,8 +58,7 @@ fn a_bot_reaches_nothing_of_its_rivals_or_the_users_and_no_socket() {
         format!("socket(type=SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))"),
         "socket(AF_UNIX).connect(home + '/stream')".into(),
         "socketpair(type=SOCK_DGRAM)[0].sendto(b'x', home + '/datagram')".into(),
-        "os.kill(os.getppid(), 0)".into(),
-        "os.environ['CARGO_MANIFEST_DIR']".into(),
+        "os.environ['TEACHERS_PASSWORD']".into(),
     ];
     let script = format!(
         "from socket import *\nhome = {home:?}\nfor attempt in {}:
@@ -59,6 +68,37 @@ fn a_bot_reaches_nothing_of_its_rivals_or_the_users_and_no_socket() {
     );
     assert_eq!(last_words(&arena, &script, ""), attempts.join("\n"));
     assert_eq!(last_words(&arena, &script, "--sandbox"), "");
+}
+
+/// A new kernel's Landlock stops most of these too, but with another error: the filters must, for an old one.
+#[test]
+fn the_filters_stop_what_an_old_landlock_lets_through() {
+    let attempts = [
+        ("os.truncate(__file__, 0)", "EPERM"),
+        ("os.open(__file__, os.O_RDONLY | os.O_TRUNC)", "EPERM"),
+        ("os.open(__file__, os.O_WRONLY | os.O_RDWR)", "EPERM"),
+        ("os.kill(arena, 0)", "ESRCH"),
+        ("os.killpg(os.getpgid(arena), 0)", "ESRCH"),
+        ("signal.pidfd_send_signal(os.pidfd_open(os.getpid()), 0)", "EPERM"),
+        ("fcntl.fcntl(0, fcntl.F_SETOWN, arena)", "EPERM"),
+        ("fcntl.ioctl(socket.socketpair()[0], 0x8901, struct.pack('i', arena))", "EPERM"),
+    ];
+    let script = format!(
+        "import errno, fcntl, signal, socket, struct\narena = os.getppid()\nfor attempt, _ in {}:
+            try: eval(attempt)
+            except OSError as error: print(attempt, errno.errorcode[error.errno], file=sys.stderr)",
+        json!(attempts)
+    );
+    let refusals = attempts.map(|(attempt, error)| format!("{attempt} {error}"));
+    assert_eq!(last_words(&Arena::new(), &script, "--sandbox"), refusals.join("\n"));
+}
+
+#[test]
+fn a_bot_can_signal_its_own_processes() {
+    let script =
+        "import signal, subprocess\nos.kill(0, 0); os.killpg(os.getpid(), 0); signal.raise_signal(signal.SIGCONT)
+child = subprocess.Popen(['sleep', '20']); child.terminate(); sys.exit(str(child.wait()))";
+    assert_eq!(last_words(&Arena::new(), script, "--sandbox"), "-15");
 }
 
 #[test]
@@ -72,8 +112,8 @@ fn ordinary_bots_play_and_have_a_scratch_folder_that_goes_with_them() {
         .hand_in("cy/helper.py", "pick = min");
     let (own, temporary) = (arena.python("if legal: print(legal[0])"), arena.0.path().join("temporary"));
     fs::create_dir(&temporary).unwrap();
-    let mut command = arena.command("eights", &[&own], "--folder class --sandbox --games 12 --format json");
-    let report: Value = serde_json::from_slice(&command.env("TMPDIR", &temporary).output().unwrap().stdout).unwrap();
+    let mut command = arena.command("eights", &[&own], "--folder class --sandbox --games 12");
+    let report = report_of(command.env("TMPDIR", &temporary));
     assert_eq!(column(&report, "faults"), json!([[], [], [], []]));
     assert_eq!(fs::read_dir(temporary).unwrap().count(), 0);
 }
@@ -95,9 +135,7 @@ fn an_interpreter_in_the_users_own_folder_runs_and_shows_nothing_beside_it() {
     let mut activated = arena.command("eights", &[], &format!("{BRIEFLY} --sandbox --folder class"));
     activated.env("PATH", path);
     for mut command in [named, activated] {
-        let report: Value =
-            serde_json::from_slice(&command.args(["--format", "json"]).output().unwrap().stdout).unwrap();
-        assert_eq!(column(&report, "faults"), json!([[]]));
+        assert_eq!(column(&report_of(&mut command), "faults"), json!([[]]));
     }
 }
 
@@ -122,7 +160,11 @@ fn children_that_have_ended_make_room_for_others() {
 fn a_bot_that_eats_memory_or_disk_is_stopped() {
     let flags = "--sandbox --memory 64";
     assert!(last_words(&Arena::new(), "bytearray(100 << 20)", flags).ends_with("MemoryError"));
+    let after_the_first_thread = "import ctypes, mmap, threading
+def eat(): time.sleep(0.3); kept = mmap.mmap(-1, 80 << 20); kept[::4096] = bytes(20 << 10); time.sleep(20); os._exit(0)
+threading.Thread(target=eat).start(); ctypes.CDLL(None).pthread_exit(None)";
     for (greed, limit) in [
+        (after_the_first_thread, "64 MiB of memory"),
         ("os.fork(); os.fork(); kept = b'x' * (20 << 20)", "64 MiB of memory"),
         ("for name in 'abc': open(name, 'w').truncate(30 << 20)", "64 MiB of scratch files"),
     ] {

@@ -12,8 +12,10 @@ use landlock::{
 use crate::CommandLine;
 use crate::interpreters::{NODE, PYTHON};
 
-/// The first that can keep a bot from signalling other processes.
-const LANDLOCK: ABI = ABI::V6;
+/// That of Linux 5.13. What it leaves open, such as signals and truncation, the seccomp filters close.
+const NEEDED: ABI = ABI::V1;
+/// Used as far as the kernel has it, as a second barrier.
+const WANTED: ABI = ABI::V6;
 
 const SYSTEM: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/snap", "/nix/store"];
 const HARDWARE: [&str; 7] = [
@@ -84,11 +86,13 @@ impl FileAccess {
     pub fn rules(&self, line: &CommandLine, scratch: &Path) -> Result<RulesetCreated, RulesetError> {
         let program = self.locate(&line.program).map(|program| installation(&program)).unwrap_or_default();
         let own = self.named_by(line).chain(line.folder.clone()).chain(program);
-        let (read, all) = (AccessFs::from_read(LANDLOCK), AccessFs::from_all(LANDLOCK));
+        let (read, all) = (AccessFs::from_read(WANTED), AccessFs::from_all(WANTED));
         Ruleset::default()
             .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(AccessFs::from_all(NEEDED))?
+            .set_compatibility(CompatLevel::BestEffort)
             .handle_access(all)?
-            .scope(Scope::from_all(LANDLOCK))?
+            .scope(Scope::from_all(WANTED))?
             .create()?
             .add_rules(path_beneath_rules(self.shared.iter().cloned().chain(own), read))?
             .add_rules(path_beneath_rules([scratch, Path::new("/dev/null")], all))

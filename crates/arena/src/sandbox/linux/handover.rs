@@ -20,15 +20,15 @@ pub fn send(socket: &UnixStream, listener: OwnedFd) -> io::Result<()> {
     let (mut space, descriptors) = ([MaybeUninit::uninit(); SPACE], [listener.as_fd()]);
     let mut attached = SendAncillaryBuffer::new(&mut space);
     attached.push(SendAncillaryMessage::ScmRights(&descriptors));
-    let id = getpid().as_raw_pid();
-    sendmsg(socket, &[IoSlice::new(&id.to_ne_bytes())], &mut attached, SendFlags::empty())?;
-    die_with_peer(socket, id)
+    sendmsg(socket, &[IoSlice::new(&getpid().as_raw_pid().to_ne_bytes())], &mut attached, SendFlags::empty())?;
+    Ok(())
 }
 
 /// Makes the socket the only descriptor that the bot inherits beside the standard three, and has the kernel kill the
 /// group when its other end closes. That holds even if the arena is killed too suddenly to do anything.
 #[allow(unsafe_code)]
-fn die_with_peer(socket: &UnixStream, group: i32) -> io::Result<()> {
+pub fn die_with_peer(socket: &UnixStream) -> io::Result<()> {
+    let group = getpid().as_raw_pid();
     let settings =
         [(libc::F_SETFD, 0), (libc::F_SETOWN, -group), (F_SETSIG, libc::SIGKILL), (libc::F_SETFL, libc::O_ASYNC)];
     // SAFETY: these calls take only numbers, and close nothing before the exec.

@@ -1,6 +1,6 @@
 //! The sandbox on Linux. It needs no privilege and no namespace.
 //!
-//! Landlock decides about files and signals, and seccomp about the calls that Landlock does not see. Resource limits
+//! Landlock decides about files, and seccomp about the calls that Landlock does not see on every kernel. Resource limits
 //! bound one process, and a [`Supervisor`] all of a bot's together.
 
 mod files;
@@ -45,7 +45,8 @@ impl Sandbox {
         private.into_iter().try_for_each(|folder| files.check_hidden(&folder)).map_err(Error::NoSandbox)?;
         let filters = Filters::new().map_err(|error| Error::NoSandbox(error.to_string()))?;
         let sandbox = Sandbox { files, filters, memory_mib: memory_mib.into() };
-        let needs = |error| Error::NoSandbox(format!("it needs Linux 6.12, with Landlock and seccomp ({error})"));
+        let needs =
+            |error| Error::NoSandbox(format!("it needs Linux 5.13, with Landlock and seccomp turned on ({error})"));
         sandbox.try_out().map_err(needs)?;
         Ok(sandbox)
     }
@@ -95,6 +96,7 @@ fn restrict_self(
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     rules.ok_or(io::ErrorKind::InvalidInput)?.restrict_self().map_err(|_| io::Error::last_os_error())?;
+    handover::die_with_peer(socket)?;
     handover::send(socket, filters.apply()?)?;
     let limits = [
         (Resource::Data, memory_mib << 20),

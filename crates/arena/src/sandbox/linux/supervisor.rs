@@ -1,4 +1,4 @@
-//! A thread that watches one bot: it is asked about each new process or thread, and measures memory and files.
+//! A thread that watches one bot: it is asked about each new process, thread and signal, and measures memory and files.
 //!
 //! The kernel's own limit on processes would not do. It counts all that a user has, so one bot could use up its rivals'
 //! share, and it does not bind root.
@@ -15,6 +15,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
+use super::filters::SIGNALLING;
 use super::{handover, usage};
 
 /// Processes and threads of one bot.
@@ -35,8 +36,10 @@ impl Supervisor {
         let thread = thread::Builder::new().spawn(move || {
             let Some((group, listener)) = handover::receive(&socket) else { return };
             let mut bot = Supervised { group, listener, room: MAX_TASKS - 1, has_forked: false };
-            while bot.answer_for(MEASURING_PERIOD) {
-                if let Some(limit) = bot.exceeded_limit(scratch.path(), memory_mib) {
+            while bot.answer_for(MEASURING_PERIOD)
+                && let Some(memory) = bot.memory()
+            {
+                if let Some(limit) = exceeded_limit(memory, memory_mib, scratch.path()) {
                     _ = verdict.set(limit);
                     _ = kill_process_group(group, Signal::KILL);
                 }
@@ -59,7 +62,8 @@ impl Drop for Supervisor {
 
 struct Supervised {
     group: Pid,
-    /// Its filter's questions come here. It hangs up when the last of its processes has ended.
+    /// Its filter's questions come here. It hangs up when the last of its processes has ended, but on older kernels
+    /// only once they have been waited for.
     listener: OwnedFd,
     /// How many more tasks may start before they are counted again.
     room: usize,
@@ -92,10 +96,23 @@ impl Supervised {
             return;
         }
         let go_on = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
-        let (error, flags) = if self.admit_task() { (0, go_on) } else { (-libc::EAGAIN, 0) };
+        let (is_allowed, refusal) = match SIGNALLING.contains(&question.data.nr.into()) {
+            true => (self.is_own(question.data.args[0] as i32), libc::ESRCH),
+            false => (self.admit_task(), libc::EAGAIN),
+        };
+        let (error, flags) = if is_allowed { (0, go_on) } else { (-refusal, 0) };
         let mut answer = libc::seccomp_notif_resp { id: question.id, val: 0, error, flags };
         // SAFETY: this request reads a `seccomp_notif_resp`.
         unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut answer) };
+    }
+
+    /// `target` is as for `kill`: a process or thread, the caller's group as 0, or any group as a negative number.
+    fn is_own(&self, target: i32) -> bool {
+        match target {
+            0 => true,
+            ..0 => target == -self.group.as_raw_pid(),
+            _ => Pid::from_raw(target).is_some_and(|task| usage::is_member(task, self.group)),
+        }
     }
 
     fn admit_task(&mut self) -> bool {
@@ -107,14 +124,18 @@ impl Supervised {
         self.room.checked_sub(1).inspect(|&left| self.room = left).is_some()
     }
 
-    fn exceeded_limit(&self, scratch: &Path, memory_mib: u64) -> Option<String> {
-        let memory = match self.has_forked {
-            true => usage::members(self.group).map(usage::resident_bytes).sum(),
+    /// None once all its processes have ended.
+    fn memory(&self) -> Option<u64> {
+        match self.has_forked {
+            true => usage::members(self.group).filter_map(usage::resident_bytes).reduce(u64::saturating_add),
             false => usage::resident_bytes(self.group),
-        };
-        if memory > memory_mib << 20 {
-            return Some(format!("{memory_mib} MiB of memory"));
         }
-        usage::is_full(scratch).then(|| format!("{} MiB of scratch files", usage::SCRATCH_MIB))
     }
+}
+
+fn exceeded_limit(memory: u64, memory_mib: u64, scratch: &Path) -> Option<String> {
+    if memory > memory_mib << 20 {
+        return Some(format!("{memory_mib} MiB of memory"));
+    }
+    usage::is_full(scratch).then(|| format!("{} MiB of scratch files", usage::SCRATCH_MIB))
 }
