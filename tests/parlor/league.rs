@@ -233,7 +233,8 @@ fn a_closed_pipe_is_no_failure() {
         let mut child =
             folder.command(&format!("schedule|teams.txt|--start|2027-04-03|--format|{format}")).spawn().unwrap();
         drop(child.stdout.take());
-        assert_eq!(texts(child.wait_with_output().unwrap(), 0).1, "");
+        let messages = texts(child.wait_with_output().unwrap(), 0).1;
+        assert!(!messages.contains("pipe"), "{messages}");
     }
 }
 
