@@ -1,7 +1,8 @@
 //! A small world in each format that has been released. It must open, whole, for ever: never make these files again.
 //!
-//! It has finished games, a match in its second deal, a rematch on offer, a private waiting table, ratings, a mute, a
-//! renamed player and a running season. The JSON is what its server said about them.
+//! The first has finished games, a match in its second deal, a rematch on offer, a private waiting table, ratings, a
+//! mute, a renamed player and a running season. The second has what its format added: chat, challenges, a quick game, a
+//! removal, a claim, stand-ins, streaks and a fixture of several games. The JSON is what each server said about them.
 
 use std::sync::Arc;
 
@@ -39,24 +40,34 @@ async fn says_what_it_said(backend: impl Backend, said: &str) {
     }
 }
 
+/// For each format: the SQLite file, the PostgreSQL dump, and what was said.
+const WORLDS: [(&[u8], &str, &str); 2] = [
+    (
+        include_bytes!("../fixtures/format-1.db"),
+        include_str!("../fixtures/format-1.sql"),
+        include_str!("../fixtures/format-1.json"),
+    ),
+    (
+        include_bytes!("../fixtures/format-2.db"),
+        include_str!("../fixtures/format-2.sql"),
+        include_str!("../fixtures/format-2.json"),
+    ),
+];
+
 #[tokio::test]
-async fn format_1_opens_in_sqlite() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(Sqlite::FILE), include_bytes!("../fixtures/format-1.db")).unwrap();
-    says_what_it_said(Sqlite::open(folder.path()).unwrap(), include_str!("../fixtures/format-1.json")).await;
+async fn every_format_opens_in_sqlite() {
+    for (file, _, said) in WORLDS {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(Sqlite::FILE), file).unwrap();
+        says_what_it_said(Sqlite::open(folder.path()).unwrap(), said).await;
+    }
 }
 
 #[tokio::test]
-async fn format_1_opens_in_postgresql() {
-    let url = testbed::fresh_database();
-    testbed::psql(&url, include_str!("../fixtures/format-1.sql"));
-    let database = Postgres::open(Address::parse(&url, |_| None).unwrap()).await.unwrap();
-    says_what_it_said(database, include_str!("../fixtures/format-1.json")).await;
-}
-
-#[tokio::test]
-async fn format_2_opens_in_sqlite() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(Sqlite::FILE), include_bytes!("../fixtures/format-2.db")).unwrap();
-    says_what_it_said(Sqlite::open(folder.path()).unwrap(), include_str!("../fixtures/format-2.json")).await;
+async fn every_format_opens_in_postgresql() {
+    for (_, dump, said) in WORLDS {
+        let url = testbed::fresh_database();
+        testbed::psql(&url, dump);
+        says_what_it_said(Postgres::open(Address::parse(&url, |_| None).unwrap()).await.unwrap(), said).await;
+    }
 }
