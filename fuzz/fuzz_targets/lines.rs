@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 async fn read(bytes: &[u8], read_size: usize) -> (Vec<Vec<u8>>, Received) {
-    let (mut lines, mut all) = (Lines::new(scripted_socket(bytes, read_size)), Vec::new());
+    let (mut lines, mut all) = (Lines::of_text_or_json(scripted_socket(bytes, read_size)), Vec::new());
     loop {
         let line = match lines.next().await {
             Received::Message(line) => line,

@@ -49,6 +49,11 @@ impl<R: AsyncRead + Unpin> Lines<R> {
         }
     }
 
+    /// For text or JSON, whichever the first line is.
+    pub fn of_text_or_json(reader: R) -> Lines<R> {
+        Lines { may_be_json: true, ..Lines::of_text(reader) }
+    }
+
     pub fn is_json(&self) -> bool {
         self.telnet.is_none()
     }
@@ -136,9 +141,9 @@ fn send_now(stream: &TcpStream, bytes: &[u8]) {
 }
 
 impl Lines<TcpStream> {
-    /// For text or JSON, whichever the first line is.
+    /// For text or JSON. Telnet's requests are answered.
     pub fn new(stream: TcpStream) -> Lines<TcpStream> {
-        Lines { reply: send_now, may_be_json: true, ..Lines::of_text(stream) }
+        Lines { reply: send_now, ..Lines::of_text_or_json(stream) }
     }
 
     /// Goes on with the reading half alone, so that the other can be written to meanwhile.
@@ -163,7 +168,7 @@ mod tests {
         for read_size in [1, 3, 100_000] {
             let ((mut client, server), bytes) = (tokio::io::duplex(read_size), bytes.to_vec());
             tokio::spawn(async move { client.write_all(&bytes).await });
-            let (mut lines, mut all) = (Lines { may_be_json: true, ..Lines::of_text(server) }, Vec::new());
+            let (mut lines, mut all) = (Lines::of_text_or_json(server), Vec::new());
             while all.last().is_none_or(|last| matches!(last, Received::Message(_))) {
                 all.push(lines.next().await);
             }
