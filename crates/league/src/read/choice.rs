@@ -35,7 +35,7 @@ impl FromStr for ColumnChoices {
                 }
             }
         }
-        let is_known = |role: &str| in_list(ROLES, role) || role.starts_with("home_") || role.starts_with("away_");
+        let is_known = |role: &str| in_list(ROLES, role) || is_for_one_side(role);
         match choices.iter().find(|(role, _)| !is_known(role)) {
             Some((role, _)) => Err(invalid!(
                 "a column cannot be the {role:?}: choose from {}, or a figure such as home_tries",
@@ -44,6 +44,10 @@ impl FromStr for ColumnChoices {
             None => Ok(Self(choices)),
         }
     }
+}
+
+pub(super) fn is_for_one_side(role: &str) -> bool {
+    role.starts_with("home_") || role.starts_with("away_")
 }
 
 /// The roles and the columns' names, without those that a later one replaces.

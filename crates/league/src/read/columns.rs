@@ -50,7 +50,7 @@ pub(super) struct Columns {
     pub whole_score: Option<usize>,
     /// Which side a score in one cell begins with, and whether that is more than the order of the columns suggests.
     pub first_in_score: Side,
-    pub is_order_certain: bool,
+    is_order_certain: bool,
     /// Whether it is plain which side `Score 1` belongs to.
     is_numbering_certain: bool,
     pub maybe_scores: Option<[usize; 2]>,
@@ -192,6 +192,33 @@ impl Columns {
                 self.title(pair[0])
             )
         })
+    }
+
+    /// The warning about two numbers in one cell, where only the order of the columns says whose comes first.
+    pub fn doubt_about_order(&self, column: usize, cell: &str) -> Option<String> {
+        if self.is_order_certain {
+            return None;
+        }
+        let first = if self.first_in_score == Side::Home { "home" } else { "away" };
+        let score = self.whole_score.filter(|&whole| whole == column || self.scores.or(self.maybe_scores).is_none());
+        let remedy = match score.map(|column| self.reference(column)) {
+            Some(name) => format!("settle it with --columns \"away_home_score={name}\" or \"home_away_score={name}\""),
+            None => "give each side's number a column of its own".to_owned(),
+        };
+        Some(format!(
+            "the away team's column comes first, and {} is read with the {first} side's score first: {remedy}",
+            quoted(cell)
+        ))
+    }
+
+    /// The side that `Tries 1` and `Tries A` belong to.
+    pub fn first_numbered(&self) -> Side {
+        self.names.first_side
+    }
+
+    /// The roles that the user gave to columns, and the columns.
+    pub fn roles(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.names.choices.iter().map(|(role, column)| (role.as_str(), *column))
     }
 
     /// Whether a row is this header over again, as at the top of each page or round.

@@ -6,8 +6,10 @@ use super::cell::{self, quoted, words};
 use super::columns::{Columns, StatusColumn};
 use super::diagnostic::Warnings;
 use super::evidence::MatchResult;
+use super::headings::{numbered_first, without_team_words};
 use super::position::round_heading;
 use super::row::Row;
+use super::score::{self, SET_SEPARATORS};
 use super::status::Status;
 use crate::season::ExtraColumn;
 use crate::teams::sanitize;
@@ -15,6 +17,8 @@ use crate::{CallOff, Outcome, Side};
 
 /// The heading above the scores as they were written. They have been read once, and are not looked at again.
 pub(super) const SCORE_NOTE: &str = "score_note";
+/// A number in a heading with one of these counts the parts of a match, and not its sides.
+const PERIODS: &str = "set half leg period quarter inning innings game frame round day";
 
 pub(super) struct ExtraColumns<'a> {
     columns: &'a Columns,
@@ -60,7 +64,10 @@ impl<'a> ExtraColumns<'a> {
                 }
                 None => self.columns.beside_whole_score() == Some(column) && cell::number(cell).is_some(),
             };
-            let text = match turned_round(cell).filter(|_| self.columns.first_in_score == Side::Away) {
+            let text = match turned_round(cell)
+                .or_else(|| sets_turned_round(cell))
+                .filter(|_| self.columns.first_in_score == Side::Away)
+            {
                 _ if is_held => {
                     if self.status_kind(column).is_some() && says_more(cell, result) {
                         warnings.add(row.line, format!("{} is not carried over in full", quoted(cell)));
@@ -115,7 +122,39 @@ impl<'a> ExtraColumns<'a> {
         }
     }
 
+    /// `Tries 1` and `Tries 2` are in the order of the teams too. `Set 1` and `Umpire 1` are no side's.
+    fn renumber(&mut self, warnings: &mut Warnings) {
+        let mut by_stem = BTreeMap::<_, Vec<_>>::new();
+        for (place, (column, cells)) in self.kept.iter().enumerate() {
+            let Some(heading) = self.columns.headings.get(*column) else { continue };
+            let is_figure = cells.iter().all(|cell| cell::number(cell).is_some() || cell::is_placeholder(cell));
+            if is_figure
+                && !words(heading).iter().any(|word| cell::in_list(PERIODS, word.trim_matches(char::is_numeric)))
+            {
+                let name = without_team_words(&cell::normalized(heading));
+                let stem = name.trim_matches(|letter: char| letter.is_numeric() || "ab".contains(letter)).to_owned();
+                by_stem.entry(stem).or_default().push((place, name));
+            }
+        }
+        for columns in by_stem.into_values() {
+            let [(first, one), (second, other)] = &columns[..] else { continue };
+            if numbered_first([one, other]).is_some()
+                && let Ok([first, second]) = self.kept.get_disjoint_mut([*first, *second])
+            {
+                let [one, other] = [first.0, second.0].map(|column| self.columns.title(column));
+                warnings.add(
+                    None,
+                    format!("the numbers under {one} and {other} change places, as the home team now comes first"),
+                );
+                std::mem::swap(&mut first.1, &mut second.1);
+            }
+        }
+    }
+
     pub fn finish(mut self, warnings: &mut Warnings) -> Vec<ExtraColumn> {
+        if self.columns.first_numbered() == Side::Away {
+            self.renumber(warnings);
+        }
         if self.columns.teams[1] < self.columns.teams[0] {
             self.put_home_first(warnings);
         }
@@ -142,6 +181,17 @@ fn turned_round(cell: &str) -> Option<String> {
     let (one, other) = cell.split_once(['-', '–', ':'])?;
     cell::number(one.trim()).and(cell::number(other.trim()))?;
     Some(format!("{}{}{}", other.trim(), &cell[one.len()..cell.len() - other.len()], one.trim()))
+}
+
+/// `6-4, 7-6(5)` as `4-6, 6-7(5)`. `None` if the cell is not the scores of sets.
+fn sets_turned_round(cell: &str) -> Option<String> {
+    score::sets(cell)?;
+    let is_edge = |letter: char| SET_SEPARATORS.contains(&letter) || "()".contains(letter);
+    let turned = cell.split_inclusive(is_edge).map(|part| {
+        let set = part.trim_end_matches(is_edge);
+        turned_round(set).map_or_else(|| part.to_owned(), |turned| turned + &part[set.len()..])
+    });
+    Some(sanitize(&turned.collect::<String>()))
 }
 
 /// Whether a status goes on to give a reason or a score: "postponed, waterlogged", "pens 4-3".

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::cell::{self, is_placeholder, normalized, quoted};
+use super::choice;
 use super::columns::Columns;
 use super::diagnostic::Warnings;
 use super::evidence::{MatchResult, RowEvidence, WarnFn};
@@ -76,6 +77,22 @@ impl<'a> OutcomeReader<'a> {
         let pairs = [("score", scores.or(maybe_scores)), ("shootout", shootout)].into_iter().chain(figures);
         for doubt in pairs.filter_map(|(role, pair)| self.columns.doubt_about(role, pair?)) {
             warnings.add(line, doubt);
+        }
+    }
+
+    /// Warns of each `home_…` or `away_…` in `--columns` that is neither a score nor a figure of the rules.
+    pub fn warn_of_unknown_roles(&self, warnings: &mut Warnings) {
+        let names = ["score", "shootout"].into_iter().chain(self.figures.iter().map(|figure| figure.name));
+        let mut known: Vec<_> = names.flat_map(|name| [format!("home_{name}"), format!("away_{name}")]).collect();
+        known.extend(["home_away_score", "away_home_score"].map(String::from));
+        for (role, column) in self.columns.roles().filter(|(role, _)| choice::is_for_one_side(role)) {
+            if known.iter().all(|each| each != role) {
+                let (role, title, known) = (quoted(role), self.columns.title(column), known.join(", "));
+                let message = format!(
+                    "the rules have no use for {role} in --columns, so {title} changes nothing: they use {known}"
+                );
+                warnings.add(None, message);
+            }
         }
     }
 
@@ -204,8 +221,11 @@ impl<'a> OutcomeReader<'a> {
         let written = match (scores, maybe_scores, self.columns.beside_whole_score().zip(whole_score)) {
             (Some(pair), ..) => {
                 // Beside a pair of columns, "Result" may hold anything, so it counts only if it is a score.
-                let (own, other) = (from_pair(pair)?, self.home_first(score::from_one_cell(whole).unwrap_or_default()));
-                let Some(score @ [home, away]) = own.score else { return Ok(self.in_column_order(other, whole, warn)) };
+                let own = self.in_pair(from_pair(pair)?, row, pair, warn);
+                let other = self.home_first(score::from_one_cell(whole).unwrap_or_default());
+                let Some(score @ [home, away]) = own.score else {
+                    return Ok(self.in_column_order(other, row, whole_score, warn));
+                };
                 if other.score.is_some_and(|other| other != score && other != [away, home]) {
                     warn(
                         "",
@@ -220,9 +240,15 @@ impl<'a> OutcomeReader<'a> {
                         format!("{} is the other way round from the score {home}-{away}, which counts", quoted(whole)),
                     );
                 }
-                return Ok(if own.remark.is_empty() && other.score == own.score { other } else { own });
+                if !own.remark.is_empty() || other.score != own.score {
+                    return Ok(own);
+                }
+                // Only a score that is not level shows the order of a shoot-out beside it.
+                return Ok(self.in_column_order(other, row, whole_score.filter(|_| home == away), warn));
             }
-            (None, Some(pair), _) if !whole.contains(char::is_numeric) => return from_pair(pair),
+            (None, Some(pair), _) if !whole.contains(char::is_numeric) => {
+                return Ok(self.in_pair(from_pair(pair)?, row, pair, warn));
+            }
             (None, _, Some((second, first))) if cell::number(whole).is_some() && !row.cell(second).is_empty() => {
                 from_pair([first, second])?
             }
@@ -236,27 +262,34 @@ impl<'a> OutcomeReader<'a> {
             (None, ..) => score::from_one_cell(whole)?,
         };
         self.dashes.set(self.dashes.get() || written.score.is_some() && whole.contains(['-', '–']));
-        Ok(self.in_column_order(self.home_first(written), whole, warn))
+        Ok(self.in_column_order(self.home_first(written), row, whole_score, warn))
     }
 
     /// Warns where only the order of the columns says whose score comes first.
-    fn in_column_order(&self, written: WrittenScore, cell: &str, warn: &mut WarnFn) -> WrittenScore {
-        let Columns { whole_score, first_in_score, is_order_certain, .. } = *self.columns;
-        if let Some(column) =
-            whole_score.filter(|_| !is_order_certain && written.score.is_some_and(|[home, away]| home != away))
+    fn in_column_order(
+        &self,
+        written: WrittenScore,
+        row: &Row,
+        column: Option<usize>,
+        warn: &mut WarnFn,
+    ) -> WrittenScore {
+        let is_uneven =
+            written.score.into_iter().chain(score::two_within(&written.remark)).any(|[one, other]| one != other);
+        if let Some(column) = column.filter(|_| is_uneven)
+            && let Some(doubt) = self.columns.doubt_about_order(column, row.cell(column))
         {
-            let (first, column) =
-                (if first_in_score == Side::Home { "home" } else { "away" }, self.columns.reference(column));
-            warn(
-                "order",
-                format!(
-                    "the away team's column comes first, and {} is read with the {first} side's score first: settle \
-                     it with --columns \"away_home_score={column}\" or \"home_away_score={column}\"",
-                    quoted(cell)
-                ),
-            );
+            warn(&format!("order {column}"), doubt);
         }
         written
+    }
+
+    /// A score from a pair of columns, of which the home side's may hold both numbers.
+    fn in_pair(&self, written: WrittenScore, row: &Row, [home, away]: [usize; 2], warn: &mut WarnFn) -> WrittenScore {
+        if row.cell(away).is_empty() {
+            self.in_column_order(self.home_first(written), row, Some(home), warn)
+        } else {
+            written
+        }
     }
 
     /// Points that favour the side that did not win betray a forfeit, a shoot-out, or that they are the real score.

@@ -93,6 +93,32 @@ pub(super) fn check(
     Ok(())
 }
 
+/// Warns where a score that is marked as a replay's makes two teams meet more often than any others.
+pub(super) fn check_replays(season: &Season, replays: &[u32], warnings: &mut Warnings) {
+    if replays.is_empty() {
+        return;
+    }
+    let is_replay = |entry: &MatchRecord| entry.line.is_some_and(|line| replays.binary_search(&line).is_ok());
+    let at_one_ground: fn(&MatchRecord) -> [u32; 2] = |entry| entry.teams;
+    for teams in [at_one_ground, |entry| entry.pair()] {
+        let is_counted = |entry: &&MatchRecord| entry.playoff.is_none() && matches!(entry.outcome, Outcome::Played(_));
+        let mut played: Vec<_> = season.entries.iter().filter(is_counted).collect();
+        played.sort_by_key(|entry| teams(entry));
+        let meetings = || played.chunk_by(|a, b| teams(a) == teams(b));
+        let usual = meetings().filter(|rows| !rows.iter().copied().any(is_replay)).map(<[_]>::len).max().unwrap_or(1);
+        let marked = meetings().filter(|rows| rows.len() > usual).flatten().filter(|entry| is_replay(entry));
+        let lines: Vec<_> = marked.map(|entry| entry.line).collect();
+        for &line in &lines {
+            let message = "this row speaks of a replay, and every score between these teams counts: mark a match that \
+                           was played again \"postponed\", and clear its score";
+            warnings.add(line, message.to_owned());
+        }
+        if !lines.is_empty() {
+            return;
+        }
+    }
+}
+
 /// Whether two rows differ in date or time. Dates that could not be read are compared as they are written.
 fn are_apart([one, other]: [&MatchRecord; 2], cells: [Option<&DateCells>; 2]) -> bool {
     if let (Some(one), Some(other)) = (one.kickoff, other.kickoff) {

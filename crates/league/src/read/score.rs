@@ -8,6 +8,8 @@ use crate::{Number, Side};
 const DATE_SERIALS: std::ops::Range<i64> = 30_000..60_000;
 /// In characters, as in "12 1/2 - 11 1/2".
 const MAX_SCORE_LENGTH: usize = 32;
+/// What stands between the scores of sets.
+pub(super) const SET_SEPARATORS: [char; 3] = [' ', ',', ';'];
 
 /// Home first. `None` if the match has not been played.
 pub(super) type Score = Option<[Number; 2]>;
@@ -162,6 +164,20 @@ pub(super) fn within(text: &str) -> Option<([Number; 2], String)> {
     // "2-1" does not end in the middle of "2-1-2027" or "2-1.5".
     splits.retain(|(_, after)| !after.trim_start_matches(['-', ':', '.', ',', '/']).starts_with(is_digit));
     splits.into_iter().rev().find_map(|(score, after)| Some((both_sides(score)?, format!("{before} {after}"))))
+}
+
+/// The first two scores in a text, as in "2-2 aet, 4-3 pens".
+pub(super) fn two_within(text: &str) -> impl Iterator<Item = [Number; 2]> {
+    std::iter::successors(within(text), |(_, rest)| within(rest)).take(2).map(|(score, _)| score)
+}
+
+/// The scores in a cell that holds several and nothing else, as in "6-4, 3-6, 7-6(5)".
+pub(super) fn sets(cell: &str) -> Option<Vec<[Number; 2]>> {
+    let parts = || cell.split(SET_SEPARATORS).filter(|part| !part.is_empty() && !part.starts_with('('));
+    if !cell.starts_with(char::is_numeric) || parts().count() < 2 || parts().all(could_be_kickoff) {
+        return None;
+    }
+    parts().map(|part| both_sides(&cell::plain_signs(part.split('(').next()?))).collect()
 }
 
 /// What stands outside any brackets, and what stands in each pair.

@@ -62,6 +62,11 @@ impl StatusReader<'_> {
                 Some(status) => {
                     let said = StatusCell::new(status, source, *kind == StatusColumn::Outcome);
                     let mut said = with_scores(said, cell, self.columns.first_in_score);
+                    if said.status != status
+                        && let Some(doubt) = self.columns.doubt_about_order(*column, cell)
+                    {
+                        warn(&format!("order {column}"), doubt);
+                    }
                     // Under "Overtime", a score may as well be a shoot-out's.
                     said.extra_time.take_if(|_| matches!(kind, StatusColumn::Flag(heading) if !is_extra_time(heading)));
                     statements.push(said);
@@ -189,9 +194,8 @@ fn with_scores(mut said: StatusCell, text: &str, first: Side) -> StatusCell {
     if cell::words(text).iter().any(|word| cell::in_list("won win wins", word)) {
         return said;
     }
-    let scores = std::iter::successors(score::within(text), |(_, rest)| score::within(rest)).take(2);
     let (level, decided): (Vec<_>, Vec<_>) =
-        scores.map(|(score, _)| first.ordered(score)).partition(|[home, away]| home == away);
+        score::two_within(text).map(|score| first.ordered(score)).partition(|[home, away]| home == away);
     if let [score] = decided[..] {
         *winner = Side::leading(score);
     }

@@ -40,6 +40,11 @@ const FILLER: &str = "after in on by the via a decided final f ft match game tie
 /// Words that may change a table wherever they stand, besides those above.
 const OTHER_KEYWORDS: &str = "withdrew suspended stands deducted docked deduction ineligible overturned annulled \
                             disqualified friendly exhibition dl dls duckworth noresult";
+/// Beside no score, these words say that a match is over.
+const SETTLING: &str = "point points pts scratched won lost beat unable absent folded resigned";
+/// So do these pairs of words, without their spaces.
+const ABSENT: &str = "turnup turnedup showup showedup notshow notarrive notraise notfield failedto pulledout droppedout \
+                      gaveup noteam noopposition";
 /// In free text these are other words, or initials, as often as not.
 const AMBIGUOUS: &str = "p so et ie nv np ap ff pen penalty tab";
 
@@ -218,7 +223,8 @@ pub(super) fn speaks_of_winning(text: &str) -> bool {
 /// Whether free text beside no score may settle the match: "Points to Otters", "Voles could not raise a team".
 pub(super) fn may_settle(text: &str, teams: [&str; 2]) -> bool {
     let said = words(text);
-    said.iter().any(|word| in_list("point points pts scratched", word))
+    said.iter().any(|word| in_list(SETTLING, word))
+        || said.windows(2).any(|pair| in_list(ABSENT, &pair.concat()))
         || teams.map(words).iter().any(|name| !name.is_empty() && said.starts_with(name))
 }
 

@@ -9,6 +9,7 @@ use super::diagnostic::Warnings;
 use super::evidence::MatchResult;
 use super::mixture;
 use super::row::Row;
+use super::score;
 use super::status::{self, Status};
 use super::winner_column::WinnerColumn;
 use crate::{Number, Outcome, Side};
@@ -90,6 +91,8 @@ struct UnusedColumn {
     is_for_notes: bool,
     /// The cells beside a score that are not understood, each with its first line and its count.
     remarks: HashMap<String, (u32, usize)>,
+    /// A note on the match above, if that has no score although the one before it has.
+    note_in_gap: Option<(u32, String)>,
 }
 
 pub(super) struct UnusedColumns<'a> {
@@ -98,6 +101,9 @@ pub(super) struct UnusedColumns<'a> {
     /// The columns of words, of which the codes are not read.
     statuses: Vec<WinnerColumn>,
     has_wins: bool,
+    is_after_score: bool,
+    /// The lines whose words speak of a replay beside a score.
+    pub replays: Vec<u32>,
     scores: usize,
     /// How many scores there are, while all are what a league would give as points: 3-0, 2-0 or 1-1.
     like_league_points: Option<usize>,
@@ -108,7 +114,16 @@ impl<'a> UnusedColumns<'a> {
         let words =
             columns.statuses.iter().filter(|(_, kind)| !matches!(kind, StatusColumn::Flag(_) | StatusColumn::Loser));
         let statuses = words.filter_map(|&(column, _)| WinnerColumn::new(columns, column)).collect();
-        Self { columns, unused: Vec::new(), statuses, has_wins: false, scores: 0, like_league_points: Some(0) }
+        Self {
+            columns,
+            unused: Vec::new(),
+            statuses,
+            has_wins: false,
+            is_after_score: false,
+            replays: Vec::new(),
+            scores: 0,
+            like_league_points: Some(0),
+        }
     }
 
     pub fn watch(&mut self, column: usize) {
@@ -142,8 +157,24 @@ impl<'a> UnusedColumns<'a> {
             let is_like_points = matches!(high_and_low, [Some(2 | 3), Some(0)] | [Some(1), Some(1)]);
             self.like_league_points = self.like_league_points.filter(|_| is_like_points).map(|count| count + 1);
         }
+        let is_after_score = std::mem::replace(&mut self.is_after_score, score.is_some());
+        let unused = self.unused.iter().filter(|unused| !unused.is_descriptive).map(|unused| unused.column);
+        let mut worded = columns.statuses.iter().map(|&(column, _)| column).chain(unused);
+        if score.is_some() && worded.any(|column| speaks_of_replay(row.cell(column))) {
+            self.replays.push(row.line);
+        }
         for unused in &mut self.unused {
             let (column, cell) = (unused.column, row.cell(unused.column));
+            // In any language, a note on the one match among its neighbours that has no score says why.
+            if let Some((line, note)) = unused.note_in_gap.take().filter(|_| score.is_some()) {
+                warnings.add_as(&format!("gap {column}"), line, || {
+                    format!(
+                        "{note} under {} changes nothing, and the match is still to be played: if it is settled, say \
+                         how under \"outcome\"; if not, write \"postponed\" there",
+                        columns.title(column)
+                    )
+                });
+            }
             if cell.is_empty() || is_placeholder(cell) && !status::says_yes(cell) {
                 continue;
             }
@@ -167,13 +198,26 @@ impl<'a> UnusedColumns<'a> {
                 CellMeaning::Unplayed if score.is_some() => !cell.contains(' '),
                 CellMeaning::Unplayed => is_open,
                 CellMeaning::Unknown if is_open && unused.is_for_notes => {
-                    status::may_settle(cell, columns.teams.map(|column| row.cell(column)))
+                    let may_settle = status::may_settle(cell, columns.teams.map(|column| row.cell(column)));
+                    unused.note_in_gap = (is_after_score && !may_settle).then(|| (row.line, quoted(cell)));
+                    may_settle
                 }
                 CellMeaning::ChangesResult => {
                     matches!(result.outcome, Outcome::Played(_) | Outcome::Unplayed) && result.overtime_winner.is_none()
                 }
                 _ => false,
             };
+            if let Some(score @ [home, away]) = score.filter(|_| !is_number && !unused.is_descriptive)
+                && score::sets(cell).is_some_and(|sets| sets_contradict(&sets, columns.first_in_score, score))
+            {
+                warnings.add_as(&format!("sets {column}"), row.line, || {
+                    let (cell, title, name) = (quoted(cell), columns.title(column), columns.reference(column));
+                    format!(
+                        "the score is {home}-{away}, which counts, but the sets {cell} under {title} give another: \
+                         correct one of them, or pass --columns \"ignore={name}\""
+                    )
+                });
+            }
             let says_no = status::says_no(cell) || number == Some(Number::ZERO);
             if is_overlooked {
                 warnings.add_as(&format!("word {column} {}", normalized(cell)), row.line, || {
@@ -290,4 +334,18 @@ fn unread(columns: &Columns, column: usize, cell: &str) -> String {
 fn names_winner(cell: &str, team: &str) -> bool {
     status::after_name(cell, team)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with(" won") || rest.starts_with(" win"))
+}
+
+fn speaks_of_replay(cell: &str) -> bool {
+    cell.as_bytes().windows("replay".len()).any(|letters| letters.eq_ignore_ascii_case(b"replay"))
+}
+
+/// Whether the scores of sets tell of another result. Those of periods, which are parts of the score, never do.
+fn sets_contradict(sets: &[[Number; 2]], first: Side, score: [Number; 2]) -> bool {
+    let sets = || sets.iter().map(|&set| first.ordered(set));
+    let won =
+        Side::BOTH.map(|side| Number::from(sets().filter(|&set| Side::leading(set) == Some(side)).count() as i32));
+    let are_periods = sets().all(|[home, away]| home <= score[0] && away <= score[1]);
+    let counts_sets = won.iter().max() == score.iter().max();
+    !are_periods && (Side::leading(won) != Side::leading(score) || counts_sets && won != score)
 }

@@ -619,3 +619,68 @@ fn a_few_small_numbers_among_large_ones_are_no_remarks() {
 fn an_alias_that_has_been_applied_is_named_as_the_cause() {
     assert_refused("Home,Away,Score\nAsh Town,Birch,2-1", "alias = 'Ash=Ash Town'", "needs no alias");
 }
+
+#[test]
+fn two_numbers_in_any_cell_follow_the_columns_and_say_so() {
+    let pair = "Away,Home,Away Score,Home Score";
+    for (sheet, expected) in [
+        ("Away,Home,Score,Pens\nAsh,Birch,1-1,4-3".to_owned(), "Ash 2, Birch 1"),
+        ("Away,Home,Score\nAsh,Birch,1-1 (4-3 pens)".to_owned(), "Ash 2, Birch 1"),
+        (format!("{pair},Pens\nAsh,Birch,1,1,4-3"), "Ash 2, Birch 1"),
+        (format!("{pair},Result\nAsh,Birch,1,1,1-1 (4-3 pens)"), "Ash 2, Birch 1"),
+        (format!("{pair}\nAsh,Birch,,2-1"), "Ash 3, Birch 0"),
+    ] {
+        assert_eq!(table(&sheet, "overtime = [2, 1]").unwrap().0, expected, "{sheet}");
+        assert_warned(&sheet, "overtime = [2, 1]", "the away side's score first");
+    }
+    let settled = "overtime = [2, 1]\ncolumns = 'home_away_score=Score'";
+    assert_eq!(points("Away,Home,Score,Pens\nAsh,Birch,1-1,4-3", settled), "Birch 2, Ash 1");
+    assert_eq!(points("Home,Away,Home Score,Away Score\nAsh,Birch,2-1,", ""), "Ash 3, Birch 0");
+}
+
+#[test]
+fn a_role_that_the_rules_do_not_use_is_named() {
+    let sheet = "Home,Away,Score,X,Y\nAsh,Birch,20-10,4,1";
+    assert_warned(sheet, "columns = 'home_scroe=X,away_scroe=Y'", "home_scroe");
+    points(sheet, "rules = 'rugby'\ncolumns = 'home_tries=X,away_tries=Y'");
+}
+
+#[test]
+fn a_note_that_may_explain_a_missing_score_is_named() {
+    let sheet = |note: &str, next: &str| format!("Home,Away,Score,Notes\nA,B,1-0,\nC,D,,{note}\nA,C,{next},");
+    assert_warned(&sheet("nicht angetreten", "2-1"), "", "nicht angetreten");
+    assert_warned(&sheet("visitors did not turn up", ""), "", "turn up");
+    points(&sheet("early kick-off", ""), "");
+}
+
+#[test]
+fn a_replay_that_counts_beside_the_first_match_is_named() {
+    for heading in ["Notes", "Status"] {
+        let sheet = |rows: &str| format!("Home,Away,Score,{heading}\n{rows}");
+        assert_warned(&sheet("A,B,1-0,\nA,B,0-2,Replayed"), "", "speaks of a replay");
+        assert_warned(&sheet("A,B,1-0,Replayed\nB,A,2-0,"), "", "speaks of a replay");
+        points(&sheet("A,B,1-0,\nC,D,2-1,\nB,A,2-0,Replayed\nD,C,1-1,"), "");
+    }
+}
+
+#[test]
+fn sets_that_contradict_the_score_are_named() {
+    let sheet = |cells: &str| format!("Home;Away;Score;Detail\nAsh;Birch;{cells}");
+    for cells in ["1-2;6-4 3-6 6-2", "2-0;6-4, 3-6, 7-6(5)", "0-3;25:20 25:18 25:23"] {
+        assert_warned(&sheet(cells), "", "give another");
+    }
+    for cells in ["2-1;6-4 3-6 7-6(5)", "1-0;6-4 6-2", "3-2;0-1 0-1 3-0", "0-1;14:30 16:15"] {
+        points(&sheet(cells), "");
+    }
+}
+
+#[test]
+fn kept_figures_and_sets_stay_with_their_sides_when_the_home_team_moves_first() {
+    let sheet =
+        "Away,Home,Score,Tries 1,Tries 2,Set 1,Set 2,Umpire 1,Umpire 2,Detail\nAsh,Birch,2-0,4,1,7,8,X,Y,6-4 7-6(5)";
+    let mut options = league::read::Options::default();
+    options.keep_columns = true;
+    let season = league::read::fixtures(sheet.as_bytes(), &league::Rules::default(), &options).unwrap().season;
+    let written = crate::support::csv(&season);
+    assert!(written.contains("Birch,Ash,0,2,1,4,7,8,X,Y,4-6 6-7(5)"), "{written}");
+}

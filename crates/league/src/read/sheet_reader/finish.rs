@@ -66,7 +66,9 @@ impl SheetReader<'_> {
         }
         mixtures.into_iter().for_each(|found| self.warnings.add(found.line, found.message));
         self.unused.finish(&mut self.warnings);
+        repeats::check_replays(&self.season, &self.unused.replays, &mut self.warnings);
         self.outcomes.warn_of_numbered_columns(&mut self.warnings);
+        self.outcomes.warn_of_unknown_roles(&mut self.warnings);
         zeros::warn(&self.season, self.rules, &mut self.warnings);
         if score::are_goals_and_behinds(self.season.entries.iter().filter_map(|entry| entry.outcome.score())) {
             let message = "the scores are read as decimals, but look like goals and behinds: for Australian rules, \
