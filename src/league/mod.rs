@@ -193,7 +193,7 @@ fn repair(args: RepairArgs) -> anyhow::Result<()> {
     let mut flags = args.fixtures.common.settings();
     args.dates.set(&mut flags);
     args.availability.set(&mut flags);
-    let (input, settings, output) = args.fixtures.open(flags)?;
+    let (input, mut settings, output) = args.fixtures.open(flags)?;
     let mut reading = settings.read_options();
     if output.format == Format::Csv {
         reading = reading.for_rewriting();
@@ -202,6 +202,9 @@ fn repair(args: RepairArgs) -> anyhow::Result<()> {
 
     let options =
         settings.repair_options(season.teams(), args.add, args.replace).map_err(|error| input.error(error))?;
+    if output.format == Format::Ics {
+        settings.infer_duration(&season);
+    }
     let (season, repairs) = season.repair(&options).map_err(|error| input.error(error))?;
     changes.extend(repairs);
     let clashes = season.clashes(&options.availability)?;

@@ -279,3 +279,25 @@ fn a_club_goes_from_its_teams_to_a_site_that_replaces_only_its_own_files() {
     folder.run("site|season.csv|-o|site");
     assert_eq!((folder.read("site/teams/ash-u11.ics"), folder.read("web/index.html")), (calendar, "ours".into()));
 }
+
+#[test]
+fn repair_keeps_the_length_of_matches_and_leaves_nothing_for_check_to_find() {
+    let folder = Folder::with(&[("teams.txt", "Ash\nElm\nFir\nOak\nPine\nTeak\n")]);
+    let run = |words: &str| texts(folder.command(words).output().unwrap(), 0).0;
+    run("schedule|teams.txt|--start|2027-04-03|--pitch|Top|--time|09:00,10:00,11:00|--output|pitch.csv");
+    let ends =
+        |calendar: String| calendar.lines().filter(|it| it.starts_with("DTEND")).map(String::from).collect::<Vec<_>>();
+    assert_eq!(ends(run("repair|pitch.csv|--format|ics")), ends(run("fixtures|pitch.csv|--format|ics")));
+
+    run("schedule|teams.txt|--start|2027-04-03|--output|before.csv");
+    run("repair|before.csv|--withdraw|Oak|--add|Yew|--output|after.csv");
+    run("check|after.csv");
+}
+
+#[test]
+fn a_postponed_final_that_has_been_played_is_not_scheduled_again() {
+    let sheet = "date,home,away,score,playoff\n2027-04-03,Ash,Elm,1-0,\n2027-04-10,Elm,Ash,1-0,\n\
+                 2027-05-15,Ash,Elm,postponed,Final\n2027-05-22,Ash,Elm,2-0,Final\n";
+    let repaired = Folder::with(&[("sheet.csv", sheet)]).command("repair|sheet.csv").output().unwrap();
+    assert!(!texts(repaired, 0).1.contains("Moved"));
+}

@@ -59,7 +59,7 @@ impl Season {
     /// pair would otherwise have.
     pub(crate) fn replayed(&self) -> HashSet<usize> {
         let is_postponed = |entry: &MatchRecord| entry.called_off == Some(CallOff::Postponed);
-        let fixture = |entry: &MatchRecord| (entry.pair(), entry.playoff.is_some());
+        let fixture = |entry: &MatchRecord| (entry.pair(), entry.playoff.as_ref().map(|playoff| playoff.name.clone()));
         let postponed = self.entries.iter().filter(|entry| is_postponed(entry));
         let mut rows_by_pair: HashMap<_, Vec<usize>> = postponed.map(|entry| (fixture(entry), Vec::new())).collect();
         let (mut replayed, mut replays) = (HashSet::default(), HashSet::default());
@@ -72,7 +72,10 @@ impl Season {
         let unaffected = self.entries.iter().filter(|entry| !rows_by_pair.contains_key(&fixture(entry)));
         let usual = MeetingCounts::new(self.teams.len(), unaffected).usual();
         for rows in rows_by_pair.values() {
-            let expected = usual.unwrap_or(if self.entries[rows[0]].round.is_some() { rows.len() } else { 1 });
+            let expected = match &self.entries[rows[0]] {
+                first if first.playoff.is_some() => 1,
+                first => usual.unwrap_or(if first.round.is_some() { rows.len() } else { 1 }),
+            };
             let mut surplus = rows.len().saturating_sub(expected);
             for in_same_round in [true, false] {
                 for (place, &index) in rows.iter().enumerate() {

@@ -27,11 +27,10 @@ export function setting(key, value) {
 function fromOptions(text) {
   const flags = lines(text).filter((line) => line.startsWith("--"));
   const toml = lines(text).filter((line) => !line.startsWith("--"));
-  const fromFlag = (/** @type {string} */ flag) => {
-    const [, key, value] = flag.match(/^--([\w-]*)[\s=]*["“]?(.*?)["”]?$/) ?? [];
-    return setting(key, value || "true");
-  };
-  return [toml.join("\n"), ...flags.map(fromFlag)];
+  const pairs = flags.map((flag) => flag.match(/^--([\w-]*)[\s=]*["“]?(.*?)["”]?$/)?.slice(1) ?? []);
+  // A later setting of the pitches replaces an earlier one, so each names them all.
+  const pitches = pairs.filter(([key]) => key === "pitch").map(([, value]) => value);
+  return [toml.join("\n"), ...pairs.map(([key, value]) => setting(key, key === "pitch" ? pitches : value || "true"))];
 }
 
 /**

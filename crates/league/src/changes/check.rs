@@ -231,11 +231,13 @@ impl<'a> ClashFinder<'a> {
             && 5 * (0..teams).map(falls_short).sum::<usize>() <= usual * pairs.clone().count();
         // A match without a result may be played again.
         let void = MeetingCounts::new(teams, season.entries.iter().filter(|entry| entry.outcome == Outcome::NoResult));
+        let has_left = teams_that_left(season);
         let mut problems = BTreeMap::new();
         for (one, other) in pairs.clone() {
             let (count, [first, second]) =
                 (counts.between(one, other), [one, other].map(|team| season.name(team as u32)));
-            let problem = if count > usual + void.between(one, other) || count < usual && is_complete {
+            let is_short = count < usual && is_complete && !(count == 0 && (has_left[one] || has_left[other]));
+            let problem = if count > usual + void.between(one, other) || is_short {
                 format!("{first} and {second} meet {}, and the other pairs {}", times(count), times(usual))
             } else if takes_turns && count == usual && !is_balanced(one, other) {
                 format!("{first} and {second} do not take turns at home")
@@ -249,6 +251,18 @@ impl<'a> ClashFinder<'a> {
         }
         problems.values().for_each(|(problem, matches)| self.report(matches, problem));
     }
+}
+
+/// For each team, whether it has withdrawn and has nothing more to play. A team that came later need not meet it.
+fn teams_that_left(season: &Season) -> Vec<bool> {
+    let (mut withdrawn, mut to_play) = (vec![false; season.teams.len()], vec![false; season.teams.len()]);
+    for entry in season.entries.iter().filter(|entry| entry.playoff.is_none()) {
+        for team in entry.teams.map(|team| team as usize) {
+            withdrawn[team] |= entry.called_off == Some(CallOff::Withdrawn);
+            to_play[team] |= entry.called_off.is_none() && entry.outcome == Outcome::Unplayed;
+        }
+    }
+    withdrawn.into_iter().zip(to_play).map(|(withdrawn, to_play)| withdrawn && !to_play).collect()
 }
 
 fn times(count: usize) -> String {

@@ -15,6 +15,8 @@ use crate::{Error, Outcome, Season};
 const MAX_PLAYOFFS: usize = 1000;
 /// The most unknown names for which a similar one is looked for, among all the teams.
 const MAX_SUGGESTIONS: usize = 20;
+/// Under "playoff", these say that a match is none.
+const LEAGUE_STAGES: &str = "regular regularseason reg league leaguestage group groups groupstage pool roundrobin";
 /// For one that the sheet gives no name.
 pub(super) const UNNAMED: &str = "Play-off";
 pub(super) const NEEDS_WINNER: &str = "a play-off needs a winner, and the score is level: under \"outcome\", write \"home \
@@ -50,6 +52,7 @@ impl<'a> PlayoffReader<'a> {
     pub fn name_in<'r>(&self, row: &'r Row) -> Option<&'r str> {
         match row.cell(self.columns.playoff?) {
             cell if status::says_yes(cell) => Some(UNNAMED),
+            cell if cell::in_list(LEAGUE_STAGES, &cell::normalized(cell)) => None,
             cell => Some(cell).filter(|cell| !is_placeholder(cell) && !status::says_no(cell)),
         }
     }

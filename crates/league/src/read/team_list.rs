@@ -19,8 +19,8 @@ const HEADINGS: &str = "team teams teamname teamnames nameofteam teamlist mannsc
                         participant participants competitor competitors teilnehmer player players playername school \
                         name names fullname nom nombre nome naam";
 /// These head what a list may say about its teams.
-const OTHER_HEADINGS: &str = "captain captains coach manager contact contactname secretary email emailaddress phone \
-                              telephone mobile address ground homeground venue division group agegroup colours colors";
+const OTHER_HEADINGS: &str = "captain coach manager contact contactname secretary email emailaddress phone \
+                              telephone address ground homeground venue division group agegroup colours colors";
 const TITLE_WORDS: &str = "league liga ligue division season saison teams list entries entrants tournament \
                            championship cup report export";
 

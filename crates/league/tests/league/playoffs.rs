@@ -99,3 +99,13 @@ fn playoffs_can_be_typed_by_hand_and_follow_one_table() {
         ["2nd in the table v 3rd in the table", "1st in the table v Winner of Semi-final 1"]
     );
 }
+
+#[test]
+fn a_league_match_does_not_become_a_play_off_in_silence() {
+    let written_once = "Division,Round,Home,Away,Score\nU9,1,Ash,Elm,1-0\n,1,Oak,Fir,1-0\n,2,Ash,Oak,1-0\n,2,Elm,Fir,1-0\n\
+                        ,Final round,Fir,Ash,1-0\n,Final round,Oak,Elm,2-2\n";
+    assert_warned(written_once, "", "is taken for a play-off");
+    let by_stage =
+        "Home,Away,Score,Playoff\nAsh,Elm,1-0,Regular season\nOak,Ash,2-0,Regular\nElm,Oak,3-0,\nElm,Oak,1-0,Final\n";
+    assert_eq!(points(by_stage, ""), "Elm 3, Oak 3, Ash 3");
+}

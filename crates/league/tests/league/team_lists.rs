@@ -96,3 +96,10 @@ fn a_list_without_its_column_of_teams_is_refused() {
         assert!(refusal.message.contains("no column of teams"), "{refusal}");
     }
 }
+
+#[test]
+fn a_first_team_that_is_named_like_a_heading_is_a_team() {
+    for list in ["Captains\nRovers\nUnited", "Mobile\nBirmingham\nHuntsville"] {
+        assert!(league::read::teams(list.as_bytes(), &Default::default()).is_ok(), "{list}");
+    }
+}

@@ -284,7 +284,7 @@ impl<'a> SheetReader<'a> {
     fn read_playoff(&mut self, row: &Row, name: &str) -> Result<(), String> {
         let (teams, playoff) = self.playoffs.read(row, name, &mut self.season)?;
         let result = self.add_match(row, teams, Some(playoff))?;
-        if name == playoffs::UNNAMED && self.playoffs.name_in(row).is_none() {
+        if self.playoffs.name_in(row).is_none() && (name == playoffs::UNNAMED || self.divisions.carries_down) {
             let message = "a match without a division is taken for a play-off, and counts in no table: give it its \
                            division, or a name in a column \"playoff\"";
             self.warnings.add(row.line, message.into());
