@@ -1,6 +1,7 @@
 //! Reading the arguments and the environment, where clap's own way would stop a command for no reason or ignore a flag.
 
 use std::env;
+use std::ffi::OsString;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
@@ -23,7 +24,10 @@ pub fn parse<Cli: Parser>() -> Cli {
 
 /// Compose passes a variable that is not set as an empty one. Kubernetes sets `NAME_PORT=tcp://…` for each service.
 fn without_meaningless_variables(command: Command) -> Command {
-    let is_meaningless = |name| env::var(name).is_ok_and(|value| value.is_empty() || value.starts_with("tcp://"));
+    let is_meaningless = |name: OsString| {
+        let is_port = name.to_string_lossy().ends_with("_PORT");
+        env::var(name).is_ok_and(|value| value.is_empty() || is_port && value.starts_with("tcp://"))
+    };
     let command = command.mut_args(|flag| match flag.get_env().map(ToOwned::to_owned).is_some_and(is_meaningless) {
         true => flag.env(None),
         false => flag,

@@ -57,6 +57,8 @@ fn empty_variables_and_service_links_stop_no_command_and_a_wrong_one_only_a_serv
     drop(Running::start(&mut with("tcp://127.0.0.1:7788", &["serve", "--port", "off"])));
     assert!(with("rubbish", &["admin", "list"]).status().unwrap().success());
     assert!(with("", &["backup", data.path().join("copy").to_str().unwrap()]).status().unwrap().success());
+    let mistaken = with("", &["admin", "list"]).env("PARLOR_DATABASE", "tcp://127.0.0.1:5432").status();
+    assert_eq!(mistaken.unwrap().code(), Some(1));
     for words in [&["serve"][..], &[]] {
         assert_eq!(with("rubbish", words).output().unwrap().status.code(), Some(2));
     }

@@ -69,7 +69,7 @@ for (const rules of ["Mau-mau", "Switch"]) {
   });
 }
 
-test("the penalty for a forgotten call stays in sight while the others move", async (t) => {
+test("the penalty for a forgotten call is shown", async (t) => {
   const server = await Server.start(t);
   const ann = await server.player("ann");
   const table = await ann.create({ game: "eights" });

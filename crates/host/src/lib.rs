@@ -57,7 +57,12 @@ enum PortInUsePolicy {
 
 impl Host {
     pub async fn start(settings: &HostSettings, folder: &Path) -> anyhow::Result<Host> {
-        Host::open_doors(settings, folder, open_store(settings.postgres.as_ref(), folder).await?, PortInUsePolicy::Fail)
+        let store = open_store(settings.postgres.as_ref(), folder).await?;
+        let host = Host::open_doors(settings, folder, store, PortInUsePolicy::Fail)?;
+        if settings.postgres.is_none() {
+            files::forget_copy(folder);
+        }
+        Ok(host)
     }
 
     /// For a person who wants to play: any free port will do, and so will a server that runs already.
@@ -96,11 +101,8 @@ impl Host {
         // Caught, a quota on the size of files is a failed write like any other. Uncaught, it ends the process.
         drop(signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?);
         let address_file = store.cluster().is_none().then(|| folder.join(ADDRESS_FILE));
-        if let Some(file) = &address_file {
-            // One that is there was left by a server that was killed.
-            _ = fs::remove_file(file);
-            files::forget_copy(folder);
-        }
+        // One that is there was left by a server that was killed.
+        _ = address_file.as_ref().map(fs::remove_file);
         let server = Server::start(settings.server.clone(), store.clone());
         let mut gateway = Gateway::new(server.clone(), settings.proxy_protocol.clone());
         let mut open = |door: Arc<dyn Door>, flag: &str, given: Option<PortSetting>, default: u16| {

@@ -51,13 +51,16 @@ impl ServerCertVerifier for Verifier {
     ) -> Result<ServerCertVerified, Error> {
         let Trust::Authorities(authorities) = &self.trust else { return Ok(ServerCertVerified::assertion()) };
         let parsed = ParsedCertificate::try_from(certificate)?;
-        if authorities.contains(certificate) {
+        let is_trusted = authorities.contains(certificate);
+        if is_trusted {
             check_validity(&fields(certificate)?, now)?;
         } else {
             verify_server_cert_signed_by_trust_anchor(&parsed, &self.roots, intermediates, now, self.algorithms.all)?;
         }
+        // Name constraints are checked against alternative names alone, so no other authority may stand between.
+        let is_direct = is_trusted || intermediates.iter().all(|it| authorities.contains(it));
         match verify_server_name(&parsed, name) {
-            Err(error) if !has_only_common_name(&fields(certificate)?, name) => Err(error),
+            Err(error) if !(is_direct && has_only_common_name(&fields(certificate)?, name)) => Err(error),
             _ => Ok(ServerCertVerified::assertion()),
         }
     }
@@ -156,6 +159,30 @@ mod tests {
                 ["a.example", "b.example"].map(|name| believes(&root, &signed, name)),
                 [by_common_name, !by_common_name]
             );
+        }
+    }
+
+    #[test]
+    fn the_common_name_does_not_count_below_an_intermediate_authority() {
+        let [root_key, middle_key, own_key] = [(); 3].map(|()| KeyPair::generate().unwrap());
+        let named = |name: &str, mut params: CertificateParams| {
+            params.distinguished_name.push(DnType::CommonName, name);
+            params
+        };
+        let root = authority().self_signed(&root_key).unwrap().into();
+        let middle = named("middle", authority());
+        let chain = [middle.signed_by(&middle_key, &Issuer::new(authority(), root_key)).unwrap().into()];
+        let (issuer, verifier) = (Issuer::new(middle, middle_key), Verifier::new(Trust::Authorities(vec![root])));
+        for (alternatives, is_believed) in [(vec![], false), (vec!["a.example".into()], true)] {
+            let own = named("a.example", CertificateParams::new(alternatives).unwrap()).signed_by(&own_key, &issuer);
+            let verdict = verifier.verify_server_cert(
+                &own.unwrap().into(),
+                &chain,
+                &"a.example".try_into().unwrap(),
+                &[],
+                UnixTime::now(),
+            );
+            assert_eq!(verdict.is_ok(), is_believed);
         }
     }
 }

@@ -106,7 +106,7 @@ impl Settings {
         config.host(name).port(port).user(&self.user).dbname(&self.database).ssl_mode(self.ssl_mode(name)?);
         config.application_name(self.get("application_name").unwrap_or("parlor"));
         self.get("options").map(|options| config.options(options));
-        self.password(name, port)?.map(|password| config.password(password));
+        self.password(name, port).map(|password| config.password(password));
 
         let bindings = [
             ("disable", ChannelBinding::Disable),
@@ -116,8 +116,6 @@ impl Settings {
         self.choice("channel_binding", &bindings)?.map(|binding| config.channel_binding(binding));
         let negotiations = [("postgres", SslNegotiation::Postgres), ("direct", SslNegotiation::Direct)];
         self.choice("sslnegotiation", &negotiations)?.map(|negotiation| config.ssl_negotiation(negotiation));
-        // Whichever of these it is, the host that takes writes is looked for.
-        self.choice("target_session_attrs", &[("any", ()), ("read-write", ()), ("primary", ())])?;
 
         Ok(Host {
             name: if name.contains(':') { format!("[{name}]:{port}") } else { format!("{name}:{port}") },
@@ -125,13 +123,15 @@ impl Settings {
         })
     }
 
-    fn password(&self, host: &str, port: u16) -> Result<Option<String>, String> {
-        let Some(file) = self.file("passfile", ".pgpass").filter(|_| self.get("password").is_none()) else {
-            return Ok(self.get("password").map(String::from));
-        };
-        let lines = fs::read_to_string(&file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
-        let look_up = |host| password_file::look_up(&lines, [host, &port.to_string(), &self.database, &self.user]);
-        Ok(look_up(host).or_else(|| look_up("localhost").filter(|_| is_socket(host))))
+    /// As for libpq, a file that cannot be read holds no password.
+    fn password(&self, host: &str, port: u16) -> Option<String> {
+        if let Some(given) = self.get("password") {
+            return Some(given.into());
+        }
+        let file = fs::read(self.file("passfile", ".pgpass")?).ok()?;
+        let (lines, port) = (String::from_utf8_lossy(&file), port.to_string());
+        let look_up = |host| password_file::look_up(&lines, [host, &port, &self.database, &self.user]);
+        look_up(host).or_else(|| look_up("localhost").filter(|_| is_socket(host)))
     }
 
     /// Unless it is said otherwise, TLS is required of any host but this machine.

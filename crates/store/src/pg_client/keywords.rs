@@ -36,7 +36,7 @@ const KEYWORDS: &[(&str, &str, Support)] = &[
     ("sslrootcert", "PGSSLROOTCERT", Support::Honoured),
     ("sslcert", "PGSSLCERT", Support::Honoured),
     ("sslkey", "PGSSLKEY", Support::Honoured),
-    ("target_session_attrs", "PGTARGETSESSIONATTRS", Support::Honoured),
+    ("target_session_attrs", "PGTARGETSESSIONATTRS", Support::Ignored),
     ("load_balance_hosts", "PGLOADBALANCEHOSTS", Support::Ignored),
     ("client_encoding", "PGCLIENTENCODING", Support::Ignored),
     ("fallback_application_name", "", Support::Ignored),
