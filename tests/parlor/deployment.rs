@@ -128,7 +128,7 @@ fn a_closed_pipe_changes_no_status() {
     let record = ann.ok(json!({"type": "record", "table": table}))["record"].to_string();
     let clash = "round,date,home,away\n1,2027-05-02 10:00,Ash,Elm\n2,2027-05-02 10:00,Ash,Fir\n";
     for (name, content) in
-        [("good.json", &*record), ("bad.json", "{}"), ("clash.csv", clash), ("glider.txt", " #\n  #\n###\n")]
+        [("good.json", &*record), ("bad.json", "{}"), ("clash.csv", clash), ("glider.txt", " #\n  #\n###\n\n\n")]
     {
         std::fs::write(folder.path().join(name), content).unwrap();
     }
