@@ -12,16 +12,16 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::context::{Context, Work};
 use crate::geometry::Rect;
-use crate::kernel::{BLOCK_GENERATIONS, Changes, Kernel, RowSet, Scratch, Tile, span};
+use crate::kernel::{BLOCK_GENERATIONS, Changes, DueTile, Kernel, RowSet, Scratch, Tile, span};
 use crate::tree::{Canvas, Tree};
 
 const SLICE: Work = 200_000;
 /// Stands for every tile that does not exist. It stays empty.
 const NO_TILE: u32 = 0;
-/// The tiles that a thread takes, or that wake their neighbours, at once.
+/// The tiles that a thread takes at once.
 const CHUNK: usize = 32;
-/// About as many as a core's cache holds.
-const CACHED_TILES: usize = 1000;
+/// With more than so many tiles for each that has run, the due ones are looked for only around those.
+const MAX_SCAN: usize = 32;
 /// Besides the kernel's.
 const WORK_PER_TILE: Work = 70;
 
@@ -41,15 +41,11 @@ pub(super) struct Tiles {
     /// For each tile, the rows to compute in the next round.
     due_rows: Vec<RowSet>,
     places: FxHashMap<[i64; 2], u32>,
-    /// The tiles to compute in the next round.
+    /// The tiles that have such rows, in the order in which they lie in memory.
     due: Vec<u32>,
-    /// Those of the round in progress.
-    running: Vec<u32>,
     /// For each tile, what its last round has changed.
     changes: Vec<Changes>,
     scratch: Box<Scratch>,
-    /// Room for [`Tiles::wake`]: a tile, one of the places around it, and rows there.
-    reached: Box<[(u32, u8, RowSet); 9 * CHUNK]>,
     /// The generations in the last round and the kernel's phase. What was skipped is right only for a round like it.
     round: (u32, usize),
     /// The number of tiles at which to drop the empty ones, such as those that gliders leave behind.
@@ -70,8 +66,10 @@ pub(super) struct NoveltySampler {
 impl NoveltySampler {
     const ONE_IN: u64 = 4;
 
-    fn note(&mut self, tile: &Tile, capacity: usize) {
-        if tile.checksum().is_multiple_of(Self::ONE_IN) {
+    fn note(&mut self, tile: &Tile, changes: Changes, capacity: usize) {
+        // Equal tiles must be picked alike. One row is enough to pick by, and quick to read.
+        let is_picked = |y| FxBuildHasher.hash_one((y, tile.row(y))) % Self::ONE_IN == 0;
+        if changes.first_row().is_some_and(is_picked) {
             let hash = FxBuildHasher.hash_one(tile.as_bytes());
             self.sampled += 1;
             self.new += u64::from(self.seen.insert((hash >> 32) as u32));
@@ -90,10 +88,16 @@ impl Tiles {
         let mut tiles = Self::blank();
         tree.arena.visit(tree.root, &Rect::ALL, &mut |place, leaf| {
             let (column, x) = (place.x.start.div_euclid(Tile::SIDE), place.x.start.rem_euclid(Tile::SIDE));
+            // The tile that was last drawn on in each of the two columns.
+            let mut recent = [None; 2];
             for (y, cells) in leaf.live_rows().map(|(y, cells)| (place.y.start + y, u64::from(cells))) {
-                for (column, cells) in [(column, cells << x), (column + 1, cells >> (Tile::SIDE - x))] {
+                let row = y.div_euclid(Tile::SIDE);
+                for ((column, cells), recent) in
+                    (column..).zip([cells << x, cells >> (Tile::SIDE - x)]).zip(&mut recent)
+                {
                     if cells != 0 {
-                        let id = tiles.find_or_add([column, y.div_euclid(Tile::SIDE)]);
+                        recent.take_if(|(last_row, _)| *last_row != row);
+                        let (_, id) = *recent.get_or_insert_with(|| (row, tiles.find_or_add([column, row])));
                         tiles.cells[id as usize].draw(y.rem_euclid(Tile::SIDE) as usize, cells);
                     }
                 }
@@ -110,10 +114,8 @@ impl Tiles {
             due_rows: vec![0],
             places: FxHashMap::default(),
             due: Vec::new(),
-            running: Vec::new(),
             changes: vec![Changes::default()],
             scratch: Box::default(),
-            reached: Box::new([(NO_TILE, 0, 0); 9 * CHUNK]),
             round: (0, 0),
             compact_at: 0,
             sampler: NoveltySampler::default(),
@@ -158,36 +160,50 @@ impl Tiles {
         id
     }
 
-    /// Has the rows that the changes of these tiles can reach computed in the next round.
-    fn wake(&mut self, ids: &[u32]) {
-        // Listing everything and counting only some spares branches that cannot be predicted.
-        for ids in ids.chunks(CHUNK) {
-            let (mut reached, mut due) = (0, self.due.len());
-            for &id in ids {
-                for (at, rows) in (0..).zip(self.changes[id as usize].reach()) {
-                    self.reached[reached] = (id, at, rows);
-                    reached += usize::from(rows != 0);
-                }
+    /// Has the rows that the changes of the due tiles can reach computed in the next round, and lists that round's tiles.
+    fn wake(&mut self) {
+        let mut ran = std::mem::take(&mut self.due);
+        for &id in &ran {
+            // Marking all nine, even with no rows, spares branches that cannot be predicted.
+            let due_rows = &mut self.due_rows[..];
+            for (&other, rows) in self.links[id as usize].around.iter().zip(self.changes[id as usize].reach()) {
+                due_rows[other as usize] |= rows;
             }
-            self.due.resize(due + reached, NO_TILE);
-            for index in 0..reached {
-                let (id, at, rows) = self.reached[index];
-                let links = &self.links[id as usize];
-                let other = match links.around[usize::from(at)] {
-                    NO_TILE => self.find_or_add(neighbour(links.place, at.into())),
-                    other => other,
-                };
-                let due_rows = &mut self.due_rows[other as usize];
-                (self.due[due], due) = (other, due + usize::from(*due_rows == 0));
-                *due_rows |= rows;
+            if std::mem::take(&mut due_rows[NO_TILE as usize]) != 0 {
+                self.wake_new_neighbours(id);
             }
-            self.due.truncate(due);
+        }
+        if ran.len() * MAX_SCAN < self.len() {
+            let around = ran.iter().flat_map(|&id| self.links[id as usize].around);
+            self.due.extend(around.filter(|&id| self.due_rows[id as usize] != 0));
+            self.due.sort_unstable();
+            self.due.dedup();
+        } else {
+            let mut count = 0;
+            ran.resize(self.len(), NO_TILE);
+            for (id, &rows) in (0..).zip(&self.due_rows) {
+                (ran[count], count) = (id, count + usize::from(rows != 0));
+            }
+            ran.truncate(count);
+            self.due = ran;
+        }
+    }
+
+    #[cold]
+    fn wake_new_neighbours(&mut self, id: u32) {
+        let TileLinks { place, around } = self.links[id as usize];
+        for (at, rows) in self.changes[id as usize].reach().into_iter().enumerate() {
+            if rows != 0 && around[at] == NO_TILE {
+                let new = self.find_or_add(neighbour(place, at));
+                self.due_rows[new as usize] = rows;
+            }
         }
     }
 
     fn wake_everything(&mut self) {
         self.changes.iter_mut().zip(&self.cells).for_each(|(changes, tile)| *changes = tile.live_rows());
-        self.wake(&Vec::from_iter(1..self.len() as u32));
+        self.due = (1..self.len() as u32).collect();
+        self.wake();
     }
 
     fn work_due(&self, generations: u32, kernel: &Kernel) -> Work {
@@ -209,37 +225,12 @@ impl Tiles {
         self.compact_at = 3 * self.len() + 256;
     }
 
-    /// In the order of their numbers of rows, so that the processor can predict where the kernel's loops end. If they
-    /// are too many for the cache, the order in which they lie in memory matters more.
-    fn take_due(&mut self) -> Vec<u32> {
-        let mut sorted = std::mem::take(&mut self.running);
-        if self.due.len() > CACHED_TILES {
-            self.due.clear();
-            sorted.clear();
-            sorted.extend((0..).zip(&self.due_rows).filter(|&(_, &rows)| rows != 0).map(|(id, _)| id));
-            return sorted;
-        }
-        let pairs_of_rows = |id: u32| span(self.due_rows[id as usize]).len() / 2;
-        let mut ends = [0; Tile::SIDE as usize / 2 + 1];
-        self.due.iter().for_each(|&id| ends[pairs_of_rows(id)] += 1);
-        (1..ends.len()).for_each(|at| ends[at] += ends[at - 1]);
-        sorted.resize(self.due.len(), NO_TILE);
-        for id in self.due.drain(..).rev() {
-            let end = &mut ends[pairs_of_rows(id)];
-            *end -= 1;
-            sorted[*end] = id;
-        }
-        sorted
-    }
-
     fn run_round(&mut self, generations: u32, context: &Context) {
         let (kernel, work) = (&context.kernel, self.work_due(generations, &context.kernel));
-        let due = self.take_due();
         let (links, cells, due_rows) = (&self.links[..], &self.cells[..], &self.due_rows[..]);
-        let compute = |id: usize, next: &mut Tile, scratch: &mut Scratch| {
-            let mut tiles = [&Tile::EMPTY; 9];
-            tiles.iter_mut().zip(&links[id].around).for_each(|(tile, &id)| *tile = &cells[id as usize]);
-            kernel.tile(&tiles, due_rows[id], generations, next, scratch)
+        let compute = |id: usize, next: &mut Tile, changes: &mut Changes, scratch: &mut Scratch| {
+            let tile = DueTile { tiles: cells, around: &links[id].around, rows: due_rows[id], generations };
+            kernel.tile(tile, next, changes, scratch);
         };
         if let Some(pool) = context.pool_for(work) {
             let all = (&mut self.previous, &mut self.changes).into_par_iter().with_min_len(CHUNK).enumerate();
@@ -247,25 +238,25 @@ impl Tiles {
                 // Boxed, since rayon moves it for each tile.
                 let due = all.filter(|&(id, _)| due_rows[id] != 0);
                 due.for_each_init(Box::<Scratch>::default, |scratch, (id, (next, changes))| {
-                    *changes = compute(id, next, scratch)
+                    compute(id, next, changes, scratch);
                 });
             });
         } else {
-            for id in due.iter().map(|&id| id as usize) {
-                self.changes[id] = compute(id, &mut self.previous[id], &mut self.scratch);
+            for id in self.due.iter().map(|&id| id as usize) {
+                compute(id, &mut self.previous[id], &mut self.changes[id], &mut self.scratch);
             }
         }
         std::mem::swap(&mut self.cells, &mut self.previous);
 
-        due.iter().for_each(|&id| self.due_rows[id as usize] = 0);
-        self.wake(&due);
         // HashLife would see the cells once in so many generations.
         if self.generations % u64::from(BLOCK_GENERATIONS) < generations.into() {
-            for &id in due.iter().filter(|&&id| !self.changes[id as usize].is_empty()) {
-                self.sampler.note(&self.cells[id as usize], context.limits.memory / 256);
+            for id in self.due.iter().map(|&id| id as usize) {
+                self.sampler.note(&self.cells[id], self.changes[id], context.limits.memory / 256);
             }
         }
-        (self.running, self.work) = (due, self.work + work);
+        self.due.iter().for_each(|&id| self.due_rows[id as usize] = 0);
+        self.wake();
+        self.work += work;
         self.generations += u64::from(generations);
     }
 

@@ -35,7 +35,7 @@ use conway::Conway;
 use logic::Logic;
 pub(crate) use logic::{RowSet, Scratch, Square, span, without_margin};
 pub(crate) use register::Vector;
-pub(crate) use tile::{Changes, Tile};
+pub(crate) use tile::{Changes, DueTile, Tile};
 
 /// A rule's logic for even and for odd generations, built for one instruction set. The methods may be called only if
 /// the processor has that.
@@ -51,12 +51,11 @@ trait CompiledLogic: Send + Sync {
     unsafe fn tile(
         &self,
         phase: usize,
-        around: &[&Tile; 9],
-        due: RowSet,
-        generations: u32,
+        tile: DueTile<'_>,
         next: &mut Tile,
+        changes: &mut Changes,
         scratch: &mut Scratch,
-    ) -> Changes;
+    );
     unsafe fn square(&self, phase: usize, cells: &Square, next: &mut Square);
     unsafe fn column(&self, phase: usize, left: &mut [Vector], middle: &[Vector], right: &[Vector]);
 }
@@ -84,8 +83,8 @@ macro_rules! compile {
                 block::advance::<$register, L>(from_phase(&self.0, phase), blocks, generations, centres, scratch)
             }
             $(#[target_feature(enable = $features)])?
-            unsafe fn tile(&self, phase: usize, around: &[&Tile; 9], due: RowSet, generations: u32, next: &mut Tile, scratch: &mut Scratch) -> Changes {
-                tile::advance::<$register, L>(from_phase(&self.0, phase), around, due, generations, next, scratch)
+            unsafe fn tile(&self, phase: usize, tile: DueTile<'_>, next: &mut Tile, changes: &mut Changes, scratch: &mut Scratch) {
+                *changes = tile::advance::<$register, L>(from_phase(&self.0, phase), tile, next, scratch);
             }
             $(#[target_feature(enable = $features)])?
             unsafe fn square(&self, phase: usize, cells: &Square, next: &mut Square) {
@@ -182,20 +181,12 @@ impl Kernel {
         unsafe { self.code.blocks(self.phase, blocks, generations, centres, scratch) }
     }
 
-    /// Advances the middle one of nine tiles by at most [`Tile::GENERATIONS`] generations, given that only the rows
-    /// that are `due` can change. It sets those rows of `next`, and some around them.
+    /// Advances a tile. It sets the due rows of `next`, and some around them.
     #[inline]
-    pub fn tile(
-        &self,
-        around: &[&Tile; 9],
-        due: RowSet,
-        generations: u32,
-        next: &mut Tile,
-        scratch: &mut Scratch,
-    ) -> Changes {
-        debug_assert!(generations <= Tile::GENERATIONS);
+    pub fn tile(&self, tile: DueTile<'_>, next: &mut Tile, changes: &mut Changes, scratch: &mut Scratch) {
+        debug_assert!(tile.generations <= Tile::GENERATIONS);
         // SAFETY: as in `blocks`.
-        unsafe { self.code.tile(self.phase, around, due, generations, next, scratch) }
+        unsafe { self.code.tile(self.phase, tile, next, changes, scratch) }
     }
 
     /// Sets `next` to the next generation of `cells`, but for its outermost ring.

@@ -13,6 +13,17 @@ pub(crate) struct Tile([u64; 72]);
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Changes([RowSet; 3]);
 
+/// A tile that is to be advanced.
+pub(crate) struct DueTile<'a> {
+    pub tiles: &'a [Tile],
+    /// Where it and its neighbours are among those, in reading order.
+    pub around: &'a [u32; 9],
+    /// The only ones that can change.
+    pub rows: RowSet,
+    /// At most [`Tile::GENERATIONS`].
+    pub generations: u32,
+}
+
 const MARGIN: usize = Tile::GENERATIONS as usize;
 const SIDE: usize = Tile::SIDE as usize;
 /// The rows, or the columns, that are not in the margin.
@@ -46,12 +57,6 @@ impl Tile {
         bytemuck::cast_slice(&self.0[MARGIN..][..SIDE])
     }
 
-    /// Quick to compute, and good enough to pick tiles at random.
-    #[inline]
-    pub fn checksum(&self) -> u64 {
-        self.0.iter().fold(0u64, |sum, &row| sum.wrapping_add(row)).wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes()
-    }
-
     /// How it differs from an empty tile.
     pub fn live_rows(&self) -> Changes {
         Changes(COLUMNS.map(|columns| (0..64).map(|y| u64::from(self.0[y] & columns != 0) << y).sum()))
@@ -59,8 +64,9 @@ impl Tile {
 }
 
 impl Changes {
-    pub fn is_empty(self) -> bool {
-        self.0[1] == 0
+    /// Counted as for [`Tile::row`].
+    pub fn first_row(self) -> Option<usize> {
+        (self.0[1] != 0).then(|| self.0[1].trailing_zeros() as usize - MARGIN)
     }
 
     /// For the tile and its neighbours, in reading order, the rows that the changes can reach in a round.
@@ -89,12 +95,11 @@ impl Changes {
 #[inline(always)]
 pub(super) fn advance<R: Register, L: Logic>(
     logic: [&L; 2],
-    &[nw, north, ne, west, tile, east, sw, south, se]: &[&Tile; 9],
-    due: RowSet,
-    generations: u32,
+    DueTile { tiles, around, rows: due, generations }: DueTile<'_>,
     next: &mut Tile,
     Scratch { squares: [[cells, spare, _], ..], margins }: &mut Scratch,
 ) -> Changes {
+    let [nw, north, ne, west, tile, east, sw, south, se] = around.map(|id| &tiles[id as usize]);
     // It is quicker to fill the margins than to find out if they are needed.
     for y in 0..MARGIN {
         margins.0[y] = with_margins([nw, north, ne], SIDE + y);

@@ -100,11 +100,12 @@ impl RunReader {
             if (end | u64::from(action.digit)) >= 64 {
                 break;
             }
-            cells |= ((1 << end) - (1 << filled)) & action.is_alive as u64;
+            // All the cells from here on are set, and the next run sets them again.
+            cells ^= (cells ^ action.is_alive as u64) & u64::MAX << filled;
             (filled, count) = (end, count * u64::from(action.times) + u64::from(action.digit));
             taken += 1;
         }
-        (self.cells, self.filled, self.count) = (cells, filled, count);
+        (self.cells, self.filled, self.count) = (cells & low_bits(filled as i64), filled, count);
         taken
     }
 
