@@ -1,10 +1,10 @@
 //! Several writers on one database, and connections that break at the worst moment.
 
 use futures_util::future::join_all;
-use store::{Account, Credential, OpenError, Postgres, Store, Time, Written};
+use store::{Account, Credential, OpenError, Postgres, Sqlite, Store, Time, Written, copy_to_postgres};
 use testbed::{CutPoint, TcpProxy, fresh_database, psql};
 
-use crate::support::{address, append, confirmed, ending, events, meta, open, postgres, register, stored};
+use crate::support::{address, append, confirmed, ending, events, meta, open, postgres, register, sqlite, stored};
 
 pub async fn behind_a_proxy(url: &str) -> (Store, TcpProxy) {
     let port = url.rsplit([':', '/']).nth(1).unwrap();
@@ -90,4 +90,25 @@ async fn a_journal_that_has_lost_a_row_is_damaged() {
     for from in [0, 1] {
         assert!(matches!(store.read(code, from).await, Err(store::Error::Damaged(_))));
     }
+}
+
+/// PostgreSQL has no checksums, so the copy has to carry what SQLite's have found.
+#[tokio::test]
+async fn a_journal_that_was_altered_stays_damaged_in_a_copy() {
+    let (folder, backup, url) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap(), fresh_database());
+    let store = sqlite(folder.path());
+    let [altered, cut_short, sound] =
+        [open(&store, meta()).await, open(&store, meta()).await, open(&store, meta()).await];
+    stored(&store, append(altered, 1, "in the move log\n")).await;
+    let file = backup.path().join(Sqlite::FILE);
+    Sqlite::back_up(folder.path(), &file).unwrap();
+    let damage = "UPDATE journals SET events = 'opener\n' WHERE id = 1; UPDATE journals SET events = 'op' WHERE id = 2";
+    rusqlite::Connection::open(file).unwrap().execute_batch(damage).unwrap();
+
+    copy_to_postgres(&Sqlite::open(backup.path()).unwrap(), address(&url), |_, _| ()).await.unwrap();
+    let copy = postgres(&url).await;
+    for code in [altered, cut_short] {
+        assert!(matches!(copy.read(code, 0).await, Err(store::Error::Damaged(_))));
+    }
+    assert_eq!(events(&copy, sound, 0).await, "opened\n");
 }
