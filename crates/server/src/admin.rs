@@ -7,7 +7,7 @@ use store::{Account, Credential};
 use crate::app::App;
 use crate::names::{self, Name};
 use crate::players::{self, new_token};
-use crate::refusals::{is_permanent, unavailable};
+use crate::refusals::{Failure, unavailable};
 use crate::runtime::Aggregate;
 use crate::table::{Command, TableState};
 
@@ -98,17 +98,17 @@ pub(crate) async fn execute(app: &App, request: AdminRequest) -> Result<AdminRep
             Ok(AdminReply::Token { name: account.name, token })
         }
         AdminRequest::Close { table } => {
-            close(app, table.parse().map_err(|_| TableState::not_found())?).await.map(|()| AdminReply::Done)
+            close(app, table.parse().map_err(|_| Failure::Missing(TableState::NOUN))?).await.map(|()| AdminReply::Done)
         }
     }
 }
 
 /// Any table, or whatever is damaged or has vanished, which may be a season.
 async fn close(app: &App, code: Code) -> Result<(), Refusal> {
-    let Err(refusal) = app.tables.execute(code, Command::Close { running_too: true }).await else { return Ok(()) };
-    let is_lost = is_permanent(&refusal) && app.seasons.with(code, |_, _| ()).await.is_err_and(|it| is_permanent(&it));
+    let Err(failure) = app.tables.execute(code, Command::Close { running_too: true }).await else { return Ok(()) };
+    let is_lost = failure.is_permanent() && app.seasons.with(code, |_, _| ()).await.is_err_and(|it| it.is_permanent());
     let is_ended = is_lost && app.services.store.mark_over(code).await.map_err(unavailable)?;
-    if is_ended { Ok(()) } else { Err(refusal) }
+    if is_ended { Ok(()) } else { Err(failure.into()) }
 }
 
 fn row(Account { name, bot, joined, banned, .. }: Account, connected: bool) -> PlayerRow {

@@ -39,7 +39,7 @@ impl App {
         let recipients = seasons.clone();
         tokio::spawn(async move {
             while let Some(FixtureEnded { season, table, report }) = ended.recv().await {
-                recipients.send(season, SeasonMessage::TableEnded(table, report));
+                recipients.send(season, SeasonMessage::TableEnded(table, report), None);
             }
         });
         App { services, tables, seasons, janitor: Notify::new(), quick: QuickQueue::default(), doors: Mutex::default() }

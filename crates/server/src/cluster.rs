@@ -69,7 +69,10 @@ fn dispatch(app: &App, event: ClusterEvent) {
             _ => tracing::debug!("passing over a message from a newer server"),
         },
         ClusterEvent::ServerLost => {
-            app.seasons.open_codes().into_iter().for_each(|season| app.seasons.send(season, SeasonMessage::PeerLost));
+            app.seasons
+                .open_codes()
+                .into_iter()
+                .for_each(|season| app.seasons.send(season, SeasonMessage::PeerLost, None));
             app.janitor.notify_one();
         }
         ClusterEvent::Reconnected => {

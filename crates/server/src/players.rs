@@ -6,7 +6,7 @@ use store::{Account, JournalKind, Membership, PlayerId, Topic};
 use crate::app::App;
 use crate::names::{self, Name};
 use crate::peer_message::PeerMessage;
-use crate::refusals::{is_permanent, unavailable};
+use crate::refusals::{Failure, unavailable};
 use crate::services::Services;
 use crate::{season, table};
 
@@ -67,7 +67,9 @@ async fn everywhere(
                 done
             }
         };
-        outcome = done.err().filter(|it| it.code == ErrorCode::Unavailable && !is_permanent(it)).map_or(outcome, Err);
+        if let Err(Failure::Refused(refusal @ Refusal { code: ErrorCode::Unavailable, .. })) = done {
+            outcome = Err(refusal);
+        }
     }
     outcome
 }

@@ -4,6 +4,39 @@ use protocol::{ErrorCode, Refusal};
 
 pub(crate) const STOPPING: &str = "The server is stopping. Every game is saved.";
 
+/// Why a table or a season has not done as it was asked.
+#[derive(Clone, Debug)]
+pub(crate) enum Failure {
+    Refused(Refusal),
+    /// No journal of the kind with this name has that code.
+    Missing(&'static str),
+    Damaged,
+}
+
+impl Failure {
+    /// Whether it is of no use to try again.
+    pub fn is_permanent(&self) -> bool {
+        !matches!(self, Failure::Refused(_))
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        Failure::Refused(refusal)
+    }
+}
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Refusal {
+        match failure {
+            Failure::Refused(refusal) => refusal,
+            Failure::Missing(noun) => ErrorCode::NotFound.because(format!("there is no {noun} with that code")),
+            Failure::Damaged => ErrorCode::Unavailable
+                .because("the stored data for this is damaged; the server's log tells its operator more"),
+        }
+    }
+}
+
 /// The cause goes to the log: a path or a host's name is not for players.
 pub(crate) fn unavailable(error: store::Error) -> Refusal {
     if let store::Error::Unavailable(_) = error {
@@ -13,27 +46,14 @@ pub(crate) fn unavailable(error: store::Error) -> Refusal {
     }
     tracing::error!(%error, "refusing a request");
     match error {
-        store::Error::Damaged(_) => damaged(),
+        store::Error::Damaged(_) => Failure::Damaged.into(),
         _ => ErrorCode::Unavailable.because("the server's storage would not take that"),
     }
-}
-
-pub(crate) fn damaged() -> Refusal {
-    ErrorCode::Unavailable.because("the stored data for this is damaged; the server's log tells its operator more")
 }
 
 /// The notice for a player whose game or season is damaged.
 pub(crate) fn set_aside(what: &str) -> String {
     format!("Your {what} is set aside, since its stored data is damaged. Tell the server's operator.")
-}
-
-/// Whether it is of no use to try again.
-pub(crate) fn is_permanent(refusal: &Refusal) -> bool {
-    refusal.code == ErrorCode::NotFound || is_damage(refusal)
-}
-
-pub(crate) fn is_damage(refusal: &Refusal) -> bool {
-    *refusal == damaged()
 }
 
 pub(crate) fn busy() -> Refusal {

@@ -22,6 +22,7 @@ pub(crate) const LOST_EVENT: &str = "LOST\n";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Journal {
     pub kind: JournalKind,
+    pub status: Status,
     /// Each ends in a line feed.
     pub events: String,
     /// How many the whole journal has.

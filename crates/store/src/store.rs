@@ -128,10 +128,11 @@ impl Store {
         self.try_transact(Transaction { condition: Some(sql!(traces, code)), statements }).await
     }
 
-    /// The player's unfinished tables and seasons, the oldest first, and those whose journals have vanished.
+    /// The player's unfinished tables and seasons, the oldest first, and those whose journals have vanished. One that
+    /// is still due counts whatever its status says, so that damage to that cannot hide it.
     pub async fn memberships(&self, player: PlayerId) -> Result<Vec<Membership>> {
         let text = "SELECT code, kind FROM members LEFT JOIN journals USING (code)
-                    WHERE player = $1 AND coalesce(status, '') <> 'over' ORDER BY opened";
+                    WHERE player = $1 AND (coalesce(status, '') <> 'over' OR due IS NOT NULL) ORDER BY opened";
         Ok(self.query(sql!(text, player), |row| Ok(membership(row))).await?.into_iter().flatten().collect())
     }
 

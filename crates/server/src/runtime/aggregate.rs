@@ -1,12 +1,11 @@
 //! The pure half of a table or a season: the same journal always gives the same state.
 
-use std::time::Duration;
-
-use games::Secret;
-use protocol::{Code, ErrorCode, Refusal, SmolStr, Status};
+use protocol::{Code, Refusal, SmolStr, Status};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use store::{FinishedGame, JournalKind, PlayerId, Time};
+
+use super::env::Env;
 
 /// Why an event cannot follow those before it. In a stored journal this is damage.
 pub(crate) type ApplyError = Box<dyn std::error::Error + Send + Sync>;
@@ -54,19 +53,8 @@ pub(crate) trait Aggregate: Sized + Send + Sync + 'static {
         false
     }
 
-    fn not_found() -> Refusal {
-        ErrorCode::NotFound.because(format!("there is no {} with that code", Self::NOUN))
-    }
-}
-
-/// All that a decision may know beside the state.
-pub(crate) trait Env {
-    fn now(&self) -> Time;
-    fn is_online(&self, player: PlayerId) -> bool;
-    /// How much longer the others have to wait for a player who is gone. None for one who is connected.
-    fn grace_left(&self, player: PlayerId) -> Option<Duration>;
-    fn new_code(&self) -> Code;
-    fn new_secret(&self) -> Secret;
+    /// Whether the command may be stored in one commit with others, so that viewers see only the state after them all.
+    fn may_share_commit(command: &Self::Command) -> bool;
 }
 
 /// What is stored in one commit.

@@ -6,16 +6,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::Secret;
-use protocol::{Code, ErrorCode, Refusal};
-use store::{Commit, Error, PlayerId, Subscription, Time, Topic, Written};
+use protocol::{Code, ErrorCode, Status};
+use store::{Commit, Error, Subscription, Topic, Written};
 use tokio::time::Instant;
 
 use super::actor::{Actor, Alarm, Command, Event, PublishReason};
-use super::aggregate::{Aggregate, ApplyError, Change, Env};
+use super::aggregate::{Aggregate, ApplyError, Change};
 use super::replayed::Replayed;
 use crate::outages::Epoch;
-use crate::refusals::{self, unavailable};
+use crate::outbox::Outbox;
+use crate::refusals::{self, Failure, set_aside, unavailable};
 use crate::services::Services;
 
 /// After a failure, before it acts by itself again.
@@ -38,9 +38,14 @@ pub(super) enum Message<M> {
     Appended { length: usize, last: String },
     /// Viewers have yet to be shown what came after this many events.
     Announce { from: usize, reason: PublishReason },
-    /// For the actor, which gets the very latest state with it if it is `important`.
-    Actor { message: M, important: bool },
+    /// For the actor.
+    Notice(M),
+    /// For the actor, with the very latest state. The sender, if there is one, is told when the journal is damaged.
+    Important(M, Option<Arc<Outbox>>),
 }
+
+/// A command, and once it has been decided, whether it changes anything.
+pub(super) type Job<A> = (Command<A>, Result<bool, Failure>);
 
 pub(super) struct Instance<A: Actor> {
     services: Arc<Services>,
@@ -86,29 +91,28 @@ impl<A: Actor> Instance<A> {
     }
 
     /// A conflict means that the code has been used before.
-    pub async fn create(&mut self, first: Event<A>, rest: Change<A::State>) -> Result<Written, Refusal> {
+    pub async fn create(&mut self, first: Event<A>, rest: Change<A::State>) -> Result<Written, Failure> {
         let created = Replayed::create(self.code, first, rest, &*self.services);
         let (replayed, commit) = created.map_err(|why| ErrorCode::BadRequest.because(why))?;
         // A commit that failed may yet prove stored, and then its players have to be told.
         self.commit(Box::new(replayed), commit).await.inspect_err(|_| self.announced = Some(0))
     }
 
-    /// Returns whether anything was stored. A commit proves that the state was up to date; all else is decided again
-    /// once that is known.
-    pub async fn execute(&mut self, command: &Command<A>, asked: Instant) -> Result<bool, Refusal> {
+    /// Decides the commands in their order, and stores them in one commit. If this fails, their outcomes do not count.
+    /// A commit proves that the state was up to date; all else is decided again once that is known.
+    pub async fn execute(&mut self, jobs: &mut [Job<A>], asked: Instant) -> Result<(), Failure> {
         loop {
             self.prepare().await?;
-            match self.try_execute(command).await {
-                Ok(Some(Written::Stored)) => return Ok(true),
-                Ok(Some(Written::Conflict)) => {}
-                _ if self.replayed.is_some() && self.may_lag(asked) => Box::pin(self.catch_up()).await?,
-                outcome => return outcome.map(|_| false),
+            match self.try_execute(jobs).await? {
+                Some(Written::Conflict) => {}
+                None if self.may_lag(asked) => Box::pin(self.catch_up()).await?,
+                Some(Written::Stored) | None => return Ok(()),
             }
         }
     }
 
     /// The actor, and a state that has all that was stored when it was `asked` for.
-    pub async fn latest(&mut self, asked: Instant) -> Result<(&mut A, &Replayed<A::State>), Refusal> {
+    pub async fn latest(&mut self, asked: Instant) -> Result<(&mut A, &Replayed<A::State>), Failure> {
         self.prepare().await?;
         if self.may_lag(asked) {
             Box::pin(self.catch_up()).await?;
@@ -116,7 +120,7 @@ impl<A: Actor> Instance<A> {
         self.loaded()
     }
 
-    pub async fn handle(&mut self, message: Message<A::Message>) -> Result<(), Refusal> {
+    pub async fn handle(&mut self, message: Message<A::Message>) -> Result<(), Failure> {
         match message {
             Message::Wake => {}
             Message::Resume => self.prepare().await?,
@@ -129,12 +133,17 @@ impl<A: Actor> Instance<A> {
                 let (actor, state) = self.latest(Instant::now()).await?;
                 actor.publish(state, reason);
             }
-            Message::Actor { message, important } => {
-                // Should the store be away, it is loaded when that is back.
-                self.announced = self.announced.or(important.then_some(usize::MAX));
+            Message::Notice(message) => {
                 self.prepare().await?;
-                let (actor, state) = if important { self.latest(Instant::now()).await? } else { self.loaded()? };
-                actor.on_message(state, message);
+                self.loaded().map(|(actor, state)| actor.on_message(state, message))?;
+            }
+            Message::Important(message, sender) => {
+                // Should the store be away, it is loaded when that is back.
+                self.announced.get_or_insert(usize::MAX);
+                let handled = self.latest(Instant::now()).await.map(|(actor, state)| actor.on_message(state, message));
+                if let (Err(Failure::Damaged), Some(sender)) = (handled, sender) {
+                    sender.notify(None, &set_aside(&format!("{} {}", A::State::NOUN, self.code)));
+                }
             }
         }
         Ok(())
@@ -157,25 +166,25 @@ impl<A: Actor> Instance<A> {
         if when > Instant::now() || matches!(alarm, Alarm::Unload) || !wanted(&alarm) {
             return false;
         }
-        if let Err(refusal) = Box::pin(self.run_alarm(alarm)).await {
-            tracing::debug!(code = %self.code, %refusal, "an alarm came to nothing");
+        if let Err(failure) = Box::pin(self.run_alarm(alarm)).await {
+            tracing::debug!(code = %self.code, ?failure, "an alarm came to nothing");
             self.paused_until = Instant::now() + RETRY_DELAY;
         }
         true
     }
 
     /// For a panic, or anything else that only a bug explains.
-    pub fn fault(&mut self, why: &str) -> Refusal {
+    pub fn fault(&mut self, why: &str) -> Failure {
         let noun = A::State::NOUN;
         tracing::error!(code = %self.code, why, "a {noun} had a fault, and starts again from its journal");
         self.services.metrics.panics.inc();
         self.actor.notify(&format!("This {noun} had a fault and starts again from its last move. Nothing is lost."));
         self.faults = self.faults.saturating_add(1);
         self.reset();
-        refusals::fault()
+        refusals::fault().into()
     }
 
-    async fn run_alarm(&mut self, alarm: Alarm<A::Timer>) -> Result<(), Refusal> {
+    async fn run_alarm(&mut self, alarm: Alarm<A::Timer>) -> Result<(), Failure> {
         match alarm {
             Alarm::Load | Alarm::Unload => self.prepare().await?,
             Alarm::Postpone(due) => {
@@ -187,31 +196,45 @@ impl<A: Actor> Instance<A> {
             Alarm::Work(timer) | Alarm::Deadline(timer) => {
                 let (actor, state) = self.loaded()?;
                 if let Some(command) = actor.on_alarm(state, timer).await.map_err(|error| self.fail(error))? {
-                    _ = self.try_execute(&command).await?;
+                    let mut job = [(command, Ok(false))];
+                    _ = self.try_execute(&mut job).await?;
+                    let [(_, outcome)] = job;
+                    outcome?;
                 }
             }
         }
         Ok(())
     }
 
-    /// None if there is nothing to do.
-    async fn try_execute(&mut self, command: &Command<A>) -> Result<Option<Written>, Refusal> {
-        let change = self.replayed.as_ref().ok_or_else(refusals::fault)?.decide(command, &*self.services)?;
-        let Some(is_move) = change.events.first().map(A::State::is_move) else { return Ok(None) };
+    /// None if there is nothing to store.
+    async fn try_execute(&mut self, jobs: &mut [Job<A>]) -> Result<Option<Written>, Failure> {
         let mut replayed = self.take()?;
-        let length = replayed.length;
-        let commit = match replayed.change(change, &*self.services) {
-            Ok(commit) => commit,
-            Err(why) if is_move && replayed.length == length => {
-                self.replayed = Some(replayed);
-                return Err(ErrorCode::IllegalMove.because(why));
-            }
-            Err(why) => return Err(self.fault(&why.to_string())),
-        };
+        let mut draft = replayed.draft();
+        for (command, outcome) in jobs {
+            let length = replayed.length;
+            *outcome = match replayed.decide(command, &*self.services) {
+                Err(refusal) => Err(refusal.into()),
+                Ok(change) if change.events.is_empty() => Ok(false),
+                Ok(change) => {
+                    match (A::State::is_move(&change.events[0]), replayed.change(&mut draft, change, &*self.services)) {
+                        (_, Ok(())) => Ok(true),
+                        (true, Err(why)) if replayed.length == length => {
+                            Err(ErrorCode::IllegalMove.because(why).into())
+                        }
+                        (_, Err(why)) => return Err(self.fault(&why.to_string())),
+                    }
+                }
+            };
+        }
+        if replayed.length == draft.position {
+            self.replayed = Some(replayed);
+            return Ok(None);
+        }
+        let commit = replayed.finish(draft, &*self.services);
         self.commit(replayed, commit).await.map(Some)
     }
 
-    async fn commit(&mut self, replayed: Box<Replayed<A::State>>, commit: Commit) -> Result<Written, Refusal> {
+    async fn commit(&mut self, replayed: Box<Replayed<A::State>>, commit: Commit) -> Result<Written, Failure> {
         let children: Vec<_> = commit[1..].iter().map(|append| append.code).collect();
         let written = self.services.store.append(commit).await;
         if written == Ok(Written::Stored) {
@@ -227,7 +250,7 @@ impl<A: Actor> Instance<A> {
     }
 
     /// Sees to it that there is a state, and that the actor knows of any outage.
-    async fn prepare(&mut self) -> Result<(), Refusal> {
+    async fn prepare(&mut self) -> Result<(), Failure> {
         let before = std::mem::replace(&mut self.epoch, self.services.epoch());
         if before != self.epoch {
             self.actor.on_outage();
@@ -244,17 +267,17 @@ impl<A: Actor> Instance<A> {
     }
 
     /// Reads the whole journal, and publishes what has not been shown, for this `reason`.
-    async fn load(&mut self, reason: PublishReason) -> Result<(), Refusal> {
+    async fn load(&mut self, reason: PublishReason) -> Result<(), Failure> {
         (self.replayed, self.read_at) = (None, Instant::now());
         if self.read_at < self.damaged_until {
-            return Err(refusals::damaged());
+            return Err(Failure::Damaged);
         }
         let journal = self.services.store.read(self.code, 0).await.map_err(|error| self.fail(error))?;
         let journal = journal.filter(|journal| journal.kind == A::State::KIND);
         self.is_unreadable = journal.is_none();
-        let journal = journal.ok_or_else(A::State::not_found)?;
+        let journal = journal.ok_or(Failure::Missing(A::State::NOUN))?;
 
-        let (code, length) = (self.code, journal.length);
+        let (code, length, status) = (self.code, journal.length, journal.status);
         // An announcement can come so late that its viewers have seen the game to its end on another server.
         let at_least = if journal.due.is_none() { length.saturating_sub(1) } else { 0 };
         self.shown = self.shown.or(self.announced.map(|from| from.max(at_least)));
@@ -266,7 +289,7 @@ impl<A: Actor> Instance<A> {
         let replayed = if is_long { run_blocking(replay).await } else { replay() };
         let loaded = async {
             let (replayed, unseen) = replayed?;
-            self.advance(Box::new(replayed), unseen, reason, Some(PublishReason::Loaded)).await
+            self.advance(Box::new(replayed), unseen, reason, Some(status)).await
         };
         loaded.await.map_err(|why| self.fail(Error::Damaged(format!("{} {code}: {why}", A::State::NOUN))))?;
         self.stay_until = Instant::now() + STAY_PER_EVENT * length as u32;
@@ -278,7 +301,7 @@ impl<A: Actor> Instance<A> {
     }
 
     /// Reads and publishes what other servers have stored.
-    async fn catch_up(&mut self) -> Result<(), Refusal> {
+    async fn catch_up(&mut self) -> Result<(), Failure> {
         let (began, length) = (Instant::now(), self.loaded()?.1.length);
         let tail = self.services.store.read(self.code, length).await.map_err(|error| self.fail(error))?;
         let mut replayed = self.take()?;
@@ -294,7 +317,7 @@ impl<A: Actor> Instance<A> {
     }
 
     /// Events that come with a notification spare a read, unless they may have changed what only the store can say.
-    async fn receive(&mut self, length: usize, last: &str) -> Result<(), Refusal> {
+    async fn receive(&mut self, length: usize, last: &str) -> Result<(), Failure> {
         self.prepare().await?;
         let missing = length.saturating_sub(self.loaded()?.1.length);
         match parse::<A>(last.lines()) {
@@ -309,13 +332,14 @@ impl<A: Actor> Instance<A> {
         }
     }
 
-    /// Applies stored events, publishes the state before each move and after the last event, and keeps it.
+    /// Applies stored events, publishes the state before each move and after the last event, and keeps it. After
+    /// a read of the whole journal, `loaded` is the status that was stored with it.
     async fn advance(
         &mut self,
         mut replayed: Box<Replayed<A::State>>,
         events: Vec<Event<A>>,
         reason: PublishReason,
-        finally: Option<PublishReason>,
+        loaded: Option<Status>,
     ) -> Result<(), ApplyError> {
         for event in events.into_iter().map(Some).chain([None]) {
             if event.as_ref().is_none_or(A::State::is_move) && self.shown.is_some_and(|it| it < replayed.length) {
@@ -323,8 +347,12 @@ impl<A: Actor> Instance<A> {
             }
             event.map_or(Ok(()), |event| replayed.apply(&event))?;
         }
-        if let Some(reason) = finally {
-            self.publish_stored(&replayed, reason).await;
+        if let Some(stored) = loaded {
+            let status = replayed.summary(replayed.touched).status;
+            if status != stored {
+                return Err(format!("it is marked {stored:?}, and by its events it is {status:?}").into());
+            }
+            self.publish_stored(&replayed, PublishReason::Loaded).await;
         }
         self.replayed = Some(replayed);
         Ok(())
@@ -337,25 +365,25 @@ impl<A: Actor> Instance<A> {
         self.actor.publish(replayed, reason);
     }
 
-    fn loaded(&mut self) -> Result<(&mut A, &Replayed<A::State>), Refusal> {
+    fn loaded(&mut self) -> Result<(&mut A, &Replayed<A::State>), Failure> {
         Ok((&mut self.actor, self.replayed.as_ref().ok_or_else(refusals::fault)?))
     }
 
-    fn take(&mut self) -> Result<Box<Replayed<A::State>>, Refusal> {
-        self.replayed.take().ok_or_else(refusals::fault)
+    fn take(&mut self) -> Result<Box<Replayed<A::State>>, Failure> {
+        Ok(self.replayed.take().ok_or_else(refusals::fault)?)
     }
 
     pub fn is_loaded(&self) -> bool {
         self.replayed.is_some()
     }
 
-    fn fail(&mut self, error: Error) -> Refusal {
-        if let Error::Damaged(_) = error {
-            (self.is_unreadable, self.damaged_until) = (true, Instant::now() + DAMAGE_DELAY);
-            self.services.metrics.damaged.inc();
-        }
+    fn fail(&mut self, error: Error) -> Failure {
         self.reset();
-        unavailable(error)
+        let Error::Damaged(_) = error else { return unavailable(error).into() };
+        tracing::error!(%error, "refusing a request");
+        (self.is_unreadable, self.damaged_until) = (true, Instant::now() + DAMAGE_DELAY);
+        self.services.metrics.damaged.inc();
+        Failure::Damaged
     }
 
     fn reset(&mut self) {
@@ -370,28 +398,4 @@ fn parse<'a, A: Actor>(lines: impl Iterator<Item = &'a str>) -> serde_json::Resu
 
 async fn run_blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(Box::new(error)))
-}
-
-impl Env for Services {
-    fn now(&self) -> Time {
-        Services::now(self)
-    }
-
-    fn is_online(&self, player: PlayerId) -> bool {
-        self.people.find(player).is_some_and(|presence| presence.is_online())
-    }
-
-    fn grace_left(&self, player: PlayerId) -> Option<Duration> {
-        Some(self.config.absence.saturating_sub(self.absence(&*self.people.find(player)?)?))
-    }
-
-    fn new_code(&self) -> Code {
-        Code::random()
-    }
-
-    fn new_secret(&self) -> Secret {
-        let mut bytes = [0; 32];
-        getrandom::fill(&mut bytes).expect("the operating system has a random source");
-        Secret::from_bytes(bytes)
-    }
 }

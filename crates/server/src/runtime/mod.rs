@@ -5,11 +5,13 @@
 
 mod actor;
 mod aggregate;
+mod env;
 mod instance;
 mod registry;
 mod replayed;
 
 pub(crate) use actor::{Actor, Alarm, PublishReason};
-pub(crate) use aggregate::{Aggregate, ApplyError, Change, Env, Summary};
+pub(crate) use aggregate::{Aggregate, ApplyError, Change, Summary};
+pub(crate) use env::Env;
 pub(crate) use registry::Runtime;
 pub(crate) use replayed::Replayed;

@@ -9,15 +9,18 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use futures_util::FutureExt;
-use protocol::{Code, Refusal};
+use protocol::Code;
 use store::Written;
-use tokio::sync::{Mutex, OwnedMutexGuard, mpsc};
+use tokio::sync::{Mutex, OwnedMutexGuard, mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::actor::{Actor, Alarm, Command, Event, PublishReason};
-use super::aggregate::{Change, Env};
-use super::instance::{Instance, Message};
+use super::aggregate::{Aggregate, Change};
+use super::env::Env;
+use super::instance::{Instance, Job, Message};
 use super::replayed::Replayed;
+use crate::outbox::Outbox;
+use crate::refusals::{Failure, fault};
 use crate::services::Services;
 
 /// Messages that may wait for one instance. One more is dropped: polling and inspections make up for it.
@@ -39,6 +42,8 @@ pub(crate) struct Runtime<A: Actor> {
 struct Handle<A: Actor> {
     slot: Arc<Mutex<Slot<A>>>,
     inbox: Inbox<A>,
+    /// The commands for the next shared commit. Their callers wait for the slot, and the first to get it makes it.
+    waiting: Vec<(Job<A>, oneshot::Sender<Result<bool, Failure>>)>,
 }
 
 struct Slot<A: Actor> {
@@ -57,7 +62,7 @@ impl<A: Actor> Runtime<A> {
     }
 
     /// Opens a journal with the events that `events` gives, under a new code.
-    pub async fn create(self: &Arc<Self>, events: impl Fn() -> (Event<A>, Change<A::State>)) -> Result<Code, Refusal> {
+    pub async fn create(self: &Arc<Self>, events: impl Fn() -> (Event<A>, Change<A::State>)) -> Result<Code, Failure> {
         loop {
             let (code, (first, rest)) = (self.services.new_code(), events());
             let mut guard = self.lock(code).await;
@@ -69,10 +74,32 @@ impl<A: Actor> Runtime<A> {
     }
 
     /// Decides, stores and publishes. Returns whether anything changed.
-    pub async fn execute(self: &Arc<Self>, code: Code, command: Command<A>) -> Result<bool, Refusal> {
-        let (asked, mut guard) = (Instant::now(), self.lock(code).await);
-        let outcome = catch(guard.0.instance.execute(&command, asked)).await;
-        guard.0.conclude(outcome)
+    pub async fn execute(self: &Arc<Self>, code: Code, command: Command<A>) -> Result<bool, Failure> {
+        if A::State::may_share_commit(&command) {
+            return Box::pin(self.execute_with_others(code, command)).await;
+        }
+        let (asked, mut guard, mut job) = (Instant::now(), self.lock(code).await, [(command, Ok(false))]);
+        let stored = catch(guard.0.instance.execute(&mut job, asked)).await;
+        let [(_, outcome)] = job;
+        guard.0.conclude(stored).and(outcome)
+    }
+
+    /// A crowd that acts on one journal at once waits for two commits, and not for one each.
+    async fn execute_with_others(self: &Arc<Self>, code: Code, command: Command<A>) -> Result<bool, Failure> {
+        let (reply, mut answer) = oneshot::channel();
+        let locking = self.lock(code);
+        self.with_handle(code, |handle| handle.waiting.push(((command, Ok(false)), reply)));
+        let mut guard = tokio::select! {
+            biased;
+            answered = &mut answer => return answered.map_err(|_| fault())?,
+            guard = locking => guard,
+        };
+        let waiting = self.with_handle(code, |handle| std::mem::take(&mut handle.waiting));
+        let (mut jobs, replies): (Vec<_>, Vec<_>) = waiting.into_iter().filter(|(_, it)| !it.is_closed()).unzip();
+        let stored = catch(guard.0.instance.execute(&mut jobs, Instant::now())).await;
+        let stored = guard.0.conclude(stored);
+        jobs.into_iter().zip(replies).for_each(|((_, outcome), reply)| _ = reply.send(stored.clone().and(outcome)));
+        answer.await.map_err(|_| fault())?
     }
 
     /// For a request that stores nothing.
@@ -80,7 +107,7 @@ impl<A: Actor> Runtime<A> {
         self: &Arc<Self>,
         code: Code,
         request: impl FnOnce(&mut A, &Replayed<A::State>) -> T,
-    ) -> Result<T, Refusal> {
+    ) -> Result<T, Failure> {
         let (asked, mut guard) = (Instant::now(), self.lock(code).await);
         let answer = async { guard.0.instance.latest(asked).await.map(|(actor, state)| request(actor, state)) };
         let outcome = catch(answer).await;
@@ -103,14 +130,15 @@ impl<A: Actor> Runtime<A> {
         self.with_handle(code, |handle| _ = handle.inbox.try_send(Message::Announce { from, reason }));
     }
 
-    /// Opens the journal if need be, and has its actor handle the message with the very latest state.
-    pub fn send(self: &Arc<Self>, code: Code, message: A::Message) {
-        self.with_handle(code, |handle| _ = handle.inbox.try_send(Message::Actor { message, important: true }));
+    /// Opens the journal if need be, and has its actor handle the message with the very latest state. If the journal is
+    /// damaged, `sender` is told so.
+    pub fn send(self: &Arc<Self>, code: Code, message: A::Message, sender: Option<Arc<Outbox>>) {
+        self.with_handle(code, |handle| _ = handle.inbox.try_send(Message::Important(message, sender)));
     }
 
     /// For a message that matters only to a journal that is open.
     pub fn notify(&self, code: Code, message: A::Message) {
-        self.post(code, Message::Actor { message, important: false });
+        self.post(code, Message::Notice(message));
     }
 
     /// For something that has moved the actor's next alarm from outside.
@@ -141,13 +169,13 @@ impl<A: Actor> Runtime<A> {
     }
 
     /// That a handle is only ever used under this lock is what makes [`Runtime::try_close`] safe.
-    fn with_handle<T>(self: &Arc<Self>, code: Code, action: impl FnOnce(&Handle<A>) -> T) -> T {
+    fn with_handle<T>(self: &Arc<Self>, code: Code, action: impl FnOnce(&mut Handle<A>) -> T) -> T {
         action(self.open.lock().entry(code).or_insert_with(|| {
             let (inbox, messages) = mpsc::channel(INBOX);
             let instance = Instance::new(self.services.clone(), code, (self.make_actor)(self, code));
             let slot = Arc::new(Mutex::new(Slot { instance, inbox: inbox.clone(), wake_at: Instant::now() }));
             tokio::spawn(self.clone().run(code, slot.clone(), messages));
-            Handle { slot, inbox }
+            Handle { slot, inbox, waiting: Vec::new() }
         }))
     }
 
@@ -210,7 +238,7 @@ fn catch<F: Future>(work: F) -> impl Future<Output = Option<F::Output>> {
 
 impl<A: Actor> Slot<A> {
     /// Ends a request. Most of them put the next alarm off, and for those the task sleeps on.
-    fn conclude<T>(&mut self, outcome: Option<Result<T, Refusal>>) -> Result<T, Refusal> {
+    fn conclude<T>(&mut self, outcome: Option<Result<T, Failure>>) -> Result<T, Failure> {
         let outcome = outcome.unwrap_or_else(|| Err(self.instance.fault("it panicked")));
         let (_, when) = self.instance.next_alarm();
         if when + TIMER_SLACK < self.wake_at {

@@ -5,7 +5,8 @@ use std::ops::Deref;
 use protocol::{Code, Status};
 use store::{Append, Commit, Journal, JournalMeta, PlayerId, Time};
 
-use super::aggregate::{Aggregate, ApplyError, Change, Env, Summary};
+use super::aggregate::{Aggregate, ApplyError, Change, Summary};
+use super::env::Env;
 
 pub(crate) struct Replayed<S> {
     state: S,
@@ -16,6 +17,17 @@ pub(crate) struct Replayed<S> {
     pub touched: Time,
     /// When the store takes the journal to be due.
     pub due: Option<Time>,
+}
+
+/// Changes that have been applied, on their way to one commit.
+#[derive(Default)]
+pub(super) struct Draft {
+    /// The journal's length before them.
+    pub position: usize,
+    lines: Vec<u8>,
+    /// The summary before them, once there is one that can change it.
+    before: Option<Summary>,
+    children: Vec<Append>,
 }
 
 impl<S> Deref for Replayed<S> {
@@ -50,18 +62,17 @@ impl<S: Aggregate> Replayed<S> {
 
     /// A new journal, and the commit that opens it.
     pub fn create(code: Code, first: S::Event, rest: Change<S>, env: &dyn Env) -> Result<(Self, Commit), ApplyError> {
-        let mut lines = Vec::new();
-        write_event(&mut lines, &first);
-        let mut replayed = Replayed { state: S::open(code, first)?, code, length: 1, touched: env.now(), due: None };
         let nothing = Summary { status: Status::Waiting, members: Vec::new(), due: None, listing: None };
-        let commit = replayed.draft(0, lines, Some(nothing), rest, env)?;
+        let mut draft = Draft { before: Some(nothing), ..Draft::default() };
+        write_event(&mut draft.lines, &first);
+        let mut replayed = Replayed { state: S::open(code, first)?, code, length: 1, touched: env.now(), due: None };
+        replayed.change(&mut draft, rest, env)?;
+        let commit = replayed.finish(draft, env);
         Ok((replayed, commit))
     }
 
-    /// Applies the change and what follows from it, and returns their commit, which has this journal's append first.
-    /// Until that is stored, the state is ahead of the journal.
-    pub fn change(&mut self, change: Change<S>, env: &dyn Env) -> Result<Commit, ApplyError> {
-        self.draft(self.length, Vec::with_capacity(32), None, change, env)
+    pub(super) fn draft(&self) -> Draft {
+        Draft { position: self.length, lines: Vec::with_capacity(32), ..Draft::default() }
     }
 
     /// The commit that changes nothing but the time at which the journal is due.
@@ -72,32 +83,28 @@ impl<S: Aggregate> Replayed<S> {
         vec![Append { code: self.code, position: self.length, events: String::new(), at: now, meta }]
     }
 
-    fn draft(
-        &mut self,
-        position: usize,
-        mut lines: Vec<u8>,
-        mut before: Option<Summary>,
-        mut change: Change<S>,
-        env: &dyn Env,
-    ) -> Result<Commit, ApplyError> {
-        let mut children = Vec::new();
+    /// Applies the change and what follows from it. Until the draft is stored, the state is ahead of the journal.
+    pub(super) fn change(&mut self, draft: &mut Draft, mut change: Change<S>, env: &dyn Env) -> Result<(), ApplyError> {
         loop {
             for event in &change.events {
-                if before.is_none() && !S::keeps_summary(event) {
-                    before = Some(self.stored_summary());
+                if draft.before.is_none() && !S::keeps_summary(event) {
+                    draft.before = Some(self.stored_summary());
                 }
                 self.apply(event)?;
-                write_event(&mut lines, event);
+                write_event(&mut draft.lines, event);
             }
             for (code, first) in change.opened {
-                children.extend(Replayed::<S::Child>::create(code, first, Change::default(), env)?.1);
+                draft.children.extend(Replayed::<S::Child>::create(code, first, Change::default(), env)?.1);
             }
             change = self.state.follow_up(env);
             if change.events.is_empty() {
-                break;
+                return Ok(());
             }
         }
+    }
 
+    /// The commit has this journal's append first.
+    pub(super) fn finish(&mut self, Draft { position, lines, before, children }: Draft, env: &dyn Env) -> Commit {
         self.touched = env.now();
         let changed = before.map(|before| (before, self.summary(self.touched))).filter(|(old, new)| old != new);
         let meta = changed.map(|(before, after)| {
@@ -106,8 +113,8 @@ impl<S: Aggregate> Replayed<S> {
             self.due = after.due;
             Box::new(JournalMeta { finished, ..meta::<S>(&before.members, after) })
         });
-        let own = Append { code: self.code, position, events: String::from_utf8(lines)?, at: self.touched, meta };
-        Ok([own].into_iter().chain(children).collect())
+        let events = String::from_utf8(lines).expect("JSON is UTF-8");
+        [Append { code: self.code, position, events, at: self.touched, meta }].into_iter().chain(children).collect()
     }
 
     fn stored_summary(&self) -> Summary {

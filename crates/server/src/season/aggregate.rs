@@ -61,6 +61,10 @@ impl Aggregate for SeasonState {
     fn players(&self) -> Vec<PlayerId> {
         self.members()
     }
+
+    fn may_share_commit(_: &Command) -> bool {
+        true
+    }
 }
 
 impl SeasonState {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use protocol::{Code, Refusal};
+use protocol::Code;
 
 use super::progress::Expiries;
 use super::state::{Fixture, SeasonState};
-use crate::refusals::is_permanent;
+use crate::refusals::Failure;
 use crate::runtime::Runtime;
 use crate::table::{Action, Command, FixtureReport, Table};
 
@@ -24,7 +24,7 @@ pub(super) async fn inspect_tables(
         inspections.push(async move {
             let report = match inspect(tables, table, commands).await {
                 // A game whose table is damaged is played again.
-                Err(refusal) if is_permanent(&refusal) => FixtureReport::Closed { came: [true; 2] },
+                Err(failure) if failure.is_permanent() => FixtureReport::Closed { came: [true; 2] },
                 inspected => inspected.ok()??,
             };
             Some((table, report))
@@ -49,7 +49,7 @@ async fn inspect(
     tables: &Arc<Runtime<Table>>,
     table: Code,
     commands: Vec<Command>,
-) -> Result<Option<FixtureReport>, Refusal> {
+) -> Result<Option<FixtureReport>, Failure> {
     for command in commands {
         tables.execute(table, command).await?;
     }

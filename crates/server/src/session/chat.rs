@@ -30,7 +30,7 @@ impl Connection {
         if self.may_make(Resource::KeptChat).is_ok() {
             _ = self.services.store.add_chat(origin, me.player(), &line).await;
         }
-        self.app.tables.with(code, |live, table| live.say(table, me.player(), line)).await
+        Ok(self.app.tables.with(code, |live, table| live.say(table, me.player(), line)).await?)
     }
 
     pub(super) async fn history(&self, table: &str) -> Result<Encoded, Refusal> {

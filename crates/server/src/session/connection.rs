@@ -15,6 +15,7 @@ use crate::addresses::{Admission, Resource, limiter};
 use crate::app::App;
 use crate::documents::Encoded;
 use crate::outbox::Outbox;
+use crate::refusals::Failure;
 use crate::runtime::{Actor, Aggregate, Replayed, Runtime};
 use crate::services::Services;
 
@@ -102,8 +103,8 @@ impl Connection {
     }
 
     /// Counts a wrong guess against the address.
-    pub fn note_guess<T>(&self, outcome: Result<T, Refusal>) -> Result<T, Refusal> {
-        outcome.inspect_err(|refusal| {
+    pub fn note_guess<T>(&self, outcome: Result<T, impl Into<Refusal>>) -> Result<T, Refusal> {
+        outcome.map_err(Into::into).inspect_err(|refusal| {
             if matches!(refusal.code, ErrorCode::NotFound | ErrorCode::BadToken | ErrorCode::BadInvitation) {
                 self.admission.as_ref().inspect(|admission| admission.guessed_wrong());
             }
@@ -114,7 +115,7 @@ impl Connection {
     pub fn guess_code<S: Aggregate>(&self, text: &str) -> Result<Code, Refusal> {
         let has_seat = || self.me().is_ok_and(|me| text.parse().is_ok_and(|it| me.viewer.presence.has_seat_at(it)));
         self.may_guess().or_else(|refusal| has_seat().then_some(()).ok_or(refusal))?;
-        self.note_guess(text.parse().map_err(|_| S::not_found()))
+        self.note_guess(text.parse().map_err(|_| Failure::Missing(S::NOUN)))
     }
 
     /// [`Runtime::with`], for a code that a client has sent.

@@ -15,7 +15,8 @@ use crate::names::{self, Name};
 use crate::outbox::Outbox;
 use crate::players::{self, new_token};
 use crate::presence::Viewer;
-use crate::refusals::{STOPPING, is_permanent, unavailable};
+use crate::refusals::{STOPPING, unavailable};
+use crate::season::SeasonMessage;
 
 /// Tokens and keys of one player.
 const MAX_CREDENTIALS: usize = 64;
@@ -188,8 +189,8 @@ impl Connection {
         tables.extend(lagging.filter(|table| !tables.contains(table)).collect::<Vec<_>>());
         let show = |code| self.return_to_table(code, &me.viewer);
         // A table that fails must not keep its player from the others. In a cluster, another server may do better.
-        let refusals = join_all(tables.into_iter().map(show)).await.into_iter().filter_map(Result::err);
-        refusals.filter(|it| cluster.is_some() && !is_permanent(it)).try_for_each(Err)?;
+        let failures = join_all(tables.into_iter().map(show)).await.into_iter().filter_map(Result::err);
+        failures.filter(|it| cluster.is_some() && !it.is_permanent()).try_for_each(Err)?;
 
         // Either this server's copy of a season reads its new round, or the one that began it sees the player.
         if let Some(cluster) = cluster.filter(|_| codes(JournalKind::Season).next().is_some()) {
@@ -198,7 +199,9 @@ impl Connection {
         let ended = store.take_unseen(me.player()).await.map_err(unavailable)?;
         stale_states.iter_mut().for_each(|filter| filter.keep_last = true);
         drop(stale_states);
-        codes(JournalKind::Season).for_each(|season| self.return_to_season(season));
+        for season in codes(JournalKind::Season) {
+            self.app.seasons.send(season, SeasonMessage::PresenceChanged, Some(self.outbox.clone()));
+        }
         Ok(Welcome { ended, muted, ..self.sign_in(me) })
     }
 

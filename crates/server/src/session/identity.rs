@@ -60,7 +60,7 @@ impl Drop for Identity {
         if presence.detach(outbox) == 0 {
             presence.seats().iter().for_each(|seat| self.app.tables.notify(seat.table, TableMessage::PresenceChanged));
             for season in presence.seasons().into_iter().filter(|_| !self.app.services.is_stopping()) {
-                self.app.seasons.send(season, SeasonMessage::PresenceChanged);
+                self.app.seasons.send(season, SeasonMessage::PresenceChanged, None);
             }
         }
     }

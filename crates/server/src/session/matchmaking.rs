@@ -9,7 +9,7 @@ use super::identity::Identity;
 use crate::addresses::Resource;
 use crate::players;
 use crate::quick_queue::QuickRole;
-use crate::refusals::{is_permanent, unavailable};
+use crate::refusals::{Failure, unavailable};
 use crate::runtime::Env;
 use crate::table::{Command, Occupant, Opening, TableState};
 
@@ -111,19 +111,19 @@ impl Connection {
     /// False if nobody waits there. A table whose player has gone is closed, since nobody else will be sent to it.
     async fn join_quick(&self, table: Code) -> Result<bool, Refusal> {
         let host = self.app.tables.with(table, |_, table| table.host().filter(|_| table.status() == Status::Waiting));
-        let joined = match host.await {
-            Ok(Some(host)) if self.services.is_online(host) => self.join(table.as_str()).await.map(|()| true),
+        match host.await {
+            Ok(Some(host)) if self.services.is_online(host) => match self.join(table.as_str()).await {
+                Err(refusal) if refusal.code == ErrorCode::TableFull => Ok(false),
+                joined => joined.map(|()| true),
+            },
             Ok(Some(_)) => self.close_waiting(table).await.map(|_| false),
-            nobody => nobody.map(|_| false),
-        };
-        match joined {
-            Err(refusal) if refusal.code == ErrorCode::TableFull || is_permanent(&refusal) => Ok(false),
-            joined => joined,
+            Err(Failure::Refused(refusal)) => Err(refusal),
+            Ok(None) | Err(Failure::Missing(_) | Failure::Damaged) => Ok(false),
         }
     }
 
     /// False if its game has begun.
     async fn close_waiting(&self, table: Code) -> Result<bool, Refusal> {
-        self.app.tables.execute(table, Command::Close { running_too: false }).await
+        Ok(self.app.tables.execute(table, Command::Close { running_too: false }).await?)
     }
 }

@@ -6,33 +6,18 @@ use store::JournalKind;
 use super::connection::Connection;
 use super::identity::Identity;
 use crate::addresses::Resource;
-use crate::refusals::{is_damage, set_aside, unavailable};
+use crate::refusals::unavailable;
 use crate::runtime::Change;
-use crate::season::{Action, Command, Event, SeasonConfig, SeasonMessage, SeasonState};
+use crate::season::{Action, Command, Event, SeasonConfig, SeasonState};
 use crate::table::Occupant;
 
 impl Connection {
     pub(super) async fn act_in_season(&self, code: &str, action: Action) -> Answer {
         let (player, code) = (self.player()?, self.guess_code::<SeasonState>(code)?);
-        let is_entry = matches!(action, Action::Enter(_));
         self.note_guess(self.app.seasons.execute(code, Command::Act(player, action)).await)?;
-        // So that the tables which a start or a withdrawal opens or ends are there before the answer. An entry opens
-        // none, and would wait behind all the others of its class.
-        if !is_entry {
-            self.app.seasons.run_due(code).await;
-        }
+        // So that the tables which a start or a withdrawal opens or ends are there before the answer.
+        self.app.seasons.run_due(code).await;
         Ok(Reply::Done {})
-    }
-
-    /// Tells a season that its member is back, or the member that it is damaged. The greeting waits for neither.
-    pub(super) fn return_to_season(&self, code: Code) {
-        self.app.seasons.send(code, SeasonMessage::PresenceChanged);
-        let (seasons, outbox) = (self.app.seasons.clone(), self.outbox.clone());
-        tokio::spawn(async move {
-            if seasons.with(code, |_, _| ()).await.is_err_and(|refusal| is_damage(&refusal)) {
-                outbox.notify(None, &set_aside(&format!("season {code}")));
-            }
-        });
     }
 
     pub(super) async fn create_season(&self, create: CreateSeason) -> Answer {

@@ -12,7 +12,7 @@ use super::run_to_end::RunToEnd;
 use crate::addresses::Resource;
 use crate::peer_message::PeerMessage;
 use crate::presence::Viewer;
-use crate::refusals::{fault, is_damage, is_permanent, set_aside};
+use crate::refusals::{Failure, fault, set_aside};
 use crate::runtime::{Aggregate, Change, Replayed};
 use crate::table::{Action, Command, Occupant, Opening, Table, TableState};
 
@@ -32,7 +32,7 @@ impl Connection {
     }
 
     /// Shows a returning player their table, or tells them that it is damaged, or once that it has gone on without them.
-    pub(super) async fn return_to_table(&self, code: Code, viewer: &Viewer) -> Result<(), Refusal> {
+    pub(super) async fn return_to_table(&self, code: Code, viewer: &Viewer) -> Result<(), Failure> {
         let player = viewer.presence.player;
         let show = |live: &mut Table, table: &Replayed<TableState>| {
             let is_out = table.seat_of(player).is_some_and(|seat| table.has_untold_forfeit(seat));
@@ -45,8 +45,8 @@ impl Connection {
         };
         match self.app.tables.with(code, show).await {
             Ok(true) => _ = self.app.tables.execute(code, Command::Act(player, Action::Return)).await?,
-            Err(refusal) if is_permanent(&refusal) => {
-                if !is_damage(&refusal) {
+            Err(failure) if failure.is_permanent() => {
+                if let Failure::Missing(_) = failure {
                     tracing::error!(%code, "a player sits at a table whose journal has vanished");
                 }
                 viewer.outbox.notify(Some(code), &set_aside(&format!("game at {code}")));
@@ -147,7 +147,7 @@ impl Connection {
     pub(super) async fn leave(&self, table: &str, resign: bool) -> Result<(), Refusal> {
         let (code, _) = self.execute(table, Command::Act(self.player()?, Action::Leave { resign })).await?;
         self.state.lock().watched.retain(|other| *other != code);
-        self.app.tables.with(code, |live, _| live.unwatch(&self.outbox)).await
+        Ok(self.app.tables.with(code, |live, _| live.unwatch(&self.outbox)).await?)
     }
 
     pub(super) async fn hint(&self, table: &str) -> Answer {

@@ -3,7 +3,7 @@
 use protocol::{Code, Refusal, Seat, Status, Verdict};
 use store::{FinishedGame, JournalKind, Participant, PlayerId, Time};
 
-use super::decide::Command;
+use super::decide::{Action, Command};
 use super::event::{Event, Occupant};
 use super::expiry;
 use super::state::TableState;
@@ -97,5 +97,10 @@ impl Aggregate for TableState {
 
     fn keeps_summary(event: &Event) -> bool {
         event.is_plain_move()
+    }
+
+    /// Nobody is to miss a move, or the one state that shows them at the table.
+    fn may_share_commit(command: &Command) -> bool {
+        matches!(command, Command::Act(_, Action::Join(_) | Action::Rename(_)))
     }
 }

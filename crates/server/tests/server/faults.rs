@@ -136,7 +136,7 @@ async fn no_clock_runs_out_while_a_move_may_wait_behind_a_stalled_commit() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_class_gets_quick_games_and_the_first_to_enter_a_season_is_answered_on_a_slow_disk() {
+async fn a_class_gets_quick_games_and_enters_and_leaves_a_season_on_a_slow_disk() {
     let disk = Disk::new();
     let server = disk.serve();
     let class = join_all((0..101).map(async |number| Player::new(&server, &format!("p{number}")).await)).await;
@@ -145,8 +145,11 @@ async fn a_class_gets_quick_games_and_the_first_to_enter_a_season_is_answered_on
 
     let tables = join_all(class.iter().map(|pupil| pupil.open(json!({"type": "quick", "game": "ttt"})))).await;
     assert_eq!(tables.iter().collect::<HashSet<_>>().len(), 51);
-    let entries = join_all(class[1..].iter().map(|it| it.ask(json!({"type": "join_season", "season": season})))).await;
-    assert!(entries.iter().flatten().count() >= 40);
+    for (request, entrants) in [("join_season", 101), ("withdraw", 1)] {
+        join_all(class[1..].iter().map(|pupil| pupil.ok(json!({"type": request, "season": season})))).await;
+        let seen = class[0].ok(json!({"type": "season", "season": season})).await;
+        assert_eq!(seen["entrants"].as_array().unwrap().len(), entrants);
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -162,4 +165,19 @@ async fn a_fixture_whose_table_is_damaged_is_played_at_another() {
 
     let state = Player::back(&disk.serve(), &ann.go()).await.state(|_| true).await;
     assert!(state.table != damaged && state.season.as_ref().unwrap().round == 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_finished_table_that_is_marked_as_running_is_set_aside_until_the_operator_closes_it() {
+    let disk = Disk::new();
+    let (ann, _bob, table) = couple(&disk.serve(), json!({"game": "ttt"})).await;
+    ann.at(table, "leave").await;
+    disk.alter("UPDATE journals SET status = 'playing'").await;
+
+    let server = disk.serve();
+    let (ann, record) = (Player::back(&server, &ann.go()).await, json!({"type": "record", "table": table}));
+    assert_eq!((ann.refused(record.clone()).await, metric(&server, "damaged_total")), (ErrorCode::Unavailable, 1));
+    server.administer(AdminRequest::Close { table: table.to_string() }).await.unwrap();
+    sleep(MINUTE).await;
+    ann.ok(record).await;
 }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use protocol::{Answer, Code, ErrorCode, Push, Reply, Request, SmolStr, State, Status};
 use serde_json::{Value, json};
 use server::{Config, Server, Session};
-use store::{Backend, Error, Journal, Result, Row, Sqlite, Statement, Store, Time, Write, Written};
+use store::{Backend, Error, Journal, Result, Row, Sqlite, Statement, Store, Time, Transaction, Write, Written};
 use tokio::time::Instant;
 
 pub const MINUTE: Duration = Duration::from_secs(60);
@@ -44,6 +44,12 @@ impl Disk {
 
     pub fn set(&self, fault: Fault) {
         *self.fault.lock() = fault;
+    }
+
+    /// Changes the database behind the servers' backs.
+    pub async fn alter(&self, text: &'static str) {
+        let statements = vec![Statement { text, values: Vec::new() }];
+        self.database.commit([Write::Transaction(Transaction { condition: None, statements })].into()).await.unwrap();
     }
 
     /// Moves the time of day on and no timer, as a laptop's sleep does.

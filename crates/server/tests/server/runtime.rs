@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use protocol::{Code, ErrorCode, Push, Refusal};
 use serde_json::{Value, json};
 use server::Server;
 use tokio::time::{Instant, sleep};
 
-use crate::rig::{Disk, Fault, MINUTE, Player, metric};
+use crate::rig::{Disk, Fault, MINUTE, Player, metric, players};
 
 macro_rules! for_both_kinds {
     ($($test:ident),* $(,)?) => {$(
@@ -34,6 +35,9 @@ for_both_kinds!(
     a_panic_is_told_to_the_viewers_and_loses_nothing,
     after_three_panics_it_waits_to_be_asked_for,
     a_damaged_journal_is_set_aside_and_reported,
+    a_journal_that_is_wrongly_marked_finished_is_set_aside_and_its_member_is_told,
+    those_who_join_at_once_share_a_commit_and_each_has_an_answer_of_their_own,
+    a_shared_commit_that_fails_fails_all_of_its_requests,
     the_code_of_the_other_kind_is_not_found,
 );
 
@@ -181,6 +185,38 @@ async fn a_damaged_journal_is_set_aside_and_reported(scene: Scene) {
     assert!(scene.members(&di).await.unwrap_err().message.contains("damaged"));
     assert_eq!((scene.join(&di).await, metric(&server, "damaged_total")), (Err(ErrorCode::Unavailable), 1));
     di.ask(scene.kind.create()).await.unwrap();
+}
+
+async fn a_journal_that_is_wrongly_marked_finished_is_set_aside_and_its_member_is_told(scene: Scene) {
+    scene.disk.alter("UPDATE journals SET status = 'over'").await;
+    let server = scene.disk.serve();
+    let ann = Player::back(&server, &scene.ann.token).await;
+    ann.hear(|push| matches!(push, Push::Notice { text, .. } if text.contains("is set aside"))).await;
+    assert_eq!((scene.join(&ann).await, metric(&server, "damaged_total")), (Err(ErrorCode::Unavailable), 1));
+}
+
+async fn those_who_join_at_once_share_a_commit_and_each_has_an_answer_of_their_own(scene: Scene) {
+    let crowd = players(&scene.server, ["di", "ed", "flo", "gus"]).await;
+    // Time enough for two commits.
+    scene.disk.set(Fault::Slow(Duration::from_secs(2)));
+    let answers = join_all(crowd.iter().map(|player| scene.join(player))).await;
+    let refused = if scene.kind == Kind::Table { vec![ErrorCode::TableFull] } else { vec![] };
+    assert_eq!(answers.into_iter().filter_map(Result::err).collect::<Vec<_>>(), refused);
+    assert_eq!(scene.members(&scene.bob).await.unwrap().len(), 5 - refused.len());
+}
+
+async fn a_shared_commit_that_fails_fails_all_of_its_requests(scene: Scene) {
+    let crowd = players(&scene.server, ["di", "ed", "flo"]).await;
+    scene.disk.set(Fault::Slow(Duration::from_secs(2)));
+    let behind_the_first = async {
+        sleep(Duration::from_secs(1)).await;
+        scene.disk.set(Fault::Refusing);
+        join_all(crowd.iter().map(|player| scene.join(player))).await
+    };
+    let (first, others) = tokio::join!(scene.join(&scene.cy), behind_the_first);
+    // At the table, the last would have been refused for a seat that was never taken.
+    assert_eq!((first, others), (Ok(()), vec![Err(ErrorCode::Unavailable); 3]));
+    assert_eq!(scene.members(&scene.bob).await.unwrap(), ["ann", "cy"]);
 }
 
 async fn the_code_of_the_other_kind_is_not_found(scene: Scene) {

@@ -66,13 +66,15 @@ impl BatchWriter {
 }
 
 pub(super) async fn read(pool: &Pool, code: Code, from: usize) -> Result<Option<Journal>> {
-    let text = "SELECT kind, touched, due, length, (SELECT string_agg(events, '' ORDER BY events.length) FROM events
-                                                    WHERE events.code = $1 AND events.length > $2)
+    let text = "SELECT kind, status, touched, due, length, (SELECT string_agg(events, '' ORDER BY events.length)
+                    FROM events WHERE events.code = $1 AND events.length > $2)
                 FROM journals WHERE code = $1";
     let Some(mut row) = statements::query(pool, &sql!(text, code, from)).await?.pop() else { return Ok(None) };
-    let (kind, touched, due, length): (_, _, _, usize) = (row.take()?, row.take()?, row.take()?, row.take()?);
+    let (kind, status, touched, due, length) =
+        (row.take()?, row.take()?, row.take()?, row.take()?, row.take::<usize>()?);
     let stored = row.take::<Option<SmolStr>>()?.unwrap_or_default();
     // The first row may begin before `from`.
     let early = stored.matches('\n').count().saturating_sub(length.saturating_sub(from));
-    Ok(Some(Journal { kind, events: stored.split_inclusive('\n').skip(early).collect(), length, touched, due }))
+    let events = stored.split_inclusive('\n').skip(early).collect();
+    Ok(Some(Journal { kind, status, events, length, touched, due }))
 }

@@ -141,9 +141,9 @@ pub fn compact_if_full(connection: &mut Connection, shared: &Mutex<MoveLog>) -> 
 /// A tail joins its row whole. So, taken before the row is read, it either follows the row's events or is among them.
 pub fn read(connection: &Connection, log: &Mutex<MoveLog>, code: Code, from: usize) -> Result<Option<Journal>> {
     let tail = log.lock().tails.get(&code).cloned();
-    let select = sql!("SELECT kind, touched, due, length, events, checksum FROM journals WHERE code = $1", code);
-    let Some(mut row) = run(connection, &select)?.pop() else { return Ok(None) };
-    let (kind, touched, due, length): (_, _, _, usize) = (row.take()?, row.take()?, row.take()?, row.take()?);
+    let select = "SELECT kind, status, touched, due, length, events, checksum FROM journals WHERE code = $1";
+    let Some(mut row) = run(connection, &sql!(select, code))?.pop() else { return Ok(None) };
+    let (kind, status, touched, due, length) = (row.take()?, row.take()?, row.take()?, row.take()?, row.take()?);
     let tail =
         tail.filter(|tail| tail.length > length).unwrap_or(JournalTail { length, touched, ..JournalTail::default() });
     let (stored, expected): (SmolStr, Option<i64>) = (row.take()?, row.take()?);
@@ -151,5 +151,5 @@ pub fn read(connection: &Connection, log: &Mutex<MoveLog>, code: Code, from: usi
     let is_altered = expected.is_some_and(|expected| expected != checksum(&stored, length));
     // The mark has a line of its own, and comes last so that a copy of the journal keeps it.
     let events = events.chain(["\n", LOST_EVENT].into_iter().filter(|_| is_altered)).collect();
-    Ok(Some(Journal { kind, events, length: tail.length, touched: tail.touched, due }))
+    Ok(Some(Journal { kind, status, events, length: tail.length, touched: tail.touched, due }))
 }
