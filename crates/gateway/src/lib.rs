@@ -8,6 +8,7 @@ mod proxy;
 mod ssh;
 mod tcp;
 mod text;
+mod watched_link;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};

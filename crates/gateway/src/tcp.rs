@@ -10,6 +10,7 @@ use tokio::net::TcpStream;
 use transport::{JsonLines, Lines, Received, Transport, hang_up};
 use ui::text::{GREETING, Start};
 
+use crate::watched_link::WatchedLink;
 use crate::{Door, text};
 
 pub struct TcpDoor(pub Server);
@@ -66,8 +67,9 @@ async fn talk(session: &Session, transport: &mut JsonLines) -> io::Result<()> {
 }
 
 async fn talk_in_text(session: &Session, lines: &mut Lines<TcpStream>, first: Received) -> io::Result<()> {
-    let (mut lines, mut out) = lines.split();
-    text::converse(session, session, &mut lines, &mut out, Some(first), Start { crlf: true, ..Start::default() }).await
+    let (mut lines, writer) = lines.split();
+    let (link, start) = (WatchedLink { session, socket: writer.as_ref() }, Start { crlf: true, ..Start::default() });
+    text::converse(session, &link, &mut lines, &mut &link, Some(first), start).await
 }
 
 fn is_another_protocol(line: &[u8]) -> bool {

@@ -167,13 +167,14 @@ impl Presence {
         self.count_connections(&inner)
     }
 
-    /// Returns how many connections are left.
-    pub fn detach(&self, outbox: &Arc<Outbox>) -> usize {
+    /// Returns whether the player's last connection has gone by this.
+    pub fn detach(&self, outbox: &Arc<Outbox>) -> bool {
         let mut inner = self.inner.lock();
         // While it redeems its own link code, a connection is attached twice.
-        inner.connections.iter().position(|other| Arc::ptr_eq(other, outbox)).map(|at| inner.connections.remove(at));
+        let Some(index) = inner.connections.iter().position(|other| Arc::ptr_eq(other, outbox)) else { return false };
+        inner.connections.remove(index);
         inner.last_seen = Instant::now();
-        self.count_connections(&inner)
+        self.count_connections(&inner) == 0
     }
 
     /// The cluster is told under the lock, so that it hears of comings and goings in their order.

@@ -9,7 +9,6 @@ use parking_lot::Mutex;
 use protocol::Code;
 use tokio::sync::{MutexGuard, oneshot};
 
-use crate::runtime::Env;
 use crate::table::Occupant;
 
 /// The table that a partner is opening.
@@ -34,14 +33,13 @@ pub(crate) enum QuickRole<'a> {
 }
 
 impl QuickQueue {
-    /// `pairable` is None for someone who must not be paired here.
-    pub async fn enter(&self, game: &'static str, pairable: Option<Occupant>, env: &impl Env) -> QuickRole<'_> {
+    /// `pairable` is None for someone who must not be paired here. Whoever stops waiting has left the queue.
+    pub async fn enter(&self, game: &'static str, pairable: Option<Occupant>) -> QuickRole<'_> {
         let (invite, mut invited) = oneshot::channel();
         if let Some(me) = pairable {
             let ((announce, invitation), mut unpaired) = (oneshot::channel(), self.unpaired.lock());
             if let Some((guest, invite)) = unpaired.remove(game)
                 && guest.player != me.player
-                && guest.player.is_some_and(|player| env.is_online(player))
                 && invite.send(invitation).is_ok()
             {
                 return QuickRole::Host { guest, announce };

@@ -1,16 +1,17 @@
 //! The JSON conversation, whatever carries it.
 //!
-//! A request is answered before the next is read, so a client that does not read is soon not read from. An answer and
+//! A request is answered before the next is begun, so a client that does not read is soon not read from. An answer and
 //! the states that it caused leave in one write.
 
+use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use protocol::{ErrorCode, Refusal, Request, RequestId, limits, write_answer};
+use protocol::{ErrorCode, Hello, Refusal, Request, RequestId, limits, write_answer};
 use server::{Encoded, Response, Session};
 
-use crate::closing::or_ended;
+use crate::closing::{SLOW_REQUEST, or_ended};
 use crate::lines::Received;
 
 /// Room for an answer and a state.
@@ -19,6 +20,8 @@ const USUAL_WRITE: usize = 1000;
 const CHUNK: usize = 32 * 1024;
 /// For one of those.
 const CHUNK_TIMEOUT: Duration = Duration::from_secs(30);
+/// Messages that are read while a slow request waits, to see whether the connection ends behind them.
+const READ_AHEAD: usize = 8;
 
 /// A framing of messages on a connection.
 pub trait Transport: Send {
@@ -30,6 +33,11 @@ pub trait Transport: Send {
 
     /// Cancelling the wait must lose nothing.
     fn receive(&mut self) -> impl Future<Output = Received> + Send;
+
+    /// For a connection that was found closed while an answer is owed. Returns once nobody can be listening for that.
+    fn confirm_hang_up(&mut self) -> impl Future<Output = ()> + Send {
+        std::future::ready(())
+    }
 
     /// The bytes that wait for [`Transport::flush`].
     fn unsent(&mut self) -> &mut Vec<u8>;
@@ -45,14 +53,14 @@ pub trait Transport: Send {
     }
 }
 
-/// Talks until either side ends it. `first` is what has been received already. The caller closes the connection.
+/// Talks until either side ends it. `ahead` is what has been received already. The caller closes the connection.
 pub(crate) async fn converse(
     session: &Session,
     transport: &mut impl Transport,
-    mut first: Option<Received>,
+    mut ahead: VecDeque<Received>,
 ) -> io::Result<()> {
     loop {
-        let received = match first.take() {
+        let received = match ahead.pop_front() {
             Some(received) => received,
             None => tokio::select! {
                 biased;
@@ -80,13 +88,45 @@ pub(crate) async fn converse(
             Received::Closed => return Ok(()),
         };
         let response = match request {
-            Ok(request) => session.respond(request).await,
+            // These are nearly all requests, and watching would add a timer to each.
+            Ok(request @ (Request::Move { .. } | Request::Ping)) => session.respond(request).await,
+            Ok(request) => match Box::pin(respond_unless_gone(session, transport, request, &mut ahead)).await {
+                Some(response) => response,
+                None => return Ok(()),
+            },
             Err(refusal) => Err(session.refuse(refusal).await),
         };
         if let Some(large) = queue_response(transport, id, response) {
             Box::pin(or_ended(session, send_in_chunks(session, transport, large))).await?;
         }
         send_waiting(session, transport).await?;
+    }
+}
+
+/// None if the client hangs up meanwhile. One that has sent further requests is not given up before they are carried
+/// out, unless it would never learn its token.
+async fn respond_unless_gone(
+    session: &Session,
+    transport: &mut impl Transport,
+    request: Request,
+    ahead: &mut VecDeque<Received>,
+) -> Option<Result<Response, Refusal>> {
+    let is_newcomer = matches!(request, Request::Hello(Hello { token: None, .. }) | Request::Redeem { .. });
+    let can_be_dropped = |received: &Received| matches!(received, Received::Message(line) if is_newcomer || Request::from_json(line).1 == Ok(Request::Ping));
+    let hang_up = async {
+        tokio::time::sleep(SLOW_REQUEST).await;
+        while ahead.len() < READ_AHEAD && ahead.iter().all(can_be_dropped) {
+            match transport.receive().await {
+                Received::Closed => return transport.confirm_hang_up().await,
+                received => ahead.push_back(received),
+            }
+        }
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        response = session.respond(request) => Some(response),
+        () = hang_up => None,
     }
 }
 

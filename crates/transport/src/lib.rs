@@ -11,7 +11,7 @@ mod lines;
 mod telnet;
 mod websocket;
 
-pub use closing::{CLOSE_TIMEOUT, hang_up, or_ended};
+pub use closing::{CLOSE_TIMEOUT, SLOW_REQUEST, hang_up, or_ended, probe_for_reset};
 pub use frames::Frames;
 pub use json::Transport;
 pub use json_lines::JsonLines;

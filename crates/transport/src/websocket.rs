@@ -16,7 +16,7 @@ pub type MaybeTlsStream = Either<TcpStream, Box<TlsStream<TcpStream>>>;
 pub fn spawn_websocket(session: Arc<Session>, stream: MaybeTlsStream, early: Vec<u8>) {
     let mut frames = Frames::new(stream, early);
     tokio::spawn(async move {
-        if json::converse(&session, &mut frames, None).await.is_ok() {
+        if json::converse(&session, &mut frames, [].into()).await.is_ok() {
             Box::pin(frames.close()).await;
         }
     });

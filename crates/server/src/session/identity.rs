@@ -10,7 +10,7 @@ use crate::presence::Viewer;
 use crate::season::SeasonMessage;
 use crate::table::{Occupant, TableMessage};
 
-/// For as long as it lasts, the player counts as connected.
+/// Until it is disconnected or dropped, the player counts as connected.
 pub(super) struct Identity {
     pub viewer: Viewer,
     pub login: Login,
@@ -52,16 +52,21 @@ impl Identity {
     pub fn welcome(&self) -> Welcome {
         Welcome { name: self.name(), token: self.login.token.clone(), new: false, ended: Vec::new(), muted: Vec::new() }
     }
-}
 
-impl Drop for Identity {
-    fn drop(&mut self) {
+    /// The connection has ended, though its requests may run on.
+    pub fn disconnect(&self) {
         let Viewer { presence, outbox } = &self.viewer;
-        if presence.detach(outbox) == 0 {
+        if presence.detach(outbox) {
             presence.seats().iter().for_each(|seat| self.app.tables.notify(seat.table, TableMessage::PresenceChanged));
             for season in presence.seasons().into_iter().filter(|_| !self.app.services.is_stopping()) {
                 self.app.seasons.send(season, SeasonMessage::PresenceChanged, None);
             }
         }
+    }
+}
+
+impl Drop for Identity {
+    fn drop(&mut self) {
+        self.disconnect();
     }
 }

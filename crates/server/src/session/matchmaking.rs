@@ -60,8 +60,12 @@ impl Connection {
         let seats = me.viewer.presence.seats();
         let may_pair = seats.len() < limits::TABLES && seats.iter().all(|seat| seat.running);
         loop {
-            let table = match self.app.quick.enter(kind.name(), may_pair.then(|| me.occupant()), &*self.services).await
-            {
+            let role = tokio::select! {
+                biased;
+                () = self.outbox.closed() => return Err(ErrorCode::Unavailable.because("the connection has ended")),
+                role = self.app.quick.enter(kind.name(), may_pair.then(|| me.occupant())) => role,
+            };
+            let table = match role {
                 QuickRole::Alone(_turn) => self.find_quick_table(&me, kind).await?,
                 QuickRole::Host { guest, announce } => {
                     let table = self.open_quick_table(&me, kind, Some(guest)).await?;

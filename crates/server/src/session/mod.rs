@@ -45,7 +45,7 @@ const PENALTY: Duration = Duration::from_millis(1);
 /// Large answers come at this many bytes a second, so that asking for them again and again takes little CPU.
 const DOCUMENT_RATE: f64 = 5e6;
 
-/// Dropping a session is losing the connection: the player keeps every seat.
+/// Dropping a session is losing the connection: the player is gone at once, and keeps every seat.
 pub struct Session {
     connection: Arc<Connection>,
     /// Kept between moves, since putting a timer off costs far less than setting one and taking it down. Other requests
@@ -216,6 +216,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         self.connection.outbox.close();
+        _ = self.connection.me().map(|me| me.disconnect());
     }
 }
 

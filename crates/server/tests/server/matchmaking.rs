@@ -5,9 +5,9 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use protocol::{Code, ErrorCode, Offer, Push, Status};
 use serde_json::{Value, json};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
-use crate::rig::{Disk, Player, couple, players, seat};
+use crate::rig::{Disk, Fault, Player, couple, players, seat};
 
 fn challenge(name: &str) -> Value {
     json!({"type": "challenge", "name": name, "game": "ttt"})
@@ -119,6 +119,21 @@ async fn a_quick_game_is_never_with_oneself_or_with_someone_who_has_gone() {
     assert_eq!((bob.glance(first).await.status, bob.glance(second).await.status), (Status::Over, Status::Waiting));
     bob.at(second, "leave").await;
     assert_ne!(quick(&cy).await, second);
+}
+
+#[tokio::test(start_paused = true)]
+async fn whoever_hangs_up_in_the_queue_for_a_quick_game_is_not_paired() {
+    let disk = Disk::new();
+    let [ann, bob, cy] = players(&disk.serve(), ["ann", "bob", "cy"]).await;
+    disk.set(Fault::Slow(Duration::from_millis(200)));
+    let behind_ann = async {
+        timeout(Duration::from_millis(30), quick(&bob)).await.unwrap_err();
+        bob.go();
+        sleep(Duration::from_millis(30)).await;
+        quick(&cy).await
+    };
+    let (_, table) = tokio::join!(biased; ann.open(json!({"type": "quick", "game": "eights"})), behind_ann);
+    assert_eq!(cy.glance(table).await.status, Status::Waiting);
 }
 
 #[tokio::test(start_paused = true)]
