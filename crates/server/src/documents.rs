@@ -2,23 +2,25 @@
 
 use std::collections::HashMap;
 use std::error::Error;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use bytes::{Buf, Bytes};
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
-use protocol::{Code, Refusal, Reply, RequestId, SheetFormat, write_answer};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use protocol::{Code, Refusal, SheetFormat};
+use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
+use crate::encoded::Part;
 use crate::refusals::{busy, fault, unavailable};
 
 /// Bytes of all documents together, in the cache or on their way to a client.
 const BUDGET: usize = 48 << 20;
 /// Documents up to this size are sent even when the budget is spent, and are not paced.
 pub(crate) const SMALL: usize = 64 * 1024;
+/// When the budget is spent, a large document of which nobody has read anything for this long is discarded.
+const STALLED: Duration = Duration::from_secs(2);
 /// Work that has waited this long for its thread is dropped, since its answer would come too late.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(4);
 
@@ -35,13 +37,15 @@ pub(crate) enum DocumentKind {
     QuotedSheet(SheetFormat),
 }
 
-pub(crate) type Document = Shared<BoxFuture<'static, Result<Bytes, Refusal>>>;
+pub(crate) type Document = Shared<BoxFuture<'static, Result<Arc<Part>, Refusal>>>;
 pub(crate) type Encoding = Result<Vec<u8>, Box<dyn Error + Send + Sync>>;
 
 pub(crate) struct Documents {
     /// Each with the length of the journal that it was made from.
     cache: Mutex<HashMap<(Code, DocumentKind), (usize, Document)>>,
     budget: Arc<Semaphore>,
+    /// Those that are not small, whoever holds them.
+    large: Mutex<Vec<Weak<Part>>>,
     /// A thread for quick work and one for slow, so that a season's standings never wait behind long replays.
     workers: [Semaphore; 2],
 }
@@ -49,7 +53,12 @@ pub(crate) struct Documents {
 impl Documents {
     pub fn new() -> Documents {
         let workers = [1, 1].map(Semaphore::new);
-        Documents { cache: Mutex::default(), budget: Arc::new(Semaphore::new(BUDGET)), workers }
+        Documents {
+            cache: Mutex::default(),
+            budget: Arc::new(Semaphore::new(BUDGET)),
+            large: Mutex::default(),
+            workers,
+        }
     }
 
     /// Takes a `copy` and has it encoded, unless the document is there, or being made, for a journal of this `length`.
@@ -65,6 +74,7 @@ impl Documents {
             && *made_from == length
             && !matches!(document.peek(), Some(Err(_)))
         {
+            document.peek().into_iter().flatten().for_each(|part| part.note_use());
             return document.clone();
         }
         let (documents, copy) = (self.clone(), copy());
@@ -95,63 +105,33 @@ impl Documents {
         self.cache.lock().retain(|_, (_, document)| document.peek().is_none());
     }
 
-    /// The bytes count against the budget for as long as anyone holds them.
-    pub fn count(&self, bytes: Vec<u8>) -> Result<Bytes, Refusal> {
-        let size = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
-        if self.budget.available_permits() < bytes.len() {
+    /// The bytes count against the budget for as long as anyone holds them. Room is made first at the cost of the cache,
+    /// and then of those who are not reading.
+    pub fn count(&self, bytes: Vec<u8>) -> Result<Arc<Part>, Refusal> {
+        let reserve = || self.budget.clone().try_acquire_many_owned(bytes.len().try_into().ok()?).ok();
+        let permit = reserve().or_else(|| {
             self.clear();
+            reserve()
+        });
+        if bytes.len() <= SMALL {
+            return Ok(Part::new(bytes, permit));
         }
-        match self.budget.clone().try_acquire_many_owned(size).ok() {
-            None if bytes.len() > SMALL => Err(busy()),
-            _permit => Ok(Bytes::from_owner(CountedBytes { bytes: bytes.into(), _permit })),
-        }
-    }
-}
-
-struct CountedBytes {
-    bytes: Box<[u8]>,
-    _permit: Option<OwnedSemaphorePermit>,
-}
-
-impl AsRef<[u8]> for CountedBytes {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
-}
-
-/// An answer that is encoded already, in parts that are shared with others.
-pub struct Encoded(pub Vec<Bytes>);
-
-impl Encoded {
-    /// A JSON object. `head` is its opening brace, and any fields of its own, each with its comma.
-    pub(crate) fn object<const N: usize>(head: impl Into<Bytes>, fields: [(&str, Bytes); N]) -> Encoded {
-        let mut parts = vec![head.into()];
-        for (index, (name, value)) in fields.into_iter().enumerate() {
-            parts.extend([format!("{}\"{name}\":", if index > 0 { "," } else { "" }).into(), value]);
-        }
-        parts.push("}".into());
-        Encoded(parts)
-    }
-
-    /// The message that answers the request `id` with this object's fields.
-    pub fn into_answer(mut self, id: Option<RequestId>) -> Encoded {
-        let mut envelope = Vec::new();
-        write_answer(&mut envelope, id, &Ok(Reply::Done {}));
-        envelope.pop();
-        envelope.push(b',');
-        self.0[0].advance(1);
-        self.0.insert(0, envelope.into());
-        self
-    }
-
-    pub fn size(&self) -> usize {
-        self.0.iter().map(Bytes::len).sum()
+        let mut large = self.large.lock();
+        let permit = permit.or_else(|| {
+            large.iter().filter_map(Weak::upgrade).for_each(|part| part.discard_if_unused_for(STALLED));
+            reserve()
+        });
+        let part = Part::new(bytes, Some(permit.ok_or_else(busy)?));
+        large.retain(|other| other.strong_count() > 0);
+        large.push(Arc::downgrade(&part));
+        Ok(part)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Encoded;
 
     #[tokio::test(start_paused = true)]
     async fn a_document_that_nobody_awaits_gives_its_bytes_back() {
@@ -172,6 +152,18 @@ mod tests {
             documents.get((code, length), DocumentKind::Record, copy, |()| Ok(Vec::new())).await.unwrap();
         }
         assert_eq!(copies.get(), 2);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn room_is_made_at_the_cost_of_an_answer_that_is_not_being_read() {
+        let documents = Documents::new();
+        let third = || documents.count(vec![0; BUDGET / 3]).map(Encoded::from);
+        let [mut read, mut unread, _other] = [(); 3].map(|()| third().unwrap());
+        assert_eq!(third().err(), Some(busy()));
+        tokio::time::advance(STALLED).await;
+        read.next();
+        third().unwrap();
+        assert!(unread.next().unwrap().is_err() && read.all(|chunk| chunk.is_ok()));
     }
 
     #[tokio::test(start_paused = true)]

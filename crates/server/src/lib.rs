@@ -12,6 +12,7 @@ mod bot_pool;
 mod cluster;
 mod config;
 mod documents;
+mod encoded;
 mod janitor;
 mod lobby;
 mod metrics;
@@ -40,7 +41,7 @@ use store::Store;
 pub use addresses::Admission;
 pub use bot_pool::lower_thread_priority;
 pub use config::Config;
-pub use documents::Encoded;
+pub use encoded::Encoded;
 pub use session::{Response, Session};
 
 use app::App;

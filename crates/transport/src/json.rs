@@ -16,9 +16,7 @@ use crate::lines::Received;
 
 /// Room for an answer and a state.
 const USUAL_WRITE: usize = 1000;
-/// A large answer leaves in writes of this size, so that a client who does not read ties up no copy of it.
-const CHUNK: usize = 32 * 1024;
-/// For one of those.
+/// For each chunk of a large answer.
 const CHUNK_TIMEOUT: Duration = Duration::from_secs(30);
 /// Messages that are read while a slow request waits, to see whether the connection ends behind them.
 const READ_AHEAD: usize = 8;
@@ -148,17 +146,15 @@ fn queue_response(
 }
 
 /// Leaves the last chunk queued.
-async fn send_in_chunks<T: Transport>(session: &Session, transport: &mut T, message: Encoded) -> io::Result<()> {
+async fn send_in_chunks<T: Transport>(session: &Session, transport: &mut T, mut message: Encoded) -> io::Result<()> {
     T::write_header(transport.unsent(), message.size());
-    for part in &message.0 {
-        for chunk in part.chunks(CHUNK) {
-            if transport.unsent().len() >= CHUNK {
-                tokio::time::timeout(CHUNK_TIMEOUT, transport.flush()).await??;
-                session.note_progress();
-                // A crowd that reads quickly must not keep moves waiting.
-                tokio::task::yield_now().await;
-            }
-            transport.unsent().extend_from_slice(chunk);
+    while let Some(chunk) = message.next() {
+        transport.unsent().extend(chunk?);
+        if message.size() > 0 {
+            tokio::time::timeout(CHUNK_TIMEOUT, transport.flush()).await??;
+            session.note_progress();
+            // A crowd that reads quickly must not keep moves waiting.
+            tokio::task::yield_now().await;
         }
     }
     transport.unsent().extend_from_slice(T::TRAILER);

@@ -1,6 +1,5 @@
 //! The routes for programs and operators. None needs a player: knowing a code is what entitles to what it names.
 
-use std::convert::Infallible;
 use std::sync::LazyLock;
 
 use axum::body::Body;
@@ -10,7 +9,7 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
-use futures_util::{StreamExt, stream};
+use futures_util::stream;
 use protocol::{ErrorCode, Refusal, Request, SheetFormat, SmolStr};
 use server::Server;
 
@@ -54,13 +53,13 @@ async fn sheet(
     sheet.map_or_else(refused, |sheet| ([header], sheet).into_response())
 }
 
-/// A large answer is sent from the parts that it shares with others, without a copy.
+/// A large answer is copied a chunk at a time from the parts that it shares with others.
 async fn fetch(context: &RequestContext, request: Request, media_type: &str) -> Result<Response, Refusal> {
     Ok(match context.session.respond_to_visitor(request).await? {
         server::Response::Reply(reply) => Json(reply).into_response(),
         server::Response::Encoded(encoded) => {
             let headers = [(CONTENT_TYPE, media_type.to_owned()), (CONTENT_LENGTH, encoded.size().to_string())];
-            (headers, Body::from_stream(stream::iter(encoded.0).map(Ok::<_, Infallible>))).into_response()
+            (headers, Body::from_stream(stream::iter(encoded))).into_response()
         }
     })
 }

@@ -4,7 +4,7 @@ use protocol::{ErrorCode, History, Refusal, limits};
 
 use super::connection::Connection;
 use crate::addresses::Resource;
-use crate::documents::Encoded;
+use crate::encoded::Encoded;
 use crate::names::harmless_line;
 use crate::refusals::unavailable;
 use crate::runtime::Replayed;
@@ -44,6 +44,6 @@ impl Connection {
         let chat = lines.filter(|(sender, _)| !me.viewer.presence.has_muted(*sender)).map(|(_, line)| line).collect();
         let encode = move || serde_json::to_vec(&History { moves, chat }).expect("a history is plain data");
         let documents = &self.services.documents;
-        Ok(Encoded(vec![documents.count(documents.work(false, encode).await?)?]))
+        documents.count(documents.work(false, encode).await?).map(Encoded::from)
     }
 }

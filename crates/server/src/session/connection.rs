@@ -13,7 +13,7 @@ use tokio::task::AbortHandle;
 use super::identity::Identity;
 use crate::addresses::{Admission, Resource, limiter};
 use crate::app::App;
-use crate::documents::Encoded;
+use crate::encoded::Encoded;
 use crate::outbox::Outbox;
 use crate::refusals::Failure;
 use crate::runtime::{Actor, Aggregate, Replayed, Runtime};

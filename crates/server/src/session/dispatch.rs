@@ -4,7 +4,7 @@ use games::GAMES;
 use protocol::{GameInfo, Refusal, Reply, Request, ServerInfo, Welcome};
 
 use super::connection::{Connection, Response};
-use crate::documents::Encoded;
+use crate::encoded::Encoded;
 use crate::season::Action as SeasonAction;
 use crate::table::Action;
 
@@ -14,6 +14,7 @@ impl Connection {
             self.me()?;
         }
         let done = |()| Reply::Done {};
+        let object = |field, document| Ok(Response::Encoded(Encoded::object("{", [(field, document)])));
         let reply = match request {
             Request::Ping => Ok(Reply::Done {}),
             Request::Server => Ok(self.describe_server()),
@@ -74,10 +75,10 @@ impl Connection {
     pub(super) async fn dispatch_for_visitor(&self, request: Request) -> Result<Response, Refusal> {
         Ok(Response::Encoded(match request {
             Request::Games => return Ok(Response::Reply(games())),
-            Request::Record { table } => Encoded(vec![self.record(&table).await?]),
+            Request::Record { table } => self.record(&table).await?.into(),
             Request::Replay { table } => self.replay(&table).await?,
             Request::Season { season, round, .. } => self.season(&season, false, round).await?,
-            Request::ExportSeason { season, format } => Encoded(vec![self.sheet(&season, format, false).await?]),
+            Request::ExportSeason { season, format } => self.sheet(&season, format, false).await?.into(),
             other => return Box::pin(self.dispatch(other)).await,
         }))
     }
@@ -97,8 +98,4 @@ fn games() -> Reply {
 
 fn welcomed(welcome: Welcome) -> Reply {
     Reply::Welcome(Box::new(welcome))
-}
-
-fn object(field: &str, document: bytes::Bytes) -> Result<Response, Refusal> {
-    Ok(Response::Encoded(Encoded::object("{", [(field, document)])))
 }

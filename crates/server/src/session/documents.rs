@@ -3,21 +3,21 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use bytes::Bytes;
 use protocol::{ErrorCode, Record, Refusal, RoundChoice, SheetFormat, Status};
 use serde::Serialize;
 use store::PlayerId;
 use tokio::time::Instant;
 
 use super::connection::Connection;
-use crate::documents::{Document, DocumentKind, Encoded, Encoding};
+use crate::documents::{Document, DocumentKind, Encoding};
+use crate::encoded::{Encoded, Part};
 use crate::refusals::unavailable;
 use crate::runtime::{Env, Replayed};
 use crate::season::{Season, SeasonState};
 use crate::table::TableState;
 
 impl Connection {
-    pub(super) async fn record(&self, table: &str) -> Result<Bytes, Refusal> {
+    pub(super) async fn record(&self, table: &str) -> Result<Arc<Part>, Refusal> {
         self.look_up(&self.app.tables, table, |_, table| self.record_document(table)).await??.await
     }
 
@@ -99,7 +99,7 @@ impl Connection {
     }
 
     /// A `quoted` sheet is a JSON string, and any other a file.
-    pub(super) async fn sheet(&self, code: &str, format: SheetFormat, quoted: bool) -> Result<Bytes, Refusal> {
+    pub(super) async fn sheet(&self, code: &str, format: SheetFormat, quoted: bool) -> Result<Arc<Part>, Refusal> {
         let kind = if quoted { DocumentKind::QuotedSheet(format) } else { DocumentKind::Sheet(format) };
         let encode = move |season: SeasonState| -> Encoding {
             let sheet = season.export(format)?;

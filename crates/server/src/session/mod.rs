@@ -88,8 +88,9 @@ impl Session {
             Response::Encoded(encoded) => encoded.into_answer(None),
         };
         let documents = &self.connection.services.documents;
-        match documents.work(encoded.size() > SMALL, move || Incoming::from_json(&encoded.0.concat())).await? {
-            Ok(Incoming::Answer { answer, .. }) => answer,
+        let (is_slow, chunks) = (encoded.size() > SMALL, || encoded.collect::<Result<Vec<_>, _>>().ok());
+        match documents.work(is_slow, || Incoming::from_json(&chunks()?.concat()).ok()).await? {
+            Some(Incoming::Answer { answer, .. }) => answer,
             _ => Err(fault()),
         }
     }

@@ -1,8 +1,10 @@
 //! Large answers: by round, shared, and never out of date.
 
+use std::time::Duration;
+
 use protocol::{ErrorCode, Request};
 use serde_json::{Value, json};
-use server::Response;
+use server::{Encoded, Response};
 
 use crate::rig::{Disk, Player};
 
@@ -51,15 +53,43 @@ async fn a_season_that_has_not_begun_has_no_rounds() {
     }
 }
 
+/// Ann's season of the largest size, which has begun.
+async fn largest_season() -> (Player, Value) {
+    let ann = Player::new(&Disk::new().serve(), "ann").await;
+    let create = json!({"type": "create_season", "name": "Cup", "game": "ttt", "bots": vec!["random"; 127],
+                        "ready_check": true});
+    let code = ann.ok(create).await["season"].take();
+    ann.ok(json!({"type": "start_season", "season": code})).await;
+    (ann, code)
+}
+
+async fn whole(player: &Player, code: &Value) -> Encoded {
+    let request: Request = serde_json::from_value(json!({"type": "season", "season": code})).unwrap();
+    let Response::Encoded(whole) = player.session.respond(request).await.unwrap() else { panic!("not encoded") };
+    whole
+}
+
+/// Copies for each would not fit the budget.
 #[tokio::test(start_paused = true)]
 async fn those_who_ask_for_the_same_share_its_bytes() {
-    let (ann, code) = season(true).await;
-    let request: Request =
-        serde_json::from_value(json!({"type": "export_season", "season": code, "format": "html"})).unwrap();
-    let (Ok(Response::Encoded(one)), Ok(Response::Encoded(other))) =
-        tokio::join!(ann.session.respond_to_visitor(request.clone()), ann.session.respond_to_visitor(request))
-    else {
-        panic!("a sheet is encoded")
-    };
-    assert!(one.size() > 1000 && one.0[0].as_ptr() == other.0[0].as_ptr());
+    let (ann, code) = largest_season().await;
+    let mut answers = Vec::new();
+    while answers.iter().map(Encoded::size).sum::<usize>() < 100 << 20 {
+        answers.push(whole(&ann, &code).await);
+    }
+    assert!(answers.into_iter().flatten().all(|chunk| chunk.is_ok()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn whole_seasons_that_are_not_read_keep_nobody_from_theirs() {
+    let (ann, code) = largest_season().await;
+    let mut unread = Vec::new();
+    while unread.iter().map(Encoded::size).sum::<usize>() < 52 << 20 {
+        // Each answer is of a new version, and so shares no bytes with the others.
+        ann.ok(json!({"type": "set_deadline", "season": code, "deadline": 9000 + unread.len()})).await;
+        unread.push(whole(&ann, &code).await);
+        tokio::time::sleep(Duration::from_millis(300)).await;
+    }
+    let is_whole = |mut answer: Encoded| answer.all(|chunk| chunk.is_ok());
+    assert!(!is_whole(unread.remove(0)) && is_whole(unread.pop().unwrap()));
 }
