@@ -52,7 +52,7 @@ async fn talk(session: &Session, transport: &mut JsonLines) -> io::Result<()> {
     transport.say(GREETING).await?;
     let first = tokio::select! {
         first = transport.receive() => first,
-        Some(Push::Notice { text, .. }) = session.push() => return transport.say(&text).await,
+        Some(Push::Notice { text, .. }) = session.outbox().next() => return transport.say(&text).await,
     };
     match first {
         first if transport.lines.is_json() => transport.converse(session, first).await,

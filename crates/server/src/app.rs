@@ -5,17 +5,14 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use protocol::Doors;
 use store::Store;
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::Notify;
 
 use crate::config::Config;
 use crate::quick_queue::QuickQueue;
 use crate::runtime::Runtime;
 use crate::season::{Season, SeasonMessage};
 use crate::services::Services;
-use crate::table::{FixtureEnded, Table};
-
-/// Endings that wait for their seasons. One more is dropped, and found by its season's next inspection.
-const ENDINGS: usize = 4096;
+use crate::table::{EndingListener, Table};
 
 pub(crate) struct App {
     pub services: Arc<Services>,
@@ -29,19 +26,15 @@ pub(crate) struct App {
 
 impl App {
     pub fn new(config: Config, store: Store) -> App {
-        let (services, (endings, mut ended)) = (Arc::new(Services::new(config, store)), mpsc::channel(ENDINGS));
+        let (services, on_ending) = (Arc::new(Services::new(config, store)), Arc::new(EndingListener::new()));
+        let listener = on_ending.clone();
         let tables =
-            Runtime::new(services.clone(), move |tables, code| Table::new(tables.clone(), endings.clone(), code));
-        let seasons = Runtime::new(services.clone(), {
-            let tables = tables.clone();
-            move |_, code| Season::new(tables.clone(), code)
-        });
-        let recipients = seasons.clone();
-        tokio::spawn(async move {
-            while let Some(FixtureEnded { season, table, report }) = ended.recv().await {
-                recipients.send(season, SeasonMessage::TableEnded(table, report), None);
-            }
-        });
+            Runtime::new(services.clone(), move |tables, code| Table::new(tables.clone(), listener.clone(), code));
+        let fixtures = tables.clone();
+        let seasons = Runtime::new(services.clone(), move |_, code| Season::new(fixtures.clone(), code));
+        let told = seasons.clone();
+        _ = on_ending
+            .set(Box::new(move |season, table, it| told.send(season, SeasonMessage::TableEnded(table, it), None)));
         App { services, tables, seasons, janitor: Notify::new(), quick: QuickQueue::default(), doors: Mutex::default() }
     }
 }

@@ -14,6 +14,7 @@ mod config;
 mod documents;
 mod encoded;
 mod janitor;
+mod limiter;
 mod lobby;
 mod metrics;
 mod names;
@@ -42,6 +43,7 @@ pub use addresses::Admission;
 pub use bot_pool::lower_thread_priority;
 pub use config::Config;
 pub use encoded::Encoded;
+pub use outbox::Outbox;
 pub use session::{Response, Session};
 
 use app::App;

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use protocol::{Online, OnlinePlayer, Refusal, limits};
-use store::Cluster;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
@@ -18,12 +17,12 @@ const LIFETIME_PER_PLAYER: Duration = Duration::from_micros(100);
 pub(crate) struct OnlineList(Mutex<(Vec<OnlinePlayer>, Option<Instant>)>);
 
 impl OnlineList {
-    pub async fn page(&self, people: &People, cluster: Option<&Cluster>, offset: usize) -> Result<Online, Refusal> {
+    pub async fn page(&self, people: &People, offset: usize) -> Result<Online, Refusal> {
         let asked = Instant::now();
         let (players, expires) = &mut *self.0.lock().await;
         if expires.is_none_or(|expires| expires <= asked) {
             let began = Instant::now();
-            let mut found = match cluster {
+            let mut found = match &people.cluster {
                 Some(cluster) => cluster.online().await.map_err(unavailable)?,
                 None => people.online().iter().map(|presence| presence.describe()).collect(),
             };

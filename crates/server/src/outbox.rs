@@ -26,7 +26,7 @@ pub(crate) enum Priority {
 }
 
 #[derive(Default)]
-pub(crate) struct Outbox {
+pub struct Outbox {
     inner: Mutex<Inner>,
     readable: Notify,
     closing: Notify,
@@ -96,7 +96,7 @@ fn decode(line: &[u8]) -> Push {
 }
 
 impl Outbox {
-    pub fn push(&self, line: &[u8], priority: Priority) {
+    pub(crate) fn push(&self, line: &[u8], priority: Priority) {
         let mut inner = self.inner.lock();
         let waiting = inner.lines.len();
         let overflows = if inner.closed {
@@ -117,24 +117,24 @@ impl Outbox {
     }
 
     /// What is waiting can still be read.
-    pub fn close(&self) {
+    pub(crate) fn close(&self) {
         self.inner.lock().closed = true;
         self.readable.notify_one();
         self.closing.notify_waiters();
     }
 
-    pub fn notify(&self, table: Option<Code>, text: &str) {
+    pub(crate) fn notify(&self, table: Option<Code>, text: &str) {
         self.push(&encode(&Push::Notice { table, text: text.into() }), Priority::Essential);
     }
 
     /// Closes with a notice for the person.
-    pub fn dismiss(&self, why: &str) {
+    pub(crate) fn dismiss(&self, why: &str) {
         self.notify(None, why);
         self.close();
     }
 
     /// Keeps the waiting messages for which `keep` holds. It is given the newest first.
-    pub fn retain(&self, mut keep: impl FnMut(Push) -> bool) {
+    pub(crate) fn retain(&self, mut keep: impl FnMut(Push) -> bool) {
         let mut inner = self.inner.lock();
         let mut kept: Vec<_> =
             inner.lines.split_inclusive(|&byte| byte == b'\n').rev().filter(|line| keep(decode(line))).collect();
@@ -143,16 +143,16 @@ impl Outbox {
         inner.advance();
     }
 
-    /// The connection is reading, though not from here.
+    /// The connection has read a part of a large answer, and so has not stalled.
     pub fn note_progress(&self) {
         self.inner.lock().advance();
     }
 
-    pub fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         self.inner.lock().closed
     }
 
-    pub fn overflowed(&self) -> bool {
+    pub(crate) fn overflowed(&self) -> bool {
         self.inner.lock().overflowed
     }
 
@@ -160,7 +160,7 @@ impl Outbox {
         self.inner.lock().lines.is_empty()
     }
 
-    /// All that is ready to leave. More may be ready afterwards.
+    /// All that is ready to leave, as lines of JSON. More may be ready afterwards.
     pub fn take_ready(&self) -> Vec<u8> {
         let mut inner = self.inner.lock();
         let lines = std::mem::take(&mut inner.lines);
@@ -178,6 +178,16 @@ impl Outbox {
         Some(decode(&line))
     }
 
+    /// The next message, or None once the outbox is closed and empty. Cancelling the wait loses nothing.
+    pub async fn next(&self) -> Option<Push> {
+        while self.readable().await {
+            if let Some(push) = self.take_one() {
+                return Some(push);
+            }
+        }
+        None
+    }
+
     /// Waits for a message. False once the outbox is closed and empty.
     pub async fn readable(&self) -> bool {
         loop {
@@ -189,6 +199,7 @@ impl Outbox {
         }
     }
 
+    /// Returns when the session has ended, for a door whose write may never finish.
     pub async fn closed(&self) {
         let closing = self.closing.notified();
         if !self.is_closed() {

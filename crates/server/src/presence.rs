@@ -9,41 +9,37 @@ use protocol::{Code, OnlinePlayer, Push, SmolStr};
 use store::{Account, Cluster, PlayerId, Subscription, Time, Topic};
 use tokio::time::Instant;
 
+use crate::limiter::{Limiter, Rate};
 use crate::outbox::{self, Outbox, Priority};
 
-/// A player's greetings: this many at once, and then one in each period.
-const GREETING_RATE: (u32, Duration) = (20, Duration::from_millis(200));
-/// No greeting waits longer than this.
-const MAX_GREETING_DELAY: Duration = Duration::from_secs(2);
+/// A player's greetings. Each coming and going sends a state to everyone at their tables, which must not flood a slow line.
+const GREETINGS: Rate = (20, Duration::from_millis(200));
 
 /// A presence lives as long as a connection or an open table refers to it.
-pub(crate) struct People(Arc<PresenceIndex>);
-
-struct PresenceIndex {
+pub(crate) struct People {
     known: Mutex<HashMap<PlayerId, Weak<Presence>>>,
-    cluster: Option<Cluster>,
+    pub cluster: Option<Cluster>,
 }
 
 impl People {
-    pub fn new(cluster: Option<Cluster>) -> People {
-        People(Arc::new(PresenceIndex { known: Mutex::default(), cluster }))
+    pub fn new(cluster: Option<Cluster>) -> Arc<People> {
+        Arc::new(People { known: Mutex::default(), cluster })
     }
 
     /// In a cluster, a presence that is new learns only a moment later whether its player is on another server.
-    pub fn of(&self, player: PlayerId) -> Arc<Presence> {
-        let mut index = self.0.known.lock();
+    pub fn of(self: &Arc<Self>, player: PlayerId) -> Arc<Presence> {
+        let mut index = self.known.lock();
         let entry = index.entry(player).or_default();
         entry.upgrade().unwrap_or_else(|| {
             let (connections, seats, seasons, muted, name, bot, elsewhere) = Default::default();
-            let [last_seen, allowance_full_at] = [Instant::now(); 2];
-            let inner =
-                Inner { connections, seats, seasons, muted, name, bot, elsewhere, last_seen, allowance_full_at };
+            let inner = Inner { connections, seats, seasons, muted, name, bot, elsewhere, last_seen: Instant::now() };
             let presence = Arc::new(Presence {
                 player,
                 seating: Default::default(),
+                greetings: Limiter::new(GREETINGS, true),
                 inner: Mutex::new(inner),
-                index: self.0.clone(),
-                subscription: self.0.cluster.as_ref().map(|cluster| Box::new(cluster.subscribe(Topic::Player(player)))),
+                people: self.clone(),
+                subscription: self.cluster.as_ref().map(|cluster| Box::new(cluster.subscribe(Topic::Player(player)))),
             });
             *entry = Arc::downgrade(&presence);
             presence
@@ -51,9 +47,9 @@ impl People {
     }
 
     /// Like [`People::of`], and waits until it is known who is on another server, unless the database is away.
-    pub async fn look_up(&self, players: impl IntoIterator<Item = PlayerId>) -> Vec<Arc<Presence>> {
+    pub async fn look_up(self: &Arc<Self>, players: impl IntoIterator<Item = PlayerId>) -> Vec<Arc<Presence>> {
         let found: Vec<_> = players.into_iter().map(|player| self.of(player)).collect();
-        if let Some(cluster) = &self.0.cluster
+        if let Some(cluster) = &self.cluster
             && found.iter().any(|presence| presence.inner.lock().elsewhere.is_none())
         {
             cluster.sync().await;
@@ -63,13 +59,13 @@ impl People {
 
     /// None for a player whom nothing on this server refers to.
     pub fn find(&self, player: PlayerId) -> Option<Arc<Presence>> {
-        self.0.known.lock().get(&player).and_then(Weak::upgrade)
+        self.known.lock().get(&player).and_then(Weak::upgrade)
     }
 
     /// Those who are connected to this server.
     pub fn online(&self) -> Vec<Arc<Presence>> {
         // Dropping a presence locks the index, so none may be dropped before the lock is let go.
-        let all: Vec<_> = self.0.known.lock().values().filter_map(Weak::upgrade).collect();
+        let all: Vec<_> = self.known.lock().values().filter_map(Weak::upgrade).collect();
         all.into_iter().filter(|presence| presence.is_here()).collect()
     }
 }
@@ -85,8 +81,9 @@ pub(crate) struct Presence {
     pub player: PlayerId,
     /// Held from counting the player's tables until one more is taken, so that two connections cannot both have the last.
     pub seating: tokio::sync::Mutex<()>,
+    pub greetings: Limiter,
     inner: Mutex<Inner>,
-    index: Arc<PresenceIndex>,
+    people: Arc<People>,
     subscription: Option<Box<Subscription>>,
 }
 
@@ -101,8 +98,6 @@ struct Inner {
     bot: bool,
     /// When a connection last ended, here or elsewhere. Of the time before this presence was made, nothing is known.
     last_seen: Instant,
-    /// When the whole allowance of greetings is there again.
-    allowance_full_at: Instant,
     /// Whether the player is connected to another server, once the cluster has said.
     elsewhere: Option<bool>,
 }
@@ -150,15 +145,6 @@ impl Presence {
         has_changed
     }
 
-    /// Each coming and going sends a state to everyone at the player's tables, which must not flood a slow line.
-    /// Returns how long this greeting has to wait.
-    pub fn greeting_delay(&self) -> Duration {
-        let (now, allowance) = (Instant::now(), GREETING_RATE.1 * GREETING_RATE.0);
-        let full_at = &mut self.inner.lock().allowance_full_at;
-        *full_at = (now.max(*full_at) + GREETING_RATE.1).min(now + allowance + MAX_GREETING_DELAY);
-        (*full_at - now).saturating_sub(allowance)
-    }
-
     /// Returns how many connections the player has now.
     pub fn attach(&self, account: Account, outbox: Arc<Outbox>) -> usize {
         let mut inner = self.inner.lock();
@@ -179,7 +165,7 @@ impl Presence {
 
     /// The cluster is told under the lock, so that it hears of comings and goings in their order.
     fn count_connections(&self, inner: &Inner) -> usize {
-        if let Some(cluster) = &self.index.cluster {
+        if let Some(cluster) = &self.people.cluster {
             cluster.set_present(self.player, !inner.connections.is_empty());
         }
         inner.connections.len()
@@ -246,7 +232,7 @@ impl Presence {
 
 impl Drop for Presence {
     fn drop(&mut self) {
-        let mut index = self.index.known.lock();
+        let mut index = self.people.known.lock();
         // Another may have taken this one's place already.
         if index.get(&self.player).is_some_and(|entry| entry.strong_count() == 0) {
             index.remove(&self.player);

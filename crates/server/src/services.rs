@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use protocol::{Online, Refusal};
 use store::{Cluster, Store, Time, Topic};
 use tokio::time::{Instant, timeout};
 
@@ -30,14 +29,14 @@ pub(crate) struct Services {
     pub store: Store,
     /// The other servers, if the store can have any.
     pub cluster: Option<Cluster>,
-    pub people: People,
+    pub people: Arc<People>,
     pub lobby: Lobby,
     pub addresses: Addresses,
     pub bots: BotPool,
     pub documents: Arc<Documents>,
     pub outages: Outages,
     pub metrics: Metrics,
-    online: OnlineList,
+    pub online: OnlineList,
     health: tokio::sync::Mutex<Option<(Instant, bool)>>,
     stopping: AtomicBool,
 }
@@ -69,10 +68,6 @@ impl Services {
     /// When a timer has to fire for it to be `time`.
     pub fn instant_of(&self, time: Time) -> Instant {
         Instant::now() + time.since(self.now())
-    }
-
-    pub async fn online(&self, offset: usize) -> Result<Online, Refusal> {
-        self.online.page(&self.people, self.cluster.as_ref(), offset).await
     }
 
     /// For how long the player has been gone. The time before a restart or an outage does not count.

@@ -25,7 +25,7 @@ pub async fn probe_for_reset(socket: &TcpStream, probe: u8, is_sent: &mut bool) 
 /// Gives up on a write, which may never finish, soon after the server has ended the session.
 pub async fn or_ended(session: &Session, writing: impl Future<Output = io::Result<()>>) -> io::Result<()> {
     let ended = async {
-        session.ended().await;
+        session.outbox().closed().await;
         Box::pin(tokio::time::sleep(CLOSE_TIMEOUT)).await;
     };
     tokio::select! {

@@ -62,13 +62,13 @@ pub(crate) async fn converse(
             Some(received) => received,
             None => tokio::select! {
                 biased;
-                is_open = session.wait_for_message() => {
+                is_open = session.outbox().readable() => {
                     if !is_open {
                         return Ok(());
                     }
                     send_waiting(session, transport).await?;
                     // Whoever is sent a steady stream must still be heard.
-                    match session.has_message().then(|| transport.receive().now_or_never()).flatten() {
+                    match (!session.outbox().is_empty()).then(|| transport.receive().now_or_never()).flatten() {
                         Some(received) => received,
                         None => continue,
                     }
@@ -152,7 +152,7 @@ async fn send_in_chunks<T: Transport>(session: &Session, transport: &mut T, mut 
         transport.unsent().extend(chunk?);
         if message.size() > 0 {
             tokio::time::timeout(CHUNK_TIMEOUT, transport.flush()).await??;
-            session.note_progress();
+            session.outbox().note_progress();
             // A crowd that reads quickly must not keep moves waiting.
             tokio::task::yield_now().await;
         }
@@ -163,7 +163,7 @@ async fn send_in_chunks<T: Transport>(session: &Session, transport: &mut T, mut 
 
 /// Sends what is queued, and every message that waits in the session.
 async fn send_waiting(session: &Session, transport: &mut impl Transport) -> io::Result<()> {
-    let (lines, mut start) = (session.take_messages(), 0);
+    let (lines, mut start) = (session.outbox().take_ready(), 0);
     for end in memchr::memchr_iter(b'\n', &lines) {
         transport.queue(&lines[start..end]);
         start = end + 1;

@@ -172,11 +172,7 @@ impl HttpConnection {
             None => Arc::new(self.door.server.connect(self.door.site.client_address(self.peer, request.headers()))?),
         };
         // A first visit fetches dozens of small files on one connection, however low its rate is set.
-        if files::is_asset(request.uri().path()) {
-            session.check_asset()?
-        } else {
-            session.check_visit().await?
-        }
+        session.check_visit(files::is_asset(request.uri().path())).await?;
         Ok(session)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use games::GameKind;
 use protocol::{Code, Refusal, Status};
 use store::{JournalKind, PlayerId, Time};
 
 use super::decide::Command;
 use super::event::Event;
-use super::state::SeasonState;
+use super::state::{Entrant, Fixture, SeasonState};
 use crate::runtime::{Aggregate, ApplyError, Change, Env, Summary};
 use crate::table::TableState;
 
@@ -25,11 +26,52 @@ impl Aggregate for SeasonState {
 
     fn open(code: Code, first: Event) -> Result<SeasonState, ApplyError> {
         let Event::Opened(config) = first else { return Err("it was never opened".into()) };
-        SeasonState::new(code, *config)
+        let (entrants, rounds, begun, counted_from, ended, changes) = Default::default();
+        let (kind, config) = (GameKind::named(&config.game)?, *config);
+        Ok(SeasonState { code, kind, config, entrants, rounds, begun, counted_from, ended, changes })
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), ApplyError> {
-        self.apply_event(event)
+        let (status, entered, games) = (self.status(), self.entrants.len(), self.config.games);
+        let waiting = status == Status::Waiting;
+        match *event {
+            Event::Entered(ref occupant) if waiting => {
+                self.entrants.push(Entrant { occupant: occupant.clone(), withdrawn: false, appeared: false });
+                self.number_namesake(&occupant.name);
+            }
+            Event::Withdrew(entrant) if waiting && entrant < entered => drop(self.entrants.remove(entrant)),
+            Event::Withdrew(entrant) if entrant < entered => self.entrants[entrant].withdrawn = true,
+            Event::Renamed(player, ref name) => {
+                self.place_of(player).inspect(|&place| self.entrants[place].occupant.name = name.clone());
+                if self.config.creator == player {
+                    self.config.creator_name = name.clone();
+                }
+            }
+            Event::Drawn(ref rounds) if waiting && rounds.iter().flatten().flatten().all(|&it| it < entered) => {
+                let fixture = |&entrants| Fixture { entrants, ..Fixture::default() };
+                self.rounds = rounds.iter().map(|pairs| pairs.iter().map(fixture).collect()).collect();
+            }
+            Event::Round(at) if self.begun < self.rounds.len() && self.undecided().next().is_none() => {
+                (self.begun, self.counted_from) = (self.begun + 1, at);
+                self.entrants.iter_mut().for_each(|entrant| entrant.appeared = false);
+            }
+            Event::Deadline(seconds, at) => (self.config.deadline, self.counted_from) = (seconds, at),
+            Event::Appeared(entrant) if entrant < entered => self.entrants[entrant].appeared = true,
+            Event::Table(fixture, table) => self.undecided_mut(fixture)?.table = table,
+            Event::Game(fixture, result) => {
+                let fixture = self.undecided_mut(fixture)?;
+                fixture.earlier_tables.push(fixture.table.take().ok_or("the fixture has no table")?);
+                fixture.score = result.score_after(fixture.score, games);
+            }
+            Event::Decided(fixture, result) => {
+                let fixture = self.undecided_mut(fixture)?;
+                (fixture.score, fixture.result) = (result.score_after(fixture.score, games), Some(result));
+            }
+            Event::Ended(_) if !self.ended => self.ended = true,
+            _ => return Err(format!("the event does not fit a season that is {status:?}").into()),
+        }
+        self.changes += usize::from(matches!(event, Event::Entered(_) | Event::Deadline(..)));
+        Ok(())
     }
 
     fn decide(&self, command: &Command, env: &dyn Env) -> Result<Change<Self>, Refusal> {

@@ -1,4 +1,4 @@
-//! A season's state as the sum of its events. Pure: the same journal always gives the same state.
+//! A season's state, which its events add up to. Pure.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use protocol::{Code, Status};
 use store::{PlayerId, Time};
 
 use super::config::SeasonConfig;
-use super::event::{Event, FixtureResult};
+use super::event::FixtureResult;
 use crate::names;
 use crate::runtime::ApplyError;
 use crate::table::Occupant;
@@ -50,57 +50,8 @@ pub(crate) struct Fixture {
 }
 
 impl SeasonState {
-    pub fn new(code: Code, config: SeasonConfig) -> Result<SeasonState, ApplyError> {
-        let (kind, (entrants, rounds, begun, counted_from, ended, changes)) =
-            (GameKind::named(&config.game)?, Default::default());
-        Ok(SeasonState { code, kind, config, entrants, rounds, begun, counted_from, ended, changes })
-    }
-
-    pub fn apply_event(&mut self, event: &Event) -> Result<(), ApplyError> {
-        let (status, entered, games) = (self.status(), self.entrants.len(), self.config.games);
-        let waiting = status == Status::Waiting;
-        match *event {
-            Event::Entered(ref occupant) if waiting => {
-                self.entrants.push(Entrant { occupant: occupant.clone(), withdrawn: false, appeared: false });
-                self.number_namesake(&occupant.name);
-            }
-            Event::Withdrew(entrant) if waiting && entrant < entered => drop(self.entrants.remove(entrant)),
-            Event::Withdrew(entrant) if entrant < entered => self.entrants[entrant].withdrawn = true,
-            Event::Renamed(player, ref name) => {
-                self.place_of(player).inspect(|&place| self.entrants[place].occupant.name = name.clone());
-                if self.config.creator == player {
-                    self.config.creator_name = name.clone();
-                }
-            }
-            Event::Drawn(ref rounds) if waiting && rounds.iter().flatten().flatten().all(|&it| it < entered) => {
-                let fixture = |&entrants| Fixture { entrants, ..Fixture::default() };
-                self.rounds = rounds.iter().map(|pairs| pairs.iter().map(fixture).collect()).collect();
-            }
-            Event::Round(at) if self.begun < self.rounds.len() && self.undecided().next().is_none() => {
-                (self.begun, self.counted_from) = (self.begun + 1, at);
-                self.entrants.iter_mut().for_each(|entrant| entrant.appeared = false);
-            }
-            Event::Deadline(seconds, at) => (self.config.deadline, self.counted_from) = (seconds, at),
-            Event::Appeared(entrant) if entrant < entered => self.entrants[entrant].appeared = true,
-            Event::Table(fixture, table) => self.undecided_mut(fixture)?.table = table,
-            Event::Game(fixture, result) => {
-                let fixture = self.undecided_mut(fixture)?;
-                fixture.earlier_tables.push(fixture.table.take().ok_or("the fixture has no table")?);
-                fixture.score = result.score_after(fixture.score, games);
-            }
-            Event::Decided(fixture, result) => {
-                let fixture = self.undecided_mut(fixture)?;
-                (fixture.score, fixture.result) = (result.score_after(fixture.score, games), Some(result));
-            }
-            Event::Ended(_) if !self.ended => self.ended = true,
-            _ => return Err(format!("the event does not fit a season that is {status:?}").into()),
-        }
-        self.changes += usize::from(matches!(event, Event::Entered(_) | Event::Deadline(..)));
-        Ok(())
-    }
-
     /// A second `greedy` becomes `greedy-2`. So does the first, if a player had that name before there was such a bot.
-    fn number_namesake(&mut self, name: &str) {
+    pub(super) fn number_namesake(&mut self, name: &str) {
         let key = names::key(name);
         let is_namesake = |entrant: &Entrant| entrant.occupant.built_in_bot().is_some() && entrant.occupant.name == key;
         let Some(place) = self.entrants.iter().rposition(is_namesake) else { return };
@@ -113,7 +64,7 @@ impl SeasonState {
     }
 
     /// Refusing a fixture that is decided is what makes each count exactly once.
-    fn undecided_mut(&mut self, index: usize) -> Result<&mut Fixture, ApplyError> {
+    pub(super) fn undecided_mut(&mut self, index: usize) -> Result<&mut Fixture, ApplyError> {
         let fixture = self.begun.checked_sub(1).and_then(|round| Arc::make_mut(&mut self.rounds[round]).get_mut(index));
         fixture.filter(|it| it.result.is_none()).ok_or_else(|| format!("fixture {index} is not open").into())
     }

@@ -4,16 +4,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use governor::DefaultDirectRateLimiter;
 use parking_lot::Mutex;
 use protocol::{Code, ErrorCode, Refusal, Reply};
 use store::{Credential, PlayerId};
 use tokio::task::AbortHandle;
 
 use super::identity::Identity;
-use crate::addresses::{Admission, Resource, limiter};
+use crate::addresses::{Admission, Resource};
 use crate::app::App;
 use crate::encoded::Encoded;
+use crate::limiter::{Limiter, Rate};
 use crate::outbox::Outbox;
 use crate::refusals::Failure;
 use crate::runtime::{Actor, Aggregate, Replayed, Runtime};
@@ -23,10 +23,10 @@ use crate::services::Services;
 const GREETING_TIMEOUT: Duration = Duration::from_secs(60);
 /// With this many tables in memory, nobody can open another.
 const MAX_TABLES: i64 = 100_000;
-/// Lines of chat and challenges: this many at once, and then one in each period.
-const TALK_RATE: (u32, Duration) = (20, Duration::from_millis(500));
-/// The same for histories, of a table or of a rating.
-const HISTORY_RATE: (u32, Duration) = (20, Duration::from_millis(500));
+/// Lines of chat and challenges.
+const TALK_RATE: Rate = (20, Duration::from_millis(500));
+/// Histories, of a table or of a rating.
+const HISTORY_RATE: Rate = (20, Duration::from_millis(500));
 
 /// The contents of an `ok`.
 pub enum Response {
@@ -38,13 +38,14 @@ pub(super) struct Connection {
     pub app: Arc<App>,
     pub services: Arc<Services>,
     pub outbox: Arc<Outbox>,
-    /// None for the person who runs the process.
-    pub admission: Option<Admission>,
-    pub requests: Option<DefaultDirectRateLimiter>,
+    /// Whether it is the person's who runs the process.
+    pub is_local: bool,
+    pub admission: Admission,
+    pub requests: Limiter,
     /// A client may send one behind each request, so they have an allowance of their own.
-    pub pings: Option<DefaultDirectRateLimiter>,
-    talk: Option<DefaultDirectRateLimiter>,
-    histories: Option<DefaultDirectRateLimiter>,
+    pub pings: Limiter,
+    talk: Limiter,
+    histories: Limiter,
     pub state: Mutex<SessionState>,
 }
 
@@ -73,17 +74,18 @@ impl Connection {
             tokio::spawn(dismiss).abort_handle()
         });
         let rate = if admission.is_some() { services.config.rate_limit } else { 0 };
-        let allowance = || limiter(rate.saturating_mul(2), Duration::from_secs(1) / rate.max(1));
+        let allowance = || Limiter::new((rate.saturating_mul(2), Duration::from_secs(1) / rate.max(1)), rate > 0);
         Connection {
             requests: allowance(),
             pings: allowance(),
-            talk: limiter(TALK_RATE.0, TALK_RATE.1).filter(|_| rate > 0),
-            histories: limiter(HISTORY_RATE.0, HISTORY_RATE.1).filter(|_| rate > 0),
+            talk: Limiter::new(TALK_RATE, rate > 0),
+            histories: Limiter::new(HISTORY_RATE, rate > 0),
             state: Mutex::new(SessionState { greeting_deadline, ..SessionState::default() }),
             app,
             services,
             outbox,
-            admission,
+            is_local: admission.is_none(),
+            admission: admission.unwrap_or_default(),
         }
     }
 
@@ -97,16 +99,15 @@ impl Connection {
         player.ok_or_else(hello_first)
     }
 
-    /// Comes before anything that shows whether a token or a code exists.
-    pub fn may_guess(&self) -> Result<(), Refusal> {
-        self.admission.as_ref().map_or(Ok(()), Admission::may_guess)
+    pub fn has_rates(&self) -> bool {
+        !self.is_local && self.services.config.rate_limit > 0
     }
 
     /// Counts a wrong guess against the address.
     pub fn note_guess<T>(&self, outcome: Result<T, impl Into<Refusal>>) -> Result<T, Refusal> {
         outcome.map_err(Into::into).inspect_err(|refusal| {
             if matches!(refusal.code, ErrorCode::NotFound | ErrorCode::BadToken | ErrorCode::BadInvitation) {
-                self.admission.as_ref().inspect(|admission| admission.guessed_wrong());
+                self.admission.guessed_wrong();
             }
         })
     }
@@ -114,7 +115,7 @@ impl Connection {
     /// A table at which the player sits is no guess, so a neighbour who guesses cannot lock anyone out of a game.
     pub fn guess_code<S: Aggregate>(&self, text: &str) -> Result<Code, Refusal> {
         let has_seat = || self.me().is_ok_and(|me| text.parse().is_ok_and(|it| me.viewer.presence.has_seat_at(it)));
-        self.may_guess().or_else(|refusal| has_seat().then_some(()).ok_or(refusal))?;
+        self.admission.may_guess().or_else(|refusal| has_seat().then_some(()).ok_or(refusal))?;
         self.note_guess(text.parse().map_err(|_| Failure::Missing(S::NOUN)))
     }
 
@@ -129,23 +130,19 @@ impl Connection {
     }
 
     pub fn may_talk(&self) -> Result<(), Refusal> {
-        spend(self.talk.as_ref(), "that is too much talk at once: wait a moment")
+        self.talk.spend("that is too much talk at once: wait a moment")
     }
 
     pub fn may_read_history(&self) -> Result<(), Refusal> {
-        spend(self.histories.as_ref(), "that is too many histories at once: wait a moment")
+        self.histories.spend("that is too many histories at once: wait a moment")
     }
 
     pub fn may_make(&self, resource: Resource) -> Result<(), Refusal> {
         if matches!(resource, Resource::Table | Resource::Season) && self.services.metrics.tables.get() >= MAX_TABLES {
             return Err(ErrorCode::Limit.because("the server has as many tables as it can hold: try again later"));
         }
-        self.admission.as_ref().map_or(Ok(()), |admission| admission.may_make(resource))
+        self.admission.may_make(resource)
     }
-}
-
-fn spend(allowance: Option<&DefaultDirectRateLimiter>, why_not: &str) -> Result<(), Refusal> {
-    allowance.map_or(Ok(()), |allowance| allowance.check().map_err(|_| ErrorCode::Limit.because(why_not)))
 }
 
 fn hello_first() -> Refusal {

@@ -27,7 +27,9 @@ impl Connection {
             Request::Games => Ok(games()),
             Request::Tables { offset } => self.services.lobby.page(offset).await.map(Reply::Tables),
             Request::FollowLobby { on } => self.follow_lobby(on).await.map(done),
-            Request::Online { offset } => self.services.online(offset).await.map(Reply::Online),
+            Request::Online { offset } => {
+                self.services.online.page(&self.services.people, offset).await.map(Reply::Online)
+            }
             Request::Create(create) => self.create(create).await,
             Request::Challenge(challenge) => self.challenge(challenge).await,
             Request::Quick { game } => self.quick(&game).await,

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use protocol::{ErrorCode, Hello, PROTOCOL, Push, Refusal, SmolStr, Welcome, limits};
 use store::{Account, Credential, DeviceLink, JournalKind, PlayerId};
 use tokio::task::AbortHandle;
+use tokio::time::timeout;
 
 use super::connection::Connection;
 use super::identity::{Identity, Login};
@@ -20,6 +22,8 @@ use crate::season::SeasonMessage;
 
 /// Tokens and keys of one player.
 const MAX_CREDENTIALS: usize = 64;
+/// No greeting waits longer than this for its player's rate.
+const MAX_GREETING_DELAY: Duration = Duration::from_secs(2);
 
 /// A greeting is cancelled when its time is up. So nothing is awaited after its write has been confirmed.
 impl Connection {
@@ -31,7 +35,7 @@ impl Connection {
         match (hello.token.filter(|token| !token.is_empty()), hello.name) {
             (Some(token), name) => {
                 let login = Login::token(token);
-                self.may_guess()?;
+                self.admission.may_guess()?;
                 let account = self.note_guess(self.recognise(&login.credential, name.as_deref()).await)?;
                 self.come_back(account, login).await
             }
@@ -99,12 +103,12 @@ impl Connection {
     }
 
     fn check_invitation(&self, given: Option<SmolStr>) -> Result<(), Refusal> {
-        let Some(wanted) = self.admission.as_ref().and(self.services.config.invitation.as_ref()) else { return Ok(()) };
+        let Some(wanted) = self.services.config.invitation.as_ref().filter(|_| !self.is_local) else { return Ok(()) };
         let given = given
             .ok_or_else(|| ErrorCode::BadInvitation.because("this server takes new players by invitation only"))?;
         // Comparing hashes gives nothing away by its timing.
         let right = Credential::token(given.trim()) == Credential::token(wanted.trim());
-        self.may_guess()?;
+        self.admission.may_guess()?;
         self.note_guess(right.then_some(()).ok_or_else(|| ErrorCode::BadInvitation.because("that invitation is wrong")))
     }
 
@@ -145,7 +149,7 @@ impl Connection {
             return Err(ErrorCode::NotAllowed
                 .because("you have games here, which linking would lose: link the other way round"));
         }
-        self.may_guess()?;
+        self.admission.may_guess()?;
         let link = self.note_guess(self.find_link(code).await)?;
         if store.count_credentials(link.account.id).await.map_err(unavailable)? >= MAX_CREDENTIALS {
             return Err(ErrorCode::Limit.because(format!("a player can have {MAX_CREDENTIALS} tokens and keys")));
@@ -207,12 +211,13 @@ impl Connection {
 
     /// Slows down a player who keeps reconnecting. An operator may act meanwhile, so the account is then read again.
     async fn pace(&self, account: Account, login: &Login) -> Result<Account, Refusal> {
-        let presence = self.requests.as_ref().and_then(|_| self.services.people.find(account.id));
-        let Some(delay) = presence.map(|it| it.greeting_delay()).filter(|delay| !delay.is_zero()) else {
+        let Some(presence) = self.services.people.find(account.id).filter(|_| self.has_rates()) else {
             return Ok(account);
         };
-        tokio::time::sleep(delay).await;
-        self.recognise(&login.credential, None).await
+        match timeout(MAX_GREETING_DELAY, presence.greetings.wait()).await {
+            Ok(false) => Ok(account),
+            Ok(true) | Err(_) => self.recognise(&login.credential, None).await,
+        }
     }
 
     fn attach(&self, account: Account, login: Login) -> Result<Identity, Refusal> {

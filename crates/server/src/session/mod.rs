@@ -14,6 +14,7 @@ mod seasons;
 mod tables;
 mod watching;
 
+use std::num::NonZeroU32;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,7 +24,7 @@ use client::{Event, Link};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use protocol::{Answer, ErrorCode, Incoming, Push, Refusal, Reply, Request, Welcome};
+use protocol::{Answer, Incoming, Refusal, Reply, Request, Welcome};
 use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
 
 pub use connection::Response;
@@ -31,6 +32,7 @@ pub use connection::Response;
 use crate::addresses::Admission;
 use crate::app::App;
 use crate::documents::SMALL;
+use crate::outbox::Outbox;
 use crate::refusals::{fault, too_slow};
 use crate::table::Action;
 use connection::Connection;
@@ -58,9 +60,9 @@ impl Session {
         Session { connection: Arc::new(Connection::new(app, admission)), move_timer: Mutex::default() }
     }
 
-    /// Answers a request. By then, the states that it caused are waiting in [`Session::take_messages`].
+    /// Answers a request. By then, the states that it caused are waiting in [`Session::outbox`].
     pub async fn respond(&self, request: Request) -> Result<Response, Refusal> {
-        if request == Request::Ping && self.connection.pings.as_ref().is_none_or(|pings| pings.check().is_ok()) {
+        if request == Request::Ping && self.connection.pings.allows(NonZeroU32::MIN) {
             return Ok(Response::Reply(Reply::Done {}));
         }
         let connection = self.admit().await?;
@@ -81,20 +83,6 @@ impl Session {
         if is_greeting { self.in_time(response).boxed() } else { self.paced(RunToEnd::new(response)).boxed() }
     }
 
-    /// Like [`Session::respond`], for a client in this process.
-    pub async fn answer(&self, request: Request) -> Answer {
-        let encoded = match self.respond(request).await? {
-            Response::Reply(reply) => return Ok(reply),
-            Response::Encoded(encoded) => encoded.into_answer(None),
-        };
-        let documents = &self.connection.services.documents;
-        let (is_slow, chunks) = (encoded.size() > SMALL, || encoded.collect::<Result<Vec<_>, _>>().ok());
-        match documents.work(is_slow, || Incoming::from_json(&chunks()?.concat()).ok()).await? {
-            Some(Incoming::Answer { answer, .. }) => answer,
-            _ => Err(fault()),
-        }
-    }
-
     /// Answers someone who has not greeted, as over HTTP. Knowing a code is what entitles to what it names.
     pub fn respond_to_visitor(&self, request: Request) -> BoxFuture<'_, Result<Response, Refusal>> {
         let connection = self.connection.clone();
@@ -113,14 +101,13 @@ impl Session {
     }
 
     /// Counts an HTTP request, before [`Session::respond_to_visitor`] or whatever else answers it. The address has a rate
-    /// too, since a new connection for each request would escape the connection's.
-    pub async fn check_visit(&self) -> Result<(), Refusal> {
-        self.admit().await?.admission.as_ref().map_or(Ok(()), Admission::may_visit).map_err(|it| self.refused(it))
-    }
-
-    /// Counts a request for one of the browser client's files, against the rate of the address alone.
-    pub fn check_asset(&self) -> Result<(), Refusal> {
-        self.connection.admission.as_ref().map_or(Ok(()), Admission::may_fetch_asset)
+    /// too, since a new connection for each request would escape the connection's. One for a file of the browser client
+    /// counts against that alone.
+    pub async fn check_visit(&self, is_asset: bool) -> Result<(), Refusal> {
+        if !is_asset {
+            self.admit().await?;
+        }
+        self.connection.admission.may_fetch(is_asset).map_err(|refusal| self.refused(refusal))
     }
 
     /// For a line that is no request. It counts against the rate like one.
@@ -128,53 +115,19 @@ impl Session {
         self.admit().await.map_or_else(|limit| limit, |_| self.refused(refusal))
     }
 
-    /// Waits until a message is waiting, or returns false when the session has ended. Cancelling it loses nothing.
-    pub async fn wait_for_message(&self) -> bool {
-        self.connection.outbox.readable().await
-    }
-
-    pub fn has_message(&self) -> bool {
-        !self.connection.outbox.is_empty()
-    }
-
-    /// Those that are waiting, as lines of JSON. Of a backlog of chat it is only the next part.
-    pub fn take_messages(&self) -> Vec<u8> {
-        self.connection.outbox.take_ready()
-    }
-
-    /// For a door whose client has read a part of a large answer, and so has not stalled.
-    pub fn note_progress(&self) {
-        self.connection.outbox.note_progress();
-    }
-
-    /// The next message, or None when the session has ended. Cancelling the wait loses nothing.
-    pub async fn push(&self) -> Option<Push> {
-        while self.wait_for_message().await {
-            if let Some(push) = self.try_push() {
-                return Some(push);
-            }
-        }
-        None
-    }
-
-    pub fn try_push(&self) -> Option<Push> {
-        self.connection.outbox.take_one()
-    }
-
-    /// Returns when the server has ended the session, for a door whose write may never finish.
-    pub async fn ended(&self) {
-        self.connection.outbox.closed().await;
+    /// The messages that wait for the client.
+    pub fn outbox(&self) -> &Outbox {
+        &self.connection.outbox
     }
 
     /// Applies the connection's limits to a request, which holds the reference that this returns until it has ended.
     async fn admit(&self) -> Result<Arc<Connection>, Refusal> {
-        let refusal = if self.connection.requests.as_ref().is_some_and(|requests| requests.check().is_err()) {
-            let limit = self.connection.services.config.rate_limit;
-            ErrorCode::Limit.because(format!("more than {limit} requests a second: slow down"))
-        } else if Arc::strong_count(&self.connection) > MAX_UNFINISHED {
-            too_slow()
-        } else {
-            return Ok(self.connection.clone());
+        let limit = self.connection.services.config.rate_limit;
+        let allowed = self.connection.requests.spend(format_args!("more than {limit} requests a second: slow down"));
+        let refusal = match allowed {
+            Ok(()) if Arc::strong_count(&self.connection) <= MAX_UNFINISHED => return Ok(self.connection.clone()),
+            Ok(()) => too_slow(),
+            Err(refusal) => refusal,
         };
         Box::pin(sleep(PENALTY)).await;
         Err(self.refused(refusal))
@@ -200,7 +153,7 @@ impl Session {
 
     async fn paced(&self, request: RunToEnd<Result<Response, Refusal>>) -> Result<Response, Refusal> {
         let response = self.in_time(request).await?;
-        if let (Response::Encoded(encoded), Some(_)) = (&response, &self.connection.requests)
+        if let (Response::Encoded(encoded), true) = (&response, self.connection.has_rates())
             && encoded.size() > SMALL
         {
             sleep(Duration::from_secs_f64(encoded.size() as f64 / DOCUMENT_RATE)).await;
@@ -216,7 +169,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.connection.outbox.close();
+        self.outbox().close();
         _ = self.connection.me().map(|me| me.disconnect());
     }
 }
@@ -224,14 +177,23 @@ impl Drop for Session {
 #[async_trait]
 impl Link for Session {
     async fn ask(&self, request: Request) -> Answer {
-        self.answer(request).await
+        let encoded = match self.respond(request).await? {
+            Response::Reply(reply) => return Ok(reply),
+            Response::Encoded(encoded) => encoded.into_answer(None),
+        };
+        let documents = &self.connection.services.documents;
+        let (is_slow, chunks) = (encoded.size() > SMALL, || encoded.collect::<Result<Vec<_>, _>>().ok());
+        match documents.work(is_slow, || Incoming::from_json(&chunks()?.concat()).ok()).await? {
+            Some(Incoming::Answer { answer, .. }) => answer,
+            _ => Err(fault()),
+        }
     }
 
     async fn event(&self) -> Option<Event> {
-        self.push().await.map(Event::Push)
+        self.outbox().next().await.map(Event::Push)
     }
 
     fn try_event(&self) -> Option<Event> {
-        self.try_push().map(Event::Push)
+        self.outbox().take_one().map(Event::Push)
     }
 }

@@ -6,7 +6,6 @@ use std::time::Duration;
 use games::{BotDecision, RESIGN, Rng};
 use protocol::{Chat, ChatLine, Code, ErrorCode, Push, Refusal, Seat, SmolStr, Status};
 use store::{PlayerId, Topic};
-use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use super::audience::Audience;
@@ -56,16 +55,12 @@ pub(crate) enum Timer {
     Close,
 }
 
-/// What a season is sent when one of its tables has ended.
-pub(crate) struct FixtureEnded {
-    pub season: Code,
-    pub table: Code,
-    pub report: FixtureReport,
-}
+/// Tells a season, by its code, that this table of its has ended. It is set once there are seasons, which need tables.
+pub(crate) type EndingListener = OnceLock<Box<dyn Fn(Code, Code, FixtureReport) + Send + Sync>>;
 
 pub(crate) struct Table {
     tables: Arc<Runtime<Table>>,
-    endings: mpsc::Sender<FixtureEnded>,
+    on_ending: Arc<EndingListener>,
     code: Code,
     audience: Audience,
     clock: Clock,
@@ -85,14 +80,14 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub fn new(tables: Arc<Runtime<Table>>, endings: mpsc::Sender<FixtureEnded>, code: Code) -> Table {
+    pub fn new(tables: Arc<Runtime<Table>>, on_ending: Arc<EndingListener>, code: Code) -> Table {
         tables.services.metrics.tables.inc();
         let (now, seed) = (Instant::now(), getrandom::u64().expect("the operating system has a random source"));
         let (audience, clock, seq, chat_id, bot_move, delay) = Default::default();
         let rng = Rng::with_seed(seed);
         Table {
             tables,
-            endings,
+            on_ending,
             code,
             audience,
             clock,
@@ -185,8 +180,8 @@ impl Table {
         metrics.moves.inc_by(table.seq().saturating_sub(self.seq));
         let Some(report) = table.report().filter(|_| before != Status::Over) else { return };
         metrics.games.inc_by((before == Status::Playing).into());
-        if let Some(tag) = &table.season {
-            _ = self.endings.try_send(FixtureEnded { season: tag.season, table: self.code, report });
+        if let (Some(tag), Some(listener)) = (&table.season, self.on_ending.get()) {
+            listener(tag.season, self.code, report);
         }
     }
 

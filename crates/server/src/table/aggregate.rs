@@ -1,6 +1,7 @@
 //! A table as the runtime sees it. Pure.
 
-use protocol::{Code, Refusal, Seat, Status, Verdict};
+use games::RESIGN;
+use protocol::{Code, Move, Refusal, Seat, Status, Verdict};
 use store::{FinishedGame, JournalKind, Participant, PlayerId, Time};
 
 use super::decide::{Action, Command};
@@ -22,7 +23,47 @@ impl Aggregate for TableState {
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), ApplyError> {
-        self.apply_event(event)
+        let (status, present) = (self.status(), self.occupants.len());
+        let (waiting, playing) = (status == Status::Waiting, status == Status::Playing);
+        match *event {
+            Event::Sat(seat, ref occupant) if waiting && present < self.seats && seat.index() <= present => {
+                self.occupants.insert(seat.index(), occupant.clone());
+            }
+            Event::Came(seat) if waiting && seat.index() < present => {
+                let occupant = &mut self.occupants[seat.index()];
+                (occupant.awaited, occupant.uninformed) = (false, false);
+            }
+            Event::Left(seat) if waiting && seat.index() < present => drop(self.occupants.remove(seat.index())),
+            Event::Removed(seat) if waiting && seat.index() < present => {
+                self.removed.extend(self.occupants.remove(seat.index()).player);
+            }
+            Event::Declined(seat) if waiting && seat.index() < present => {
+                let occupant = self.occupants.remove(seat.index());
+                self.seats -= 1;
+                // The last to leave has only taken their own offer back.
+                self.declined.extend(self.host().map(|_| occupant.name));
+            }
+            Event::Renamed(seat, ref name) if seat.index() < present => {
+                self.occupants[seat.index()].name = name.clone()
+            }
+            Event::Started(at) if waiting => self.start(at)?,
+            Event::Move(seat, ref name) if playing => self.make_move(Move::new(seat, name.clone()))?,
+            Event::Timeout(seat, ref name) if playing => {
+                self.make_move(Move { timeout: true, ..Move::new(seat, name.clone()) })?;
+            }
+            Event::Claimed(seat) if playing => self.make_move(Move { claimed: true, ..Move::new(seat, RESIGN) })?,
+            Event::StandIn(seat, ref bot) if playing && seat.index() < present => {
+                (self.occupants[seat.index()].stand_in, self.had_stand_in) = (Some(bot.clone()), true);
+            }
+            Event::Returned(seat) if playing && seat.index() < present => {
+                (self.occupants[seat.index()].stand_in, self.untold_forfeit[seat.index()]) = (None, false);
+            }
+            Event::Ended(at) if self.ended.is_none() => self.ended = Some(at),
+            Event::Next(code) if status == Status::Over => self.next = Some(code),
+            _ => return Err(format!("the event does not fit a table that is {status:?}").into()),
+        }
+        self.revision += usize::from(!event.is_plain_move());
+        Ok(())
     }
 
     fn decide(&self, command: &Command, env: &dyn Env) -> Result<Change<Self>, Refusal> {

@@ -40,7 +40,7 @@ pub(crate) enum Event {
     Next(Code),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Opening {
     pub at: Time,
     pub game: SmolStr,
@@ -74,22 +74,7 @@ impl Opening {
     /// A public table with a fresh secret, outside any match or season.
     pub fn new(kind: &GameKind, options: Options, seats: usize, occupants: Vec<Occupant>, env: &dyn Env) -> Opening {
         let (at, game, secret) = (env.now(), kind.name().into(), env.new_secret().reveal().into());
-        Opening {
-            at,
-            game,
-            rules: kind.rules_version,
-            options,
-            seats,
-            secret,
-            occupants,
-            private: false,
-            score: None,
-            season: None,
-            casual: false,
-            offer: None,
-            origin: None,
-            removed: Vec::new(),
-        }
+        Opening { at, game, rules: kind.rules_version, options, seats, secret, occupants, ..Opening::default() }
     }
 }
 
@@ -106,7 +91,7 @@ impl From<Opening> for Event {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Occupant {
     pub name: SmolStr,
     /// None for a built-in bot. An outside bot is a player like any other.
@@ -130,7 +115,7 @@ pub(crate) struct Occupant {
 
 impl Occupant {
     pub fn built_in(name: SmolStr) -> Occupant {
-        Occupant { name, player: None, bot: true, awaited: false, sits_last: false, uninformed: false, stand_in: None }
+        Occupant { name, bot: true, ..Occupant::default() }
     }
 
     pub fn player(player: PlayerId, name: SmolStr, bot: bool) -> Occupant {

@@ -11,7 +11,7 @@ mod expiry;
 mod next;
 mod state;
 
-pub(crate) use actor::{FixtureEnded, Table, TableMessage};
+pub(crate) use actor::{EndingListener, Table, TableMessage};
 pub(crate) use decide::{Action, Command};
 pub(crate) use event::{Occupant, Opening};
 pub(crate) use state::{FixtureReport, TableState};

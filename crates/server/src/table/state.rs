@@ -1,4 +1,4 @@
-//! A table's state as the sum of its events. Pure: the same journal always gives the same state.
+//! A table's state, which its events add up to. Pure.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,7 +7,7 @@ use games::{CLOCK, DynGame, GameKind, MATCH_TO, MAX_SEATS, RESIGN, Secret};
 use protocol::{Code, GameResult, MatchScore, Move, Offer, Options, Record, SeasonTag, Seat, SmolStr, Status, reason};
 use store::{PlayerId, Time};
 
-use super::event::{Event, Occupant, Opening};
+use super::event::{Occupant, Opening};
 use crate::runtime::ApplyError;
 
 pub(crate) struct TableState {
@@ -44,9 +44,9 @@ pub(crate) struct TableState {
     pub clock: Option<Duration>,
     /// For each seat, whether it has made a move that was neither the clock's nor a resignation.
     has_moved: [bool; MAX_SEATS],
-    had_stand_in: bool,
+    pub(super) had_stand_in: bool,
     /// For each seat, whether the clock or a claim has put it out, and its player has not connected since.
-    untold_forfeit: [bool; MAX_SEATS],
+    pub(super) untold_forfeit: [bool; MAX_SEATS],
     secret: Secret,
 }
 
@@ -97,51 +97,7 @@ impl TableState {
         })
     }
 
-    pub fn apply_event(&mut self, event: &Event) -> Result<(), ApplyError> {
-        let (status, present) = (self.status(), self.occupants.len());
-        let (waiting, playing) = (status == Status::Waiting, status == Status::Playing);
-        match *event {
-            Event::Sat(seat, ref occupant) if waiting && present < self.seats && seat.index() <= present => {
-                self.occupants.insert(seat.index(), occupant.clone());
-            }
-            Event::Came(seat) if waiting && seat.index() < present => {
-                let occupant = &mut self.occupants[seat.index()];
-                (occupant.awaited, occupant.uninformed) = (false, false);
-            }
-            Event::Left(seat) if waiting && seat.index() < present => drop(self.occupants.remove(seat.index())),
-            Event::Removed(seat) if waiting && seat.index() < present => {
-                self.removed.extend(self.occupants.remove(seat.index()).player);
-            }
-            Event::Declined(seat) if waiting && seat.index() < present => {
-                let occupant = self.occupants.remove(seat.index());
-                self.seats -= 1;
-                // The last to leave has only taken their own offer back.
-                self.declined.extend(self.host().map(|_| occupant.name));
-            }
-            Event::Renamed(seat, ref name) if seat.index() < present => {
-                self.occupants[seat.index()].name = name.clone()
-            }
-            Event::Started(at) if waiting => self.start(at)?,
-            Event::Move(seat, ref name) if playing => self.make_move(Move::new(seat, name.clone()))?,
-            Event::Timeout(seat, ref name) if playing => {
-                self.make_move(Move { timeout: true, ..Move::new(seat, name.clone()) })?;
-            }
-            Event::Claimed(seat) if playing => self.make_move(Move { claimed: true, ..Move::new(seat, RESIGN) })?,
-            Event::StandIn(seat, ref bot) if playing && seat.index() < present => {
-                (self.occupants[seat.index()].stand_in, self.had_stand_in) = (Some(bot.clone()), true);
-            }
-            Event::Returned(seat) if playing && seat.index() < present => {
-                (self.occupants[seat.index()].stand_in, self.untold_forfeit[seat.index()]) = (None, false);
-            }
-            Event::Ended(at) if self.ended.is_none() => self.ended = Some(at),
-            Event::Next(code) if status == Status::Over => self.next = Some(code),
-            _ => return Err(format!("the event does not fit a table that is {status:?}").into()),
-        }
-        self.revision += usize::from(!event.is_plain_move());
-        Ok(())
-    }
-
-    fn start(&mut self, at: Time) -> Result<(), ApplyError> {
+    pub(super) fn start(&mut self, at: Time) -> Result<(), ApplyError> {
         self.play = Some(self.kind.start(self.occupants.len(), &self.options, &self.secret)?);
         (self.seats, self.started) = (self.occupants.len(), Some(at));
         self.seal = self.kind.spec.sealed.then(|| self.secret.seal());
@@ -155,7 +111,7 @@ impl TableState {
         Ok(())
     }
 
-    fn make_move(&mut self, made: Move) -> Result<(), ApplyError> {
+    pub(super) fn make_move(&mut self, made: Move) -> Result<(), ApplyError> {
         let played = self.play.as_mut().ok_or("there is no game")?.replay(made.seat, &made.name)?;
         let seat = made.seat.index();
         self.has_moved[seat] |= !made.timeout && made.name != RESIGN;

@@ -21,7 +21,8 @@ async fn while_the_store_fails_no_move_is_shown_and_no_clock_runs_out() {
     assert!(!server.is_healthy().await);
     sleep(10 * MINUTE + Duration::from_secs(30)).await;
     assert!(
-        std::iter::from_fn(|| bob.session.try_push()).all(|push| matches!(push, Push::State(state) if state.seq == 0))
+        std::iter::from_fn(|| bob.session.outbox().take_one())
+            .all(|push| matches!(push, Push::State(state) if state.seq == 0))
     );
 
     disk.set(Fault::None);

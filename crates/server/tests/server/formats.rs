@@ -30,7 +30,7 @@ async fn says_what_it_said(backend: impl Backend, said: &str) {
     let server = Server::start(Config { now: Arc::new(move || made), ..Config::default() }, Store::new(backend));
     let ann = Player::back(&server, said["token"].as_str().unwrap()).await;
 
-    let shown: Vec<Push> = std::iter::from_fn(|| ann.session.try_push()).collect();
+    let shown: Vec<Push> = std::iter::from_fn(|| ann.session.outbox().take_one()).collect();
     for state in said["states"].as_array().unwrap() {
         assert!(shown.iter().any(|push| includes(&json!(push), state)), "{state} is not among {shown:?}");
     }

@@ -11,7 +11,7 @@ use crate::rig::{Disk, Player, couple, metric};
 async fn flood(talker: &Player, table: Code, lines: usize) {
     for _ in 0..lines {
         talker.ask(json!({"type": "chat", "table": table, "text": "x".repeat(500)})).await.unwrap();
-        talker.session.take_messages();
+        talker.session.outbox().take_ready();
     }
 }
 
@@ -32,10 +32,10 @@ async fn a_slow_reader_loses_chat_and_no_state_and_one_who_reads_nothing_is_drop
 
     for still_there in [true, true, false] {
         flood(&bob, table, 200).await;
-        assert_eq!(ann.session.has_message(), still_there);
+        assert_eq!(!ann.session.outbox().is_empty(), still_there);
         sleep(Duration::from_secs(16)).await;
     }
-    assert_eq!(ann.session.push().await, None);
+    assert_eq!(ann.session.outbox().next().await, None);
     ann.go();
     assert_eq!(metric(&server, "slow_readers_total"), 1);
 }
@@ -58,10 +58,10 @@ async fn states_that_are_not_read_are_bounded_in_bytes() {
     let (ann, _bob, table) = couple(&Disk::new().serve(), json!({"game": "ttt"})).await;
     let watch = json!({"type": "watch", "table": table});
     ann.ask(watch.clone()).await.unwrap();
-    let fitting = limits::UNREAD_BYTES / ann.session.take_messages().len();
+    let fitting = limits::UNREAD_BYTES / ann.session.outbox().take_ready().len();
     for asked in 1..=fitting + 1 {
         ann.ask(watch.clone()).await.unwrap();
-        assert_eq!(ann.session.has_message(), asked <= fitting);
+        assert_eq!(!ann.session.outbox().is_empty(), asked <= fitting);
     }
 }
 
@@ -86,7 +86,7 @@ async fn a_state_has_exactly_the_fields_of_the_protocol() {
     bob.go();
     sleep(Duration::from_secs(30)).await;
 
-    let lines = String::from_utf8(ann.session.take_messages()).unwrap();
+    let lines = String::from_utf8(ann.session.outbox().take_ready()).unwrap();
     for line in lines.lines() {
         assert_eq!(json!(serde_json::from_str::<Push>(line).unwrap()), serde_json::from_str::<Value>(line).unwrap());
     }

@@ -2,6 +2,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use client::Link;
 use parking_lot::Mutex;
 use protocol::{Answer, Code, ErrorCode, Push, Reply, Request, SmolStr, State, Status};
 use serde_json::{Value, json};
@@ -124,7 +125,7 @@ impl Player {
 
     pub async fn greet(server: &Server, hello: Value) -> std::result::Result<Player, ErrorCode> {
         let session = server.connect([127, 0, 0, 1].into()).unwrap();
-        match session.answer(serde_json::from_value(hello).unwrap()).await.map_err(|refusal| refusal.code)? {
+        match session.ask(serde_json::from_value(hello).unwrap()).await.map_err(|refusal| refusal.code)? {
             Reply::Welcome(welcome) => Ok(Player { session, token: welcome.token }),
             other => panic!("{other:?}"),
         }
@@ -136,7 +137,7 @@ impl Player {
     }
 
     pub async fn ask(&self, request: Value) -> Answer {
-        self.session.answer(serde_json::from_value::<Request>(request).unwrap()).await
+        self.session.ask(serde_json::from_value::<Request>(request).unwrap()).await
     }
 
     /// The fields of the `ok`.
@@ -182,7 +183,7 @@ impl Player {
     pub async fn state(&self, holds: impl Fn(&State) -> bool) -> Arc<State> {
         let next = async {
             loop {
-                match self.session.push().await.expect("the session has ended") {
+                match self.session.outbox().next().await.expect("the session has ended") {
                     Push::State(state) if holds(&state) => return state,
                     _ => {}
                 }
@@ -193,18 +194,18 @@ impl Player {
 
     /// Waits for a message that satisfies `holds`.
     pub async fn hear(&self, holds: impl Fn(&Push) -> bool) {
-        let next = async { while !holds(&self.session.push().await.expect("the session has ended")) {} };
+        let next = async { while !holds(&self.session.outbox().next().await.expect("the session has ended")) {} };
         tokio::time::timeout(MINUTE, next).await.expect("no such message came");
     }
 
     /// Takes all that is waiting.
     pub fn messages(&self) -> Vec<Push> {
-        std::iter::from_fn(|| self.session.try_push()).collect()
+        std::iter::from_fn(|| self.session.outbox().take_one()).collect()
     }
 
     /// The table as it stands, for someone who does not stay to watch.
     pub async fn glance(&self, table: Code) -> Arc<State> {
-        while self.session.try_push().is_some() {}
+        while self.session.outbox().take_one().is_some() {}
         self.ask(json!({"type": "watch", "table": table})).await.unwrap();
         let state = self.state(|state| state.table == table).await;
         if state.you.is_none() {

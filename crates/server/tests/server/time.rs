@@ -159,8 +159,8 @@ async fn a_connection_that_never_greets_is_dismissed_after_a_minute() {
     let server = Disk::new().serve();
     let (began, ann) = (Instant::now(), Player::new(&server, "ann").await);
     let silent = server.connect([127, 0, 0, 1].into()).unwrap();
-    assert!(matches!(silent.push().await, Some(Push::Notice { .. })));
-    assert_eq!((silent.push().await, began.elapsed().as_secs()), (None, 60));
+    assert!(matches!(silent.outbox().next().await, Some(Push::Notice { .. })));
+    assert_eq!((silent.outbox().next().await, began.elapsed().as_secs()), (None, 60));
     sleep(HOUR).await;
     ann.create(json!({"game": "ttt"})).await;
     ann.state(|_| true).await;
@@ -174,7 +174,7 @@ async fn a_finished_table_takes_no_memory_although_its_players_stay() {
     sleep(Duration::from_millis(10)).await;
     assert_eq!(metric(&server, "tables"), 0);
     ann.ask(json!({"type": "chat", "table": table, "text": "well played"})).await.unwrap();
-    assert!(std::iter::from_fn(|| bob.session.try_push()).any(|push| matches!(push, Push::Chat(_))));
+    assert!(std::iter::from_fn(|| bob.session.outbox().take_one()).any(|push| matches!(push, Push::Chat(_))));
 }
 
 #[tokio::test(start_paused = true)]
