@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
-use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -19,7 +18,7 @@ const NAME_PERIOD: Duration = Duration::from_secs(30);
 /// The HTTP requests of a browser's first visit. Everyone behind one router may make them at once.
 const FIRST_VISIT: u32 = 4;
 /// The browser client has dozens of small files, and this many of them count as one request.
-const ASSETS_PER_REQUEST: NonZeroU32 = NonZeroU32::new(32).unwrap();
+const ASSETS_PER_REQUEST: u32 = 32;
 /// New tables, new seasons and lines of chat that are kept. These bound what one address can add to the disk.
 const TABLES: Rate = (1000, Duration::from_millis(100));
 const SEASONS: Rate = (32, Duration::from_secs(10 * 60));
@@ -76,7 +75,7 @@ impl Addresses {
         }
         let address = known.entry(network_of(address)).or_insert_with(|| {
             let visits = self.max_connections.saturating_mul(FIRST_VISIT).saturating_add(self.rate.saturating_mul(2));
-            let (assets, period) = (ASSETS_PER_REQUEST.get(), Duration::from_secs(1) / self.rate.max(1));
+            let (assets, period) = (ASSETS_PER_REQUEST, Duration::from_secs(1) / self.rate.max(1));
             let limit = |rate| Limiter::new(rate, self.rate > 0);
             let names = (self.max_connections.max(64), NAME_PERIOD);
             Arc::new(AddressLimits {
@@ -125,7 +124,7 @@ impl Admission {
 
     pub(crate) fn guessed_wrong(&self) {
         let Some(address) = &self.0 else { return };
-        if !address.guesses.allows(NonZeroU32::MIN) {
+        if !address.guesses.allows(1) {
             // Guesses that were already under way each add to the wait, so many connections buy no more of them.
             let mut until = address.locked_out_until.lock();
             *until = Instant::now().max(*until) + GUESSES.1;
@@ -134,7 +133,7 @@ impl Admission {
 
     /// Counts an HTTP request, which may be for one of the browser client's files.
     pub(crate) fn may_fetch(&self, is_asset: bool) -> Result<(), Refusal> {
-        let cost = if is_asset { NonZeroU32::MIN } else { ASSETS_PER_REQUEST };
+        let cost = if is_asset { 1 } else { ASSETS_PER_REQUEST };
         if self.0.as_ref().is_some_and(|address| !address.visits.allows(cost)) {
             return Err(ErrorCode::Limit.because("too many requests came from your address: slow down"));
         }

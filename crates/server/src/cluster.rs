@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::outbox::{self, Priority};
 use crate::peer_message::PeerMessage;
 use crate::presence::Presence;
-use crate::runtime::PublishReason;
+use crate::runtime::{Message, PublishReason};
 use crate::season::SeasonMessage;
 use crate::services::Services;
 use crate::table::TableMessage;
@@ -48,8 +48,8 @@ fn dispatch(app: &App, event: ClusterEvent) {
     let services = &app.services;
     match event {
         ClusterEvent::Appended { code, length, last } => {
-            app.tables.note_appended(code, length, &last);
-            app.seasons.note_appended(code, length, &last);
+            app.tables.post(code, Message::Appended { length, last: last.clone() });
+            app.seasons.post(code, Message::Appended { length, last });
         }
         // A bot may have moved since, and the player is to see every move.
         ClusterEvent::Joined { journal: Membership { code, kind: JournalKind::Table }, length } => {
@@ -69,10 +69,7 @@ fn dispatch(app: &App, event: ClusterEvent) {
             _ => tracing::debug!("passing over a message from a newer server"),
         },
         ClusterEvent::ServerLost => {
-            app.seasons
-                .open_codes()
-                .into_iter()
-                .for_each(|season| app.seasons.send(season, SeasonMessage::PeerLost, None));
+            app.seasons.post_to_all(|| Message::Important(SeasonMessage::PeerLost, None));
             app.janitor.notify_one();
         }
         ClusterEvent::Reconnected => {

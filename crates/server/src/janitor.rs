@@ -8,6 +8,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::app::App;
 use crate::outages::HEARTBEAT;
+use crate::runtime::Message;
 use crate::services::Services;
 
 const PERIOD: Duration = Duration::from_secs(60);
@@ -24,8 +25,8 @@ pub(crate) async fn watch_for_outages(app: Arc<App>) {
         sleep(HEARTBEAT).await;
         app.services.outages.check(app.services.now());
         if std::mem::replace(&mut epoch, app.services.epoch()) != epoch {
-            app.tables.resume();
-            app.seasons.resume();
+            app.tables.post_to_all(|| Message::Resume);
+            app.seasons.post_to_all(|| Message::Resume);
         }
     }
 }

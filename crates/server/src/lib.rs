@@ -13,6 +13,7 @@ mod cluster;
 mod config;
 mod documents;
 mod encoded;
+mod followers;
 mod janitor;
 mod limiter;
 mod lobby;

@@ -32,12 +32,12 @@ impl Limiter {
         Limiter(quota.map(|(quota, burst)| RateLimiter::direct_with_clock(quota.allow_burst(burst), TokioClock)))
     }
 
-    pub fn allows(&self, cost: NonZeroU32) -> bool {
-        self.0.as_ref().is_none_or(|limiter| !matches!(limiter.check_n(cost), Ok(Err(_))))
+    pub fn allows(&self, cost: u32) -> bool {
+        self.0.as_ref().zip(NonZeroU32::new(cost)).is_none_or(|(it, cost)| !matches!(it.check_n(cost), Ok(Err(_))))
     }
 
     pub fn spend(&self, why_not: impl Display) -> Result<(), Refusal> {
-        if self.allows(NonZeroU32::MIN) { Ok(()) } else { Err(ErrorCode::Limit.because(why_not)) }
+        if self.allows(1) { Ok(()) } else { Err(ErrorCode::Limit.because(why_not)) }
     }
 
     /// Waits until one more is allowed, and returns whether it had to.

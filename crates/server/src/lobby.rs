@@ -10,7 +10,9 @@ use protocol::{Code, Listing, Push, Refusal, Status, limits};
 use store::{Cluster, Time};
 use tokio::sync::Notify;
 
-use crate::outbox::{self, Outbox, Priority};
+use crate::followers::Followers;
+use crate::outbox::{self, Priority};
+use crate::presence::Viewer;
 use crate::refusals::unavailable;
 
 const PAUSE: Duration = Duration::from_millis(500);
@@ -24,7 +26,7 @@ pub(crate) struct Lobby {
     rows: Mutex<BTreeMap<SortKey, Listing>>,
     /// If there is one, it keeps the rows instead, with those of the other servers.
     cluster: Option<Cluster>,
-    followers: Mutex<Vec<Arc<Outbox>>>,
+    followers: Mutex<Followers>,
     /// What the followers were last sent. It is held while a page is made, so that no older one can come after it.
     told: tokio::sync::Mutex<Option<Arc<protocol::Lobby>>>,
     changed: Notify,
@@ -59,20 +61,15 @@ impl Lobby {
         Ok(protocol::Lobby { tables, total: rows.len() })
     }
 
-    pub async fn follow(&self, outbox: &Arc<Outbox>) -> Result<(), Refusal> {
+    pub async fn follow(&self, viewer: &Viewer) -> Result<Arc<Viewer>, Refusal> {
         let mut told = self.told.lock().await;
         let page = Arc::new(self.page(0).await?);
         let mut followers = self.followers.lock();
         // If the others have another page, all of them get the next.
         *told = Some(page.clone()).filter(|page| followers.is_empty() || Some(page) == told.as_ref());
-        outbox.push(&outbox::encode(&Push::Lobby(page)), Priority::Lobby);
-        followers.push(outbox.clone());
+        viewer.outbox.push(&outbox::encode(&Push::Lobby(page)), Priority::Lobby);
         self.changed.notify_one();
-        Ok(())
-    }
-
-    pub fn unfollow(&self, outbox: &Arc<Outbox>) {
-        self.followers.lock().retain(|other| !Arc::ptr_eq(other, outbox));
+        Ok(followers.add(viewer))
     }
 
     /// Returns how many there are.
@@ -85,10 +82,10 @@ impl Lobby {
         let followers = self.followers.lock();
         if let Some(page) = page {
             let line = outbox::encode(&Push::Lobby(page.clone()));
-            followers.iter().for_each(|outbox| outbox.push(&line, Priority::Lobby));
+            followers.iter().for_each(|follower| follower.outbox.push(&line, Priority::Lobby));
             *told = Some(page);
         }
-        followers.len()
+        followers.iter().count()
     }
 
     /// Keeps the followers up to date, for ever.

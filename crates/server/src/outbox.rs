@@ -148,10 +148,6 @@ impl Outbox {
         self.inner.lock().advance();
     }
 
-    pub(crate) fn is_closed(&self) -> bool {
-        self.inner.lock().closed
-    }
-
     pub(crate) fn overflowed(&self) -> bool {
         self.inner.lock().overflowed
     }
@@ -202,7 +198,7 @@ impl Outbox {
     /// Returns when the session has ended, for a door whose write may never finish.
     pub async fn closed(&self) {
         let closing = self.closing.notified();
-        if !self.is_closed() {
+        if !self.inner.lock().closed {
             closing.await;
         }
     }

@@ -20,11 +20,6 @@ pub(crate) async fn find(services: &Services, name: &str) -> Result<Account, Ref
     found.ok_or_else(|| ErrorCode::NotFound.because("there is no player of that name"))
 }
 
-/// Has the other servers read the player's name and mutes again.
-pub(crate) fn account_changed(services: &Services, player: PlayerId) {
-    services.send_to_peers(Topic::Player(player), || PeerMessage::AccountChanged);
-}
-
 /// Renames the player here and in their unfinished tables and seasons. False if the name is another's.
 pub(crate) async fn rename(app: &App, player: PlayerId, name: &Name) -> Result<bool, Refusal> {
     if !app.services.store.rename(player, &name.shown, &name.key).await.map_err(unavailable)? {
@@ -32,7 +27,7 @@ pub(crate) async fn rename(app: &App, player: PlayerId, name: &Name) -> Result<b
     }
     let name = &name.shown;
     app.services.people.of(player).set_name(name.clone());
-    account_changed(&app.services, player);
+    app.services.send_to_peers(Topic::Player(player), || PeerMessage::AccountChanged);
     // One that misses this only goes on showing the old name.
     _ = everywhere(app, player, table::Action::Rename(name.clone()), season::Action::Rename(name.clone())).await;
     Ok(true)

@@ -29,12 +29,12 @@ const LONG_JOURNAL: usize = 16 * 1024;
 /// For each event that was replayed it stays in memory this long, so that a crowd does not have it replayed for each.
 const STAY_PER_EVENT: Duration = Duration::from_millis(2);
 
-pub(super) enum Message<M> {
+pub(crate) enum Message<M> {
     /// The next alarm may have moved.
     Wake,
     /// An outage has ended.
     Resume,
-    /// The journal has this length, and ends in `last`, which may be empty.
+    /// Another server has brought the journal to this length. It ends in `last`, which may be empty.
     Appended { length: usize, last: String },
     /// Viewers have yet to be shown what came after this many events.
     Announce { from: usize, reason: PublishReason },
@@ -173,8 +173,13 @@ impl<A: Actor> Instance<A> {
         true
     }
 
+    /// Takes the outcome of some work, which is None if that panicked.
+    pub fn conclude<T>(&mut self, outcome: Option<Result<T, Failure>>) -> Result<T, Failure> {
+        outcome.unwrap_or_else(|| Err(self.fault("it panicked")))
+    }
+
     /// For a panic, or anything else that only a bug explains.
-    pub fn fault(&mut self, why: &str) -> Failure {
+    fn fault(&mut self, why: &str) -> Failure {
         let noun = A::State::NOUN;
         tracing::error!(code = %self.code, why, "a {noun} had a fault, and starts again from its journal");
         self.services.metrics.panics.inc();
@@ -371,10 +376,6 @@ impl<A: Actor> Instance<A> {
 
     fn take(&mut self) -> Result<Box<Replayed<A::State>>, Failure> {
         Ok(self.replayed.take().ok_or_else(refusals::fault)?)
-    }
-
-    pub fn is_loaded(&self) -> bool {
-        self.replayed.is_some()
     }
 
     fn fail(&mut self, error: Error) -> Failure {

@@ -13,5 +13,6 @@ mod replayed;
 pub(crate) use actor::{Actor, Alarm, PublishReason};
 pub(crate) use aggregate::{Aggregate, ApplyError, Change, Summary};
 pub(crate) use env::Env;
+pub(crate) use instance::Message;
 pub(crate) use registry::Runtime;
 pub(crate) use replayed::Replayed;

@@ -67,7 +67,7 @@ impl<A: Actor> Runtime<A> {
             let (code, (first, rest)) = (self.services.new_code(), events());
             let mut guard = self.lock(code).await;
             let outcome = catch(guard.0.instance.create(first, rest)).await;
-            if guard.0.conclude(outcome)? == Written::Stored {
+            if guard.0.instance.conclude(outcome)? == Written::Stored {
                 return Ok(code);
             }
         }
@@ -81,7 +81,7 @@ impl<A: Actor> Runtime<A> {
         let (asked, mut guard, mut job) = (Instant::now(), self.lock(code).await, [(command, Ok(false))]);
         let stored = catch(guard.0.instance.execute(&mut job, asked)).await;
         let [(_, outcome)] = job;
-        guard.0.conclude(stored).and(outcome)
+        guard.0.instance.conclude(stored).and(outcome)
     }
 
     /// A crowd that acts on one journal at once waits for two commits, and not for one each.
@@ -97,7 +97,7 @@ impl<A: Actor> Runtime<A> {
         let waiting = self.with_handle(code, |handle| std::mem::take(&mut handle.waiting));
         let (mut jobs, replies): (Vec<_>, Vec<_>) = waiting.into_iter().filter(|(_, it)| !it.is_closed()).unzip();
         let stored = catch(guard.0.instance.execute(&mut jobs, Instant::now())).await;
-        let stored = guard.0.conclude(stored);
+        let stored = guard.0.instance.conclude(stored);
         jobs.into_iter().zip(replies).for_each(|((_, outcome), reply)| _ = reply.send(stored.clone().and(outcome)));
         answer.await.map_err(|_| fault())?
     }
@@ -111,18 +111,14 @@ impl<A: Actor> Runtime<A> {
         let (asked, mut guard) = (Instant::now(), self.lock(code).await);
         let answer = async { guard.0.instance.latest(asked).await.map(|(actor, state)| request(actor, state)) };
         let outcome = catch(answer).await;
-        guard.0.conclude(outcome)
+        guard.0.instance.conclude(outcome)
     }
 
     /// Returns when no alarm is due.
     pub async fn run_due(self: &Arc<Self>, code: Code) {
         let mut guard = self.lock(code).await;
-        let ring_all = async {
-            while guard.0.instance.ring(|_| true).await {}
-            Ok(())
-        };
-        let outcome = catch(ring_all).await;
-        _ = guard.0.conclude(outcome);
+        let rung = catch(async { while guard.0.instance.ring(|_| true).await {} }).await;
+        _ = guard.0.instance.conclude(rung.map(Ok));
     }
 
     /// Opens the journal if need be, and has what came after `from` events published, for this `reason`.
@@ -141,27 +137,13 @@ impl<A: Actor> Runtime<A> {
         self.post(code, Message::Notice(message));
     }
 
-    /// For something that has moved the actor's next alarm from outside.
-    pub fn wake(&self, code: Code) {
-        self.post(code, Message::Wake);
-    }
-
-    /// Another server has brought the journal to this length, with the events `last` or with some that are not known.
-    pub fn note_appended(&self, code: Code, length: usize, last: &str) {
-        self.post(code, Message::Appended { length, last: last.into() });
-    }
-
-    /// Has each open journal find out that an outage is over.
-    pub fn resume(&self) {
-        self.open.lock().values().for_each(|handle| _ = handle.inbox.try_send(Message::Resume));
-    }
-
-    pub fn open_codes(&self) -> Vec<Code> {
-        self.open.lock().keys().copied().collect()
-    }
-
-    fn post(&self, code: Code, message: Message<A::Message>) {
+    /// Only a journal that is open gets it.
+    pub fn post(&self, code: Code, message: Message<A::Message>) {
         self.open.lock().get(&code).map(|handle| handle.inbox.try_send(message));
+    }
+
+    pub fn post_to_all(&self, message: impl Fn() -> Message<A::Message>) {
+        self.open.lock().values().for_each(|handle| _ = handle.inbox.try_send(message()));
     }
 
     fn lock(self: &Arc<Self>, code: Code) -> impl Future<Output = SlotGuard<A>> {
@@ -189,10 +171,8 @@ impl<A: Actor> Runtime<A> {
         loop {
             let mut slot = shared.lock().await;
             let stepped = catch(Box::pin(step(&mut slot.instance, message))).await;
-            let (alarm, mut when) = stepped.unwrap_or_else(|| {
-                slot.instance.fault("it panicked");
-                slot.instance.next_alarm()
-            });
+            let (alarm, mut when) =
+                slot.instance.conclude(stepped.map(Ok)).unwrap_or_else(|_| slot.instance.next_alarm());
             if matches!(alarm, Alarm::Unload) && when <= Instant::now() {
                 if self.try_close(code, &inbox) {
                     return;
@@ -236,25 +216,16 @@ fn catch<F: Future>(work: F) -> impl Future<Output = Option<F::Output>> {
     AssertUnwindSafe(work).catch_unwind().map(Result::ok)
 }
 
-impl<A: Actor> Slot<A> {
-    /// Ends a request. Most of them put the next alarm off, and for those the task sleeps on.
-    fn conclude<T>(&mut self, outcome: Option<Result<T, Failure>>) -> Result<T, Failure> {
-        let outcome = outcome.unwrap_or_else(|| Err(self.instance.fault("it panicked")));
-        let (_, when) = self.instance.next_alarm();
-        if when + TIMER_SLACK < self.wake_at {
-            self.wake_at = when;
-            _ = self.inbox.try_send(Message::Wake);
-        }
-        outcome
-    }
-}
-
+/// A request's hold on a journal.
 struct SlotGuard<A: Actor>(OwnedMutexGuard<Slot<A>>);
 
 impl<A: Actor> Drop for SlotGuard<A> {
-    /// A request that was cancelled may have left no state behind.
+    /// Most requests put the next alarm off, and for those the task sleeps on. One that was cancelled may have left no
+    /// state behind, and then the next alarm is to read it again.
     fn drop(&mut self) {
-        if !self.0.instance.is_loaded() {
+        let (_, when) = self.0.instance.next_alarm();
+        if when + TIMER_SLACK < self.0.wake_at {
+            self.0.wake_at = when;
             _ = self.0.inbox.try_send(Message::Wake);
         }
     }

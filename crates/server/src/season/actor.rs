@@ -16,9 +16,10 @@ use super::decide::Command;
 use super::inspection::inspect_tables;
 use super::progress::Expiries;
 use super::state::SeasonState;
-use crate::outbox::{self, Outbox, Priority};
+use crate::followers::Followers;
+use crate::outbox::{self, Priority};
 use crate::peer_message::PeerMessage;
-use crate::presence::{Presence, Viewer};
+use crate::presence::Presence;
 use crate::runtime::{Actor, Alarm, PublishReason, Replayed, Runtime};
 use crate::table::{FixtureReport, Table};
 
@@ -32,7 +33,6 @@ pub(crate) enum SeasonMessage {
     /// One of its members has connected to this server, or has left it.
     PresenceChanged,
     TableEnded(Code, FixtureReport),
-    Unfollow(Arc<Outbox>),
     /// Another server says that there is something new to see, which may be no more than who is connected.
     PeerChanged,
     /// A server may have gone between the end of a table and the taking down of its result.
@@ -60,7 +60,7 @@ pub(crate) struct Season {
     code: Code,
     /// They are told of changes without asking. Holding them is what lets this server hear where they are connected.
     members: Vec<Arc<Presence>>,
-    followers: Vec<Viewer>,
+    pub followers: Followers,
     reports: HashMap<Code, FixtureReport>,
     absences: Absences,
     /// The withdrawals so far, and whether the season is over. Each change of them may end tables.
@@ -81,7 +81,7 @@ impl Season {
             tables,
             code,
             members: Vec::new(),
-            followers: Vec::new(),
+            followers: Followers::default(),
             reports: HashMap::new(),
             absences: Absences::default(),
             endings: (0, false),
@@ -92,15 +92,6 @@ impl Season {
             expired: None,
             last_outage: None,
         }
-    }
-
-    pub fn follow(&mut self, viewer: Viewer) {
-        self.unfollow(&viewer.outbox);
-        self.followers.push(viewer);
-    }
-
-    fn unfollow(&mut self, outbox: &Arc<Outbox>) {
-        self.followers.retain(|other| !Arc::ptr_eq(&other.outbox, outbox) && !other.outbox.is_closed());
     }
 
     /// When the current round's time is up.
@@ -188,7 +179,6 @@ impl Actor for Season {
                 self.reports.insert(table, report);
                 self.may_advance = true;
             }
-            SeasonMessage::Unfollow(outbox) => self.unfollow(&outbox),
             SeasonMessage::PeerChanged => self.untold = self.untold.max(Untold::ThisServer),
             SeasonMessage::PeerLost => self.next_inspection = Instant::now(),
         }
@@ -200,7 +190,7 @@ impl Actor for Season {
         let is_needed = season.open_tables().next().is_some()
             || self.absences.next_limit().is_some()
             || deadline.is_some_and(|deadline| deadline < now + GRACE)
-            || (season.status() != Status::Over && self.followers.iter().any(|it| !it.outbox.is_closed()));
+            || (season.status() != Status::Over && !self.followers.is_empty());
         // Of those that are due, the first rings.
         let alarms = [
             deadline.filter(|_| !self.is_overdue(season)).map(|when| (Alarm::Deadline(Timer::Deadline), when)),

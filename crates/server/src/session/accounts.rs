@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use protocol::{Answer, Code, ErrorCode, Refusal, Reply, SmolStr, Welcome, limits};
-use store::Credential;
+use store::{Credential, Topic};
 
 use super::connection::Connection;
 use super::identity::Identity;
 use crate::addresses::Resource;
 use crate::names::Name;
+use crate::peer_message::PeerMessage;
 use crate::players;
 use crate::refusals::unavailable;
 
@@ -42,7 +43,7 @@ impl Connection {
             return Err(ErrorCode::Limit.because(format!("you can mute {} players: unmute someone", limits::MUTED)));
         }
         self.services.store.set_muted(me.player(), other.id, on).await.map_err(unavailable)?;
-        players::account_changed(&self.services, me.player());
+        self.services.send_to_peers(Topic::Player(me.player()), || PeerMessage::AccountChanged);
         Ok(Reply::Muted { muted: self.load_muted(&me).await? })
     }
 

@@ -1,6 +1,5 @@
 //! What the requests of one connection share: who it is, what it follows, and its limits.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +14,7 @@ use crate::app::App;
 use crate::encoded::Encoded;
 use crate::limiter::{Limiter, Rate};
 use crate::outbox::Outbox;
+use crate::presence::Viewer;
 use crate::refusals::Failure;
 use crate::runtime::{Actor, Aggregate, Replayed, Runtime};
 use crate::services::Services;
@@ -57,8 +57,8 @@ pub(super) struct SessionState {
     pub key: Option<Credential>,
     pub greeting_deadline: Option<AbortHandle>,
     /// The oldest first.
-    pub watched: VecDeque<Code>,
-    pub follows_lobby: bool,
+    pub watched: Vec<(Code, Arc<Viewer>)>,
+    pub lobby: Option<Arc<Viewer>>,
 }
 
 impl Connection {
@@ -151,8 +151,7 @@ fn hello_first() -> Refusal {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.stop_watching();
-        self.unfollow_lobby();
+        self.stop_watching(|_| true);
         self.state.get_mut().greeting_deadline.take().inspect(AbortHandle::abort);
         self.services.metrics.connections.dec();
         self.services.metrics.slow_readers.inc_by(self.outbox.overflowed().into());

@@ -56,8 +56,8 @@ impl Connection {
         let look = |live: &mut Season, season: &Replayed<SeasonState>| {
             let round = round.map(|choice| season.choose_round(choice)).transpose()?;
             if follow {
-                live.follow(self.me()?.viewer.clone());
-                self.note_watching(season.code);
+                let me = self.me()?;
+                self.keep_watching(season.code, || live.followers.add(&me.viewer));
             }
             let left = live.deadline(season).map(|deadline| (deadline - Instant::now()).as_millis() as u64);
             let overview = season.overview(self.player().ok(), left, |player| self.services.is_online(player));

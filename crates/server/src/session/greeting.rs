@@ -162,7 +162,7 @@ impl Connection {
         let welcome = self.come_back(link.account, login).await?;
         provisional.confirm();
 
-        self.stop_watching();
+        self.stop_watching(|_| true);
         if let Some(former) = former.filter(|&former| former != player) {
             players::dismiss(&self.services, former, "This player has been linked to another. Connect again.");
             // If this fails, the name is freed with the other unused ones.

@@ -14,7 +14,6 @@ mod seasons;
 mod tables;
 mod watching;
 
-use std::num::NonZeroU32;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,7 +23,7 @@ use client::{Event, Link};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use protocol::{Answer, Incoming, Refusal, Reply, Request, Welcome};
+use protocol::{Answer, ErrorCode, Incoming, Refusal, Reply, Request, Welcome};
 use tokio::time::{Instant, Sleep, sleep, sleep_until, timeout};
 
 pub use connection::Response;
@@ -62,7 +61,7 @@ impl Session {
 
     /// Answers a request. By then, the states that it caused are waiting in [`Session::outbox`].
     pub async fn respond(&self, request: Request) -> Result<Response, Refusal> {
-        if request == Request::Ping && self.connection.pings.allows(NonZeroU32::MIN) {
+        if request == Request::Ping && self.connection.pings.allows(1) {
             return Ok(Response::Reply(Reply::Done {}));
         }
         let connection = self.admit().await?;
@@ -122,12 +121,13 @@ impl Session {
 
     /// Applies the connection's limits to a request, which holds the reference that this returns until it has ended.
     async fn admit(&self) -> Result<Arc<Connection>, Refusal> {
-        let limit = self.connection.services.config.rate_limit;
-        let allowed = self.connection.requests.spend(format_args!("more than {limit} requests a second: slow down"));
-        let refusal = match allowed {
-            Ok(()) if Arc::strong_count(&self.connection) <= MAX_UNFINISHED => return Ok(self.connection.clone()),
-            Ok(()) => too_slow(),
-            Err(refusal) => refusal,
+        let refusal = if !self.connection.requests.allows(1) {
+            let limit = self.connection.services.config.rate_limit;
+            ErrorCode::Limit.because(format!("more than {limit} requests a second: slow down"))
+        } else if Arc::strong_count(&self.connection) > MAX_UNFINISHED {
+            too_slow()
+        } else {
+            return Ok(self.connection.clone());
         };
         Box::pin(sleep(PENALTY)).await;
         Err(self.refused(refusal))

@@ -137,17 +137,16 @@ impl Connection {
 
     pub(super) async fn watch(&self, table: &str) -> Result<(), Refusal> {
         let me = self.me()?;
-        let watch = |live: &mut Table, table: &Replayed<TableState>| {
-            live.watch(table, &me.viewer);
-            self.note_watching(table.code);
-        };
-        self.look_up(&self.app.tables, table, watch).await
+        self.look_up(&self.app.tables, table, |live, table| {
+            self.keep_watching(table.code, || live.watch(table, &me.viewer))
+        })
+        .await
     }
 
     pub(super) async fn leave(&self, table: &str, resign: bool) -> Result<(), Refusal> {
         let (code, _) = self.execute(table, Command::Act(self.player()?, Action::Leave { resign })).await?;
-        self.state.lock().watched.retain(|other| *other != code);
-        Ok(self.app.tables.with(code, |live, _| live.unwatch(&self.outbox)).await?)
+        self.stop_watching(|other| other == code);
+        Ok(())
     }
 
     pub(super) async fn hint(&self, table: &str) -> Answer {

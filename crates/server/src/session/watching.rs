@@ -1,43 +1,40 @@
 //! What a connection follows without taking part: tables, seasons and the lobby.
 
+use std::sync::Arc;
+
 use protocol::{Code, Refusal, limits};
 
 use super::connection::Connection;
-use crate::season::SeasonMessage;
-use crate::table::TableMessage;
+use crate::presence::Viewer;
+use crate::runtime::Message;
 
 impl Connection {
-    /// Sees to it that the table or season is told when the connection no longer wants it.
-    pub(super) fn note_watching(&self, code: Code) {
-        let watched = &mut self.state.lock().watched;
-        watched.retain(|other| *other != code);
-        watched.push_back(code);
-        (watched.len() > limits::WATCHED).then(|| watched.pop_front()).flatten().inspect(|&it| self.unsubscribe(it));
+    /// Called under the table's or the season's lock, so that nobody is sent anything twice.
+    pub(super) fn keep_watching(&self, code: Code, follow: impl FnOnce() -> Arc<Viewer>) {
+        self.stop_watching(|other| other == code);
+        let following = follow();
+        let mut state = self.state.lock();
+        state.watched.push((code, following));
+        let oldest = (state.watched.len() > limits::WATCHED).then(|| state.watched[0].0);
+        drop(state);
+        self.stop_watching(|code| Some(code) == oldest);
     }
 
-    pub(super) fn stop_watching(&self) {
-        let watched = std::mem::take(&mut self.state.lock().watched);
-        watched.into_iter().for_each(|code| self.unsubscribe(code));
-    }
-
-    /// A code names a table or a season, never both.
-    fn unsubscribe(&self, code: Code) {
-        self.app.tables.notify(code, TableMessage::Unwatch(self.outbox.clone()));
-        self.app.seasons.notify(code, SeasonMessage::Unfollow(self.outbox.clone()));
+    /// A table or a season that has lost a follower may now leave memory.
+    pub(super) fn stop_watching(&self, is_meant: impl Fn(Code) -> bool) {
+        for (code, following) in self.state.lock().watched.extract_if(.., |(code, _)| is_meant(*code)) {
+            drop(following);
+            self.app.tables.post(code, Message::Wake);
+            self.app.seasons.post(code, Message::Wake);
+        }
     }
 
     pub(super) async fn follow_lobby(&self, on: bool) -> Result<(), Refusal> {
-        self.unfollow_lobby();
+        self.state.lock().lobby = None;
         if on {
-            self.services.lobby.follow(&self.outbox).await?;
-            self.state.lock().follows_lobby = true;
+            let following = self.services.lobby.follow(&self.me()?.viewer).await?;
+            self.state.lock().lobby = Some(following);
         }
         Ok(())
-    }
-
-    pub(super) fn unfollow_lobby(&self) {
-        if std::mem::take(&mut self.state.lock().follows_lobby) {
-            self.services.lobby.unfollow(&self.outbox);
-        }
     }
 }

@@ -16,10 +16,9 @@ use super::event::Event;
 use super::expiry::{self, Expiry};
 use super::state::{FixtureReport, TableState};
 use crate::bot_pool::Urgency;
-use crate::outbox::Outbox;
 use crate::peer_message::PeerMessage;
 use crate::presence::Viewer;
-use crate::runtime::{Actor, Alarm, PublishReason, Replayed, Runtime};
+use crate::runtime::{Actor, Alarm, Message, PublishReason, Replayed, Runtime};
 
 /// A table that nobody attends stays in memory this long, so that its clock outlasts a broken connection. A finished
 /// one stays this long for its watchers.
@@ -40,7 +39,6 @@ const CLOCK_SLACK: Duration = Duration::from_millis(500);
 pub(crate) enum TableMessage {
     /// A player has connected or gone.
     PresenceChanged,
-    Unwatch(Arc<Outbox>),
     Chat(PlayerId, Box<ChatLine>),
     PeerClock {
         turn: u32,
@@ -108,17 +106,16 @@ impl Table {
         }
     }
 
-    pub fn watch(&mut self, table: &TableState, viewer: &Viewer) {
-        self.audience.watch(viewer.clone());
+    /// The connection watches for as long as it keeps what is returned.
+    pub fn watch(&mut self, table: &TableState, viewer: &Viewer) -> Arc<Viewer> {
+        let watching = self.audience.watchers.add(viewer);
         self.show(table, viewer);
-    }
-
-    pub fn unwatch(&mut self, outbox: &Arc<Outbox>) {
-        self.audience.unwatch(outbox);
+        watching
     }
 
     pub fn check_attends(&self, table: &TableState, viewer: &Viewer) -> Result<(), Refusal> {
-        if table.seat_of(viewer.presence.player).is_none() && !self.audience.is_watching(&viewer.outbox) {
+        let is_watching = || self.audience.watchers.iter().any(|watcher| Arc::ptr_eq(&watcher.outbox, &viewer.outbox));
+        if table.seat_of(viewer.presence.player).is_none() && !is_watching() {
             return Err(ErrorCode::NotSeated.because("join or watch the table first"));
         }
         Ok(())
@@ -171,7 +168,10 @@ impl Table {
     }
 
     fn times(&self, now: Instant) -> Times {
-        Times { clock_ms: self.clock.left_ms(now), absent: self.audience.absences(&self.tables.services) }
+        Times {
+            clock_ms: self.clock.reading(now).map(|(_, left)| left.as_millis() as u64),
+            absent: self.audience.absences(&self.tables.services),
+        }
     }
 
     /// Counts the moves and the ending that this server has stored, and tells the table's season of that.
@@ -205,7 +205,7 @@ impl Table {
                     let urgency = if is_unattended { Urgency::Background } else { Urgency::PlayerWaits };
                     self.tables.services.bots.think(search, urgency, move |chosen| {
                         thought.get_or_init(|| chosen);
-                        tables.wake(code);
+                        tables.post(code, Message::Wake);
                     });
                     return None;
                 }
@@ -261,7 +261,6 @@ impl Actor for Table {
     fn on_message(&mut self, table: &TableState, message: TableMessage) {
         match message {
             TableMessage::PresenceChanged => _ = self.refresh(table, false),
-            TableMessage::Unwatch(outbox) => self.unwatch(&outbox),
             TableMessage::Chat(sender, line) => {
                 let ChatLine { id, from, text } = *line;
                 let chat = Chat { table: self.code, origin: table.origin, id, from, text };
@@ -293,7 +292,7 @@ impl Actor for Table {
             (Some(seat), None, _) if self.is_bot_to_move(table, seat) => {
                 (Alarm::Work(Timer::Bot(seat)), self.bot_may_move + self.delay)
             }
-            _ if table.status() == Status::Over && self.audience.has_watchers() => {
+            _ if table.status() == Status::Over && !self.audience.watchers.is_empty() => {
                 (Alarm::Unload, self.active_at + LINGER)
             }
             _ if table.status() == Status::Over => {

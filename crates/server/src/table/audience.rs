@@ -9,8 +9,9 @@ use store::PlayerId;
 use super::encode::{self, StateEncoder, Times};
 use super::event::Occupant;
 use super::state::TableState;
+use crate::followers::Followers;
 use crate::lobby::SortKey;
-use crate::outbox::{self, Outbox, Priority};
+use crate::outbox::{self, Priority};
 use crate::presence::{ActiveSeat, Presence, Viewer};
 use crate::services::Services;
 
@@ -18,7 +19,7 @@ use crate::services::Services;
 pub(super) struct Audience {
     /// In seat order. A seated player is shown the table on all their connections.
     seated: Vec<SeatedPlayer>,
-    watchers: Vec<Viewer>,
+    pub watchers: Followers,
     /// As every state lists them.
     players: Arc<[Player]>,
     header: Vec<u8>,
@@ -50,7 +51,7 @@ impl Audience {
 
     /// Brings the seats, the players' lists of tables and the lobby up to date. Returns whether anything changed.
     pub fn update(&mut self, services: &Services, table: &TableState) -> bool {
-        self.watchers.retain(|watcher| !watcher.outbox.is_closed());
+        self.watchers.prune();
         if self.is_current(table) {
             // A player can come to this server, or leave it, and stay connected.
             if services.cluster.is_some() && self.listed.is_some() != self.is_for_lobby(table) {
@@ -127,7 +128,7 @@ impl Audience {
 
     /// Whether anyone is connected to this server who would miss the table if it were not in memory.
     pub fn is_attended(&self) -> bool {
-        self.has_watchers() || self.people_here().next().is_some()
+        !self.watchers.is_empty() || self.people_here().next().is_some()
     }
 
     /// The people who are still in the game, and connected to this server.
@@ -164,28 +165,9 @@ impl Audience {
         self.shown.map(|(status, _)| status)
     }
 
-    pub fn has_watchers(&self) -> bool {
-        !self.watchers.is_empty()
-    }
-
-    pub fn is_watching(&self, outbox: &Arc<Outbox>) -> bool {
-        self.watchers.iter().any(|watcher| Arc::ptr_eq(&watcher.outbox, outbox))
-    }
-
-    pub fn watch(&mut self, viewer: Viewer) {
-        self.unwatch(&viewer.outbox);
-        self.watchers.push(viewer);
-    }
-
-    pub fn unwatch(&mut self, outbox: &Arc<Outbox>) {
-        self.watchers.retain(|watcher| !Arc::ptr_eq(&watcher.outbox, outbox));
-    }
-
     pub fn show_everyone(&self, table: &TableState, times: Times) {
         let mut encoder = StateEncoder::new(&self.header, table, times);
-        for recipient in self.recipients(Some(table)) {
-            recipient.push(encoder.line_for(recipient.seat), Priority::Essential);
-        }
+        self.for_everyone(Some(table), Priority::Essential, |seat, _, send| send(encoder.line_for(seat)));
     }
 
     pub fn show(&self, table: &TableState, times: Times, viewer: &Viewer) {
@@ -195,43 +177,37 @@ impl Audience {
 
     pub fn say(&self, table: &TableState, sender: PlayerId, chat: &Push) {
         let line = outbox::encode(chat);
-        let listening = self.recipients(Some(table)).filter(|recipient| !recipient.presence.has_muted(sender));
-        listening.for_each(|recipient| recipient.push(&line, Priority::Chat));
+        self.for_everyone(Some(table), Priority::Chat, |_, presence, send| {
+            if !presence.has_muted(sender) {
+                send(&line);
+            }
+        });
     }
 
     pub fn notify(&self, notice: &Push) {
         let line = outbox::encode(notice);
-        self.recipients(None).for_each(|recipient| recipient.push(&line, Priority::Essential));
+        self.for_everyone(None, Priority::Essential, |_, _, send| send(&line));
     }
 
-    /// Covers each connection at the table once, whether it sits there, watches, or both. Without a state it cannot
-    /// leave out those who have walked away.
-    fn recipients<'a>(&'a self, table: Option<&'a TableState>) -> impl Iterator<Item = Recipient<'a>> {
-        let stays = move |seated: &&SeatedPlayer| {
+    /// Gives `visit` a way to send to each connection at the table once, whether it sits there, watches, or both.
+    /// Without a state it cannot leave out those who have walked away.
+    fn for_everyone(
+        &self,
+        table: Option<&TableState>,
+        priority: Priority,
+        mut visit: impl FnMut(Option<Seat>, &Presence, &dyn Fn(&[u8])),
+    ) {
+        let stays = |seated: &&SeatedPlayer| {
             seated.is_informed && (seated.is_playing || table.is_none_or(|it| !it.has_gone(seated.seat)))
         };
-        let players = self.seated.iter().filter(stays);
-        let watchers = self.watchers.iter().filter_map(move |Viewer { presence, outbox }| {
-            let seated = self.seated.iter().find(|seated| Arc::ptr_eq(&seated.presence, presence));
-            let recipient = Recipient { seat: seated.map(|seated| seated.seat), presence, outbox: Some(outbox) };
-            seated.filter(stays).is_none().then_some(recipient)
-        });
-        players.map(|it| Recipient { seat: Some(it.seat), presence: &it.presence, outbox: None }).chain(watchers)
-    }
-}
-
-/// One connection of a player, or all of them.
-struct Recipient<'a> {
-    seat: Option<Seat>,
-    presence: &'a Presence,
-    outbox: Option<&'a Outbox>,
-}
-
-impl Recipient<'_> {
-    fn push(&self, line: &[u8], priority: Priority) {
-        match self.outbox {
-            Some(outbox) => outbox.push(line, priority),
-            None => self.presence.push(line, priority),
+        for SeatedPlayer { seat, presence, .. } in self.seated.iter().filter(stays) {
+            visit(Some(*seat), presence, &|line| presence.push(line, priority));
+        }
+        for watcher in self.watchers.iter() {
+            let seated = self.seated.iter().find(|seated| Arc::ptr_eq(&seated.presence, &watcher.presence));
+            if seated.filter(stays).is_none() {
+                visit(seated.map(|seated| seated.seat), &watcher.presence, &|line| watcher.outbox.push(line, priority));
+            }
         }
     }
 }

@@ -26,10 +26,6 @@ impl Clock {
         self.turn.map(|turn| (turn, self.left.saturating_sub(used)))
     }
 
-    pub fn left_ms(&self, now: Instant) -> Option<u64> {
-        self.reading(now).map(|(_, left)| left.as_millis() as u64)
-    }
-
     pub fn put_forward(&mut self, by: Duration) {
         self.left = self.left.saturating_sub(by);
     }

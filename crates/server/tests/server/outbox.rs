@@ -98,3 +98,37 @@ async fn a_state_has_exactly_the_fields_of_the_protocol() {
     }
     assert!(lines.contains(&json!(Status::Over).to_string()));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_watcher_is_sent_each_state_once_until_they_leave_or_watch_too_many_others() {
+    let server = Disk::new().serve();
+    let (ann, bob, table) = couple(&server, json!({"game": "eights"})).await;
+    let cy = Player::new(&server, "cy").await;
+    let states_of_a_draw = async |seq| {
+        cy.messages();
+        ann.play(table, seq, "draw").await.unwrap();
+        cy.messages().len()
+    };
+    for (seq, (request, states)) in (0..).zip([("watch", 1), ("watch", 1), ("leave", 0), ("watch", 1)]) {
+        cy.at(table, request).await;
+        assert_eq!(states_of_a_draw(seq).await, states);
+    }
+    for _ in 0..limits::WATCHED {
+        cy.at(bob.create(json!({"game": "ttt", "bots": ["random"]})).await, "watch").await;
+    }
+    assert_eq!(states_of_a_draw(4).await, 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_finished_table_leaves_memory_with_its_last_watcher() {
+    let server = Disk::new().serve();
+    let (ann, _bob, table) = couple(&server, json!({"game": "ttt"})).await;
+    let cy = Player::new(&server, "cy").await;
+    cy.at(table, "watch").await;
+    ann.at(table, "leave").await;
+    for (watcher, tables) in [(None, 1), (Some(cy), 0)] {
+        drop(watcher);
+        sleep(Duration::from_secs(1)).await;
+        assert_eq!(metric(&server, "tables"), tables);
+    }
+}
