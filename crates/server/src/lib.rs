@@ -37,6 +37,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
+use prometheus_client::encoding::text::encode;
 use protocol::{Doors, Refusal};
 use store::Store;
 
@@ -114,7 +115,9 @@ impl Server {
 
     /// In Prometheus's text format.
     pub fn metrics(&self) -> String {
-        self.0.services.metrics.encode()
+        let mut text = String::new();
+        encode(&mut text, &self.0.services.metrics.registry).expect("writing to a string cannot fail");
+        text
     }
 
     /// In a cluster, hands the players over to the other servers. It comes before [`Server::stop`].

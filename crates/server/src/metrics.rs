@@ -1,6 +1,5 @@
 //! The figures that an operator watches.
 
-use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -19,7 +18,7 @@ pub(crate) struct Metrics {
     pub panics: Counter,
     pub damaged: Counter,
     refusals: Family<[(&'static str, String); 1], Counter>,
-    registry: Registry,
+    pub registry: Registry,
 }
 
 impl Metrics {
@@ -30,7 +29,7 @@ impl Metrics {
         }
         let mut registry = Registry::with_prefix("parlor");
         let all = &mut registry;
-        add(all, "commit_seconds", "The time for a shared commit", store.commit_seconds());
+        add(all, "commit_seconds", "The time for a shared commit", store.commit_seconds.clone());
         let seconds = Histogram::new(exponential_buckets(0.000_125, 2.0, 16));
         Metrics {
             connections: add(all, "connections", "Open sessions, on all doors", Gauge::default()),
@@ -49,11 +48,5 @@ impl Metrics {
     pub fn refused(&self, code: ErrorCode) {
         let name = serde_json::to_string(&code).unwrap_or_default().replace('"', "");
         self.refusals.get_or_create(&[("code", name)]).inc();
-    }
-
-    pub fn encode(&self) -> String {
-        let mut text = String::new();
-        encode(&mut text, &self.registry).expect("writing to a string cannot fail");
-        text
     }
 }

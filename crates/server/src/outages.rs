@@ -21,7 +21,7 @@ pub(crate) struct Epoch {
 }
 
 pub(crate) struct Outages {
-    freezes: AtomicU32,
+    pub freezes: AtomicU32,
     /// By both clocks, because the monotonic one stands still while a machine sleeps.
     checked: Mutex<(Instant, Time)>,
     /// When the server started, or its last outage ended.
@@ -31,10 +31,6 @@ pub(crate) struct Outages {
 impl Outages {
     pub fn new(now: Time) -> Outages {
         Outages { freezes: 0.into(), checked: (Instant::now(), now).into(), up_since: Instant::now().into() }
-    }
-
-    pub fn freezes(&self) -> u32 {
-        self.freezes.load(Ordering::Relaxed)
     }
 
     pub fn check(&self, now: Time) {

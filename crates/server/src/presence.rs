@@ -209,10 +209,6 @@ impl Presence {
         self.inner.lock().seats.clone()
     }
 
-    pub fn has_seat_at(&self, table: Code) -> bool {
-        self.inner.lock().seats.iter().any(|seat| seat.table == table)
-    }
-
     pub fn set_seat(&self, table: Code, seat: Option<ActiveSeat>) {
         let seats = &mut self.inner.lock().seats;
         seats.retain(|other| other.table != table);

@@ -78,7 +78,8 @@ impl Services {
     }
 
     pub fn epoch(&self) -> Epoch {
-        Epoch { freezes: self.outages.freezes(), cluster: self.cluster.as_ref().map_or(0, Cluster::epoch) }
+        let freezes = self.outages.freezes.load(Ordering::Relaxed);
+        Epoch { freezes, cluster: self.cluster.as_ref().map_or(0, Cluster::epoch) }
     }
 
     /// False if this server may have missed something, or kept players from moving, at any time since `epoch`.

@@ -30,15 +30,6 @@ pub struct Participant {
     pub absent: bool,
 }
 
-/// A row of the table `tallies`.
-#[derive(Serialize)]
-pub(crate) struct StatsRow {
-    pub player: PlayerId,
-    pub game: SmolStr,
-    #[serde(flatten)]
-    pub stats: PlayerStats,
-}
-
 /// A row of the table `results`.
 #[derive(Serialize)]
 pub(crate) struct ResultRow {
@@ -94,31 +85,19 @@ impl FinishedGame {
         let look_up = |(player, _)| {
             run(&sql!(text, player, self.game.clone()))?.first_mut().map_or(Ok(PlayerStats::newcomer()), read_stats)
         };
+        let save_stats = "INSERT INTO tallies (player, game, mu, sigma, rated, won, drawn, lost, beaten)
+                          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (player, game)
+                          DO UPDATE SET mu = $3, sigma = $4, rated = $5, won = $6, drawn = $7, lost = $8, beaten = $9";
+        let save_result = "INSERT INTO results
+                           (player, ended, code, game, verdict, reason, opponents, private, rating, unseen)
+                           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
         for (stats, result) in self.settle(code, self.players().map(look_up).collect::<Result<_>>()?) {
-            run(&StatsRow { player: result.player, game: self.game.clone(), stats }.save())?;
-            run(&result.save())?;
+            let PlayerStats { mu, sigma, rated, won, drawn, lost, beaten } = stats;
+            let ResultRow { player, ended, code, game, verdict, reason, opponents, private, rating, unseen } = result;
+            run(&sql!(save_stats, player, &*game, mu, sigma, rated, won, drawn, lost, &*beaten.to_string()))?;
+            run(&sql!(save_result, player, ended, code, game, verdict, reason, opponents, private, rating, unseen))?;
         }
         Ok(())
-    }
-}
-
-impl StatsRow {
-    fn save(self) -> Statement {
-        let text = "INSERT INTO tallies (player, game, mu, sigma, rated, won, drawn, lost, beaten)
-                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (player, game)
-                    DO UPDATE SET mu = $3, sigma = $4, rated = $5, won = $6, drawn = $7, lost = $8, beaten = $9";
-        let StatsRow { player, game, stats: PlayerStats { mu, sigma, rated, won, drawn, lost, beaten } } = self;
-        sql!(text, player, game, mu, sigma, rated, won, drawn, lost, &*beaten.to_string())
-    }
-}
-
-impl ResultRow {
-    fn save(self) -> Statement {
-        let text =
-            "INSERT INTO results (player, ended, code, game, verdict, reason, opponents, private, rating, unseen)
-                    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
-        let ResultRow { player, ended, code, game, verdict, reason, opponents, private, rating, unseen } = self;
-        sql!(text, player, ended, code, game, verdict, reason, opponents, private, rating, unseen)
     }
 }
 

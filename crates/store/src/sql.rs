@@ -31,13 +31,7 @@ pub(crate) use sql;
 
 /// Cells that are taken from left to right.
 #[derive(Debug)]
-pub struct Row(std::vec::IntoIter<SqlValue>);
-
-impl From<Vec<SqlValue>> for Row {
-    fn from(cells: Vec<SqlValue>) -> Row {
-        Row(cells.into_iter())
-    }
-}
+pub struct Row(pub(crate) std::vec::IntoIter<SqlValue>);
 
 impl Row {
     pub(crate) fn take<T: FromSqlValue>(&mut self) -> Result<T> {

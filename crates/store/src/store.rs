@@ -22,7 +22,8 @@ pub struct Store {
     appends: Committer,
     /// The same as `appends`, except in a cluster, where a transaction may have to wait for another server's.
     transactions: Committer,
-    commit_seconds: Histogram,
+    /// How long the group commits take.
+    pub commit_seconds: Histogram,
     /// Held for a query that may walk thousands of rows, so that such queries cannot take every connection.
     pub(crate) slow_query: Arc<Mutex<()>>,
 }
@@ -36,11 +37,6 @@ impl Store {
         let appends = start();
         let transactions = if backend.cluster().is_some() { start() } else { appends.clone() };
         Store { backend, appends, transactions, commit_seconds, slow_query: Arc::default() }
-    }
-
-    /// How long the group commits take, in seconds.
-    pub fn commit_seconds(&self) -> Histogram {
-        self.commit_seconds.clone()
     }
 
     /// How long the moves that are being committed have waited for the database.

@@ -20,7 +20,7 @@ use crate::followers::Followers;
 use crate::outbox::{self, Priority};
 use crate::peer_message::PeerMessage;
 use crate::presence::Presence;
-use crate::runtime::{Actor, Alarm, PublishReason, Replayed, Runtime};
+use crate::runtime::{Actor, Aggregate, Alarm, PublishReason, Replayed, Runtime};
 use crate::table::{FixtureReport, Table};
 
 const INSPECTION_PERIOD: Duration = Duration::from_secs(20);
@@ -119,7 +119,7 @@ impl Season {
 
     /// Has each member's going reported to this season, for as long as that can matter.
     fn update_members(&mut self, season: &SeasonState) {
-        let (people, members) = (&self.tables.services.people, season.members());
+        let (people, members) = (&self.tables.services.people, season.players());
         let former = std::mem::replace(&mut self.members, members.iter().map(|&player| people.of(player)).collect());
         for presence in former.iter().chain(&self.members) {
             presence.set_in_season(self.code, !season.ended && members.contains(&presence.player));

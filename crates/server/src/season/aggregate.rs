@@ -94,14 +94,16 @@ impl Aggregate for SeasonState {
         let listing = serde_json::to_string(&self.listing()).expect("a listing is plain data");
         Summary {
             status: self.status(),
-            members: self.members(),
+            members: self.players(),
             due,
             listing: Some((listing.into(), !self.config.private)),
         }
     }
 
+    /// The creator, and the players who are in it.
     fn players(&self) -> Vec<PlayerId> {
-        self.members()
+        let playing = self.entrants.iter().filter(|it| !it.withdrawn).filter_map(|it| it.occupant.player);
+        playing.filter(|&player| player != self.config.creator).chain([self.config.creator]).collect()
     }
 
     fn may_share_commit(_: &Command) -> bool {

@@ -100,12 +100,6 @@ impl SeasonState {
         self.entrants.iter().position(|entrant| entrant.occupant.player == Some(player))
     }
 
-    /// The creator, and the players who are in it.
-    pub fn members(&self) -> Vec<PlayerId> {
-        let playing = self.entrants.iter().filter(|it| !it.withdrawn).filter_map(|it| it.occupant.player);
-        playing.filter(|&player| player != self.config.creator).chain([self.config.creator]).collect()
-    }
-
     /// When the current round's time is up.
     pub fn deadline(&self) -> Option<Time> {
         self.config.round_time().filter(|_| self.status() == Status::Playing).map(|allowed| self.counted_from + allowed)

@@ -114,7 +114,8 @@ impl Connection {
 
     /// A table at which the player sits is no guess, so a neighbour who guesses cannot lock anyone out of a game.
     pub fn guess_code<S: Aggregate>(&self, text: &str) -> Result<Code, Refusal> {
-        let has_seat = || self.me().is_ok_and(|me| text.parse().is_ok_and(|it| me.viewer.presence.has_seat_at(it)));
+        let has_seat =
+            || self.me().is_ok_and(|me| me.viewer.presence.seats().iter().any(|it| text.parse() == Ok(it.table)));
         self.admission.may_guess().or_else(|refusal| has_seat().then_some(()).ok_or(refusal))?;
         self.note_guess(text.parse().map_err(|_| Failure::Missing(S::NOUN)))
     }

@@ -13,7 +13,7 @@ use super::clock::Clock;
 use super::decide::Command;
 use super::encode::Times;
 use super::event::Event;
-use super::expiry::{self, Expiry};
+use super::expiry;
 use super::state::{FixtureReport, TableState};
 use crate::bot_pool::Urgency;
 use crate::peer_message::PeerMessage;
@@ -217,13 +217,10 @@ impl Table {
 
     fn idle_alarm(&self, table: &Replayed<TableState>) -> (Alarm<Timer>, Instant) {
         let services = &self.tables.services;
-        let (expiry, when) = expiry::next(table, self.audience.has_people(), services.now());
+        let close = Alarm::Deadline(Timer::Close);
+        let (alarm, when) = expiry::next(table, self.audience.has_people(), services.now(), close);
         let (when, unload) = (services.instant_of(when), self.active_at + LINGER);
-        match expiry {
-            _ if unload < when && !self.audience.is_attended() => (Alarm::Unload, unload),
-            Expiry::Postpone(due) => (Alarm::Postpone(due), when),
-            Expiry::Close => (Alarm::Deadline(Timer::Close), when),
-        }
+        if unload < when && !self.audience.is_attended() { (Alarm::Unload, unload) } else { (alarm, when) }
     }
 }
 

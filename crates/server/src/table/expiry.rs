@@ -6,7 +6,7 @@ use protocol::Status;
 use store::Time;
 
 use super::state::TableState;
-use crate::runtime::Replayed;
+use crate::runtime::{Alarm, Replayed};
 
 const HOUR: Duration = Duration::from_secs(60 * 60);
 /// A waiting table is closed when nobody has been connected for this long.
@@ -15,12 +15,6 @@ const DESERTED: Duration = HOUR;
 const ABANDONED: Duration = HOUR.saturating_mul(24 * 30);
 /// While someone waits at a table, its closing is put off this often, and by this much more than [`DESERTED`].
 const RENEWAL: Duration = Duration::from_secs(10 * 60);
-
-pub(super) enum Expiry {
-    /// The store is to be told this new time.
-    Postpone(Time),
-    Close,
-}
 
 /// When a table whose last event was at `touched` needs attention, if nobody asks for it.
 pub(super) fn due(table: &TableState, touched: Time) -> Option<Time> {
@@ -33,18 +27,23 @@ pub(super) fn due(table: &TableState, touched: Time) -> Option<Time> {
     }
 }
 
-/// What happens, and when, to a table that waits for a person with no clock running.
-pub(super) fn next(table: &Replayed<TableState>, anyone_connected: bool, now: Time) -> (Expiry, Time) {
+/// What happens, and when, to a table that waits for a person with no clock running: a postponement, or `close`.
+pub(super) fn next<T>(
+    table: &Replayed<TableState>,
+    anyone_connected: bool,
+    now: Time,
+    close: Alarm<T>,
+) -> (Alarm<T>, Time) {
     let (abandoned, due) = (table.touched + ABANDONED, table.due.unwrap_or(now));
     if table.status() == Status::Playing || table.season.is_some() {
         // Moves do not touch the metadata, so the store's idea of when the table is due falls behind.
-        if due <= now && now < abandoned { (Expiry::Postpone(abandoned), now) } else { (Expiry::Close, abandoned) }
+        if due <= now && now < abandoned { (Alarm::Postpone(abandoned), now) } else { (close, abandoned) }
     } else if !anyone_connected {
         let deserted = now + DESERTED;
-        if due > deserted { (Expiry::Postpone(deserted), now) } else { (Expiry::Close, due.min(abandoned)) }
+        if due > deserted { (Alarm::Postpone(deserted), now) } else { (close, due.min(abandoned)) }
     } else if due - DESERTED < abandoned {
-        (Expiry::Postpone(now + DESERTED + RENEWAL), due - DESERTED)
+        (Alarm::Postpone(now + DESERTED + RENEWAL), due - DESERTED)
     } else {
-        (Expiry::Close, abandoned)
+        (close, abandoned)
     }
 }

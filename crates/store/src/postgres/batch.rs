@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::statements::cells;
-use crate::finished_game::{ResultRow, StatsRow, read_stats};
+use crate::finished_game::{ResultRow, read_stats};
 use crate::pg_client::Pool;
 use crate::ratings::PlayerStats;
 use crate::{Append, Commit, FinishedGame, JournalMeta, PlayerId, Result, Row, Time};
@@ -34,6 +34,15 @@ struct CommitEntry<'a> {
     tallies: Vec<StatsRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     results: Vec<ResultRow>,
+}
+
+/// A row of the table `tallies`.
+#[derive(Serialize)]
+struct StatsRow {
+    player: PlayerId,
+    game: SmolStr,
+    #[serde(flatten)]
+    stats: PlayerStats,
 }
 
 #[derive(Serialize)]
@@ -74,7 +83,7 @@ async fn look_up(pool: &Pool, players: &[i64]) -> Result<StatsByPlayer> {
     }
     let text = "SELECT player, game, mu, sigma, rated, won, drawn, lost, beaten FROM tallies WHERE player = ANY ($1)";
     let read = |row| {
-        let mut row = Row::from(cells(row)?);
+        let mut row = Row(cells(row)?.into_iter());
         Ok(((row.take()?, row.take()?), read_stats(&mut row)?))
     };
     pool.run(text, &[&players]).await?.iter().map(read).collect()

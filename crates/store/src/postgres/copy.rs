@@ -114,8 +114,7 @@ async fn write(
     let sink = client.copy_in(&format!("COPY {table} ({columns}) FROM STDIN BINARY")).await?;
 
     let (sender, mut rows) = mpsc::channel(IN_FLIGHT);
-    let send = move |row| sender.blocking_send(row).is_ok();
-    let reading = async { Ok(source.export(part.clone(), send).await?) };
+    let reading = async { Ok(source.export(part.clone(), sender).await?) };
     let writing = async move {
         let (mut writer, mut written) = (pin!(BinaryCopyInWriter::new(sink, &types)), Fingerprint::default());
         while let Some(row) = rows.recv().await {

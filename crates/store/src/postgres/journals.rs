@@ -1,32 +1,16 @@
 //! Journals in PostgreSQL: a row for each, which decides every race, and a row for each append.
 
-use std::sync::Arc;
-
 use protocol::{Code, SmolStr};
-use tokio::sync::Mutex;
 use tokio::time::Instant;
 
 use super::batch::Batch;
 use super::statements;
-use crate::account::random_id;
-use crate::pg_client::{Connector, Pool, PostgresError, STATEMENT_TIMEOUT};
+use crate::pg_client::{Pool, PostgresError, STATEMENT_TIMEOUT};
 use crate::sql::sql;
-use crate::{Cluster, Commit, Error, Journal, Result, Written};
+use crate::{Commit, Error, Journal, Postgres, Result, Written};
 
-/// Has a connection of its own, so that moves never queue behind queries.
-pub(super) struct BatchWriter {
-    pool: Pool,
-    id: i64,
-    /// Of the last batch. With the id, it lets the database recognise a batch that is sent again.
-    serial: Mutex<i64>,
-}
-
-impl BatchWriter {
-    pub fn new(connector: Arc<Connector>) -> BatchWriter {
-        BatchWriter { pool: Pool::new(connector, 1), id: random_id(), serial: Mutex::new(0) }
-    }
-
-    pub async fn commit(&self, commits: &[&Commit], cluster: &Cluster) -> Result<Vec<Written>> {
+impl Postgres {
+    pub(super) async fn append(&self, commits: &[&Commit]) -> Result<Vec<Written>> {
         let mut serial = self.serial.lock().await;
         let mut written = vec![Written::Conflict; commits.len()];
         let mut pending: Vec<_> = (0..commits.len()).collect();
@@ -34,7 +18,7 @@ impl BatchWriter {
         while began.elapsed() < STATEMENT_TIMEOUT {
             *serial += 1;
             let round: Vec<_> = pending.iter().map(|&index| commits[index]).collect();
-            let stored = async { self.store(*serial, &Batch::prepare(&self.pool, &round).await?).await };
+            let stored = async { self.store(*serial, &Batch::prepare(&self.appends, &round).await?).await };
             let outcomes = match stored.await {
                 // Any other error would say that nothing is stored.
                 Err(error) if written.contains(&Written::Stored) => return Err(Error::Unavailable(error.to_string())),
@@ -44,7 +28,7 @@ impl BatchWriter {
                 match outcome {
                     b's' => {
                         written[index] = Written::Stored;
-                        cluster.announce(commits[index]);
+                        self.cluster.announce(commits[index]);
                     }
                     b'o' => pending.push(index),
                     _ => {}
@@ -60,7 +44,7 @@ impl BatchWriter {
     /// If the connection breaks, the pool sends the batch again, and the database looks its outcome up.
     async fn store(&self, serial: i64, batch: &Batch<'_>) -> Result<String> {
         let text = "SELECT store_batch($1, $2, $3, $4, $5::TEXT::JSON)";
-        let rows = self.pool.run(text, &[&self.id, &serial, &batch.codes, &batch.stripes, &batch.json]).await?;
+        let rows = self.appends.run(text, &[&self.writer, &serial, &batch.codes, &batch.stripes, &batch.json]).await?;
         Ok(rows[0].try_get(0).map_err(PostgresError::from)?)
     }
 }

@@ -14,9 +14,9 @@ use protocol::Code;
 
 pub use copy::{CopyError, CopyTotals, copy_to_postgres};
 
+use crate::account::random_id;
 use crate::pg_client::{Address, Connector, Pool};
 use crate::{Backend, Cluster, Journal, OpenError, Result, Row, Statement, Write, Written};
-use journals::BatchWriter;
 use schema::{cannot_open, connect};
 
 /// Connections for queries. Appends, transactions and the cluster have one more each.
@@ -24,7 +24,11 @@ const READERS: usize = 5;
 
 pub struct Postgres {
     pool: Arc<Pool>,
-    writer: BatchWriter,
+    /// A connection of its own, so that moves never queue behind queries.
+    appends: Pool,
+    /// With the serial number of its last batch, it lets the database recognise a batch that is sent again.
+    writer: i64,
+    serial: tokio::sync::Mutex<i64>,
     transactions: Pool,
     cluster: Cluster,
 }
@@ -37,12 +41,8 @@ impl Postgres {
             drop(connect(&connector).await?);
             let pool = Arc::new(Pool::new(connector.clone(), READERS));
             let cluster = Cluster::join(pool.clone()).await.map_err(|error| cannot_open(&connector, error))?;
-            Ok(Postgres {
-                pool,
-                transactions: Pool::new(connector.clone(), 1),
-                writer: BatchWriter::new(connector),
-                cluster,
-            })
+            let [appends, transactions] = [(); 2].map(|()| Pool::new(connector.clone(), 1));
+            Ok(Postgres { pool, appends, writer: random_id(), serial: 0.into(), transactions, cluster })
         })
     }
 }
@@ -59,7 +59,7 @@ impl Backend for Postgres {
         }
         assert!(commits.is_empty() || transactions.is_empty(), "a cluster has a group commit for each kind of write");
         if transactions.is_empty() {
-            self.writer.commit(&commits, &self.cluster).await
+            self.append(&commits).await
         } else {
             statements::transact(&self.transactions, &transactions).await
         }

@@ -11,7 +11,7 @@ use crate::{Result, Row, SqlValue, Statement, Transaction, Written};
 type ConversionError = Box<dyn std::error::Error + Send + Sync>;
 
 pub(super) async fn query(pool: &Pool, statement: &Statement) -> Result<Vec<Row>> {
-    pool.run(statement.text, &values(statement)).await?.iter().map(|row| Ok(cells(row)?.into())).collect()
+    pool.run(statement.text, &values(statement)).await?.iter().map(|row| Ok(Row(cells(row)?.into_iter()))).collect()
 }
 
 /// Runs all of them as one transaction of the database.

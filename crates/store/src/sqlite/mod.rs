@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use protocol::Code;
 use rusqlite::Connection;
 
-use crate::{Backend, Error, Journal, OpenError, Result, Row, SqlValue, Statement, Write, Written};
+use crate::{Backend, Error, Journal, OpenError, Result, Row, Statement, Write, Written};
 pub(crate) use export::ExportedTable;
 use move_log::MoveLog;
 
@@ -49,24 +49,6 @@ impl Sqlite {
     pub fn in_memory() -> std::result::Result<Sqlite, OpenError> {
         let writer = Pool::from([open::memory()?]);
         Ok(Sqlite { readers: writer.clone(), writer, log: Arc::default(), _lock: None })
-    }
-
-    /// Writes a consistent, checked copy of the database in `folder` to a new file, also while a server runs on it.
-    pub fn back_up(folder: &Path, copy: &Path) -> std::result::Result<(), OpenError> {
-        open::back_up(&folder.join(Sqlite::FILE), copy)
-    }
-
-    pub(crate) async fn exported_tables(&self) -> Result<Vec<ExportedTable>> {
-        self.with(&self.readers, |connection, _| export::tables(connection)).await
-    }
-
-    /// Gives `take` each row, until it returns false.
-    pub(crate) async fn export(
-        &self,
-        table: ExportedTable,
-        take: impl FnMut(Vec<SqlValue>) -> bool + Send + 'static,
-    ) -> Result<()> {
-        self.with(&self.readers, move |connection, log| export::rows(connection, log, &table, take)).await
     }
 
     /// Runs `work` off the I/O threads. Waiting for the connection first keeps a stuck disk from tying up more of those.

@@ -6,7 +6,7 @@ use std::path::Path;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use crate::{Error, OpenError};
+use crate::{Error, OpenError, Sqlite};
 
 /// The n-th takes a database from format n - 1 to format n. One that has been released never changes.
 const MIGRATIONS: &[&str] =
@@ -65,16 +65,20 @@ pub fn memory() -> Result<Connection, OpenError> {
     opened.map_err(|error| failed(Path::new("a database in memory"), error))
 }
 
-pub fn back_up(path: &Path, copy: &Path) -> Result<(), OpenError> {
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let source = Connection::open_with_flags(path, flags).map_err(|error| explain(path, error))?;
-    source.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(|error| explain(path, error))?;
-    format_of(&source, path)?;
-    let target = private_file(copy)?;
-    let name = copy.to_str().ok_or_else(|| failed(copy, "its name is not UTF-8"))?;
-    source.execute("VACUUM INTO ?", [name]).map_err(|error| explain(path, error))?;
-    check_pages(&Connection::open(copy).map_err(|error| explain(copy, error))?, copy)?;
-    platform::files::sync(&target).map_err(|error| failed(copy, error))
+impl Sqlite {
+    /// Writes a consistent, checked copy of the database in `folder` to a new file, also while a server runs on it.
+    pub fn back_up(folder: &Path, copy: &Path) -> Result<(), OpenError> {
+        let path = &folder.join(Sqlite::FILE);
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let source = Connection::open_with_flags(path, flags).map_err(|error| explain(path, error))?;
+        source.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).map_err(|error| explain(path, error))?;
+        format_of(&source, path)?;
+        let target = private_file(copy)?;
+        let name = copy.to_str().ok_or_else(|| failed(copy, "its name is not UTF-8"))?;
+        source.execute("VACUUM INTO ?", [name]).map_err(|error| explain(path, error))?;
+        check_pages(&Connection::open(copy).map_err(|error| explain(copy, error))?, copy)?;
+        platform::files::sync(&target).map_err(|error| failed(copy, error))
+    }
 }
 
 fn format_of(connection: &Connection, path: &Path) -> Result<i64, OpenError> {

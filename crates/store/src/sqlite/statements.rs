@@ -20,7 +20,7 @@ pub fn run(connection: &Connection, statement: &Statement) -> Result<Vec<Row>> {
     }
     let columns = prepared.column_count();
     let rows = prepared.raw_query().mapped(|row| (0..columns).map(|column| row.get_ref(column).map(cell)).collect());
-    Ok(rows.map(|cells| cells.map(|cells: Vec<SqlValue>| Row::from(cells))).collect::<rusqlite::Result<_>>()?)
+    Ok(rows.map(|cells| cells.map(|cells: Vec<SqlValue>| Row(cells.into_iter()))).collect::<rusqlite::Result<_>>()?)
 }
 
 pub fn cell(value: ValueRef) -> SqlValue {

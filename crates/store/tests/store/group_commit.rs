@@ -53,7 +53,7 @@ async fn a_class_that_arrives_at_once_takes_one_commit() {
     let names: Vec<_> = (0..100).map(|number| format!("pupil{number}")).collect();
     join_all(names.iter().map(|name| register(&store, name))).await;
     let mut registry = prometheus_client::registry::Registry::default();
-    registry.register("commits", "", store.commit_seconds());
+    registry.register("commits", "", store.commit_seconds.clone());
     let mut metrics = String::new();
     prometheus_client::encoding::text::encode(&mut metrics, &registry).unwrap();
     assert!(metrics.contains("commits_count 1\n"), "{metrics}");
