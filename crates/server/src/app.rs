@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 
 use crate::config::Config;
 use crate::quick_queue::QuickQueue;
-use crate::runtime::Runtime;
+use crate::runtime::{Message, Runtime};
 use crate::season::{Season, SeasonMessage};
 use crate::services::Services;
 use crate::table::{EndingListener, Table};
@@ -33,8 +33,10 @@ impl App {
         let fixtures = tables.clone();
         let seasons = Runtime::new(services.clone(), move |_, code| Season::new(fixtures.clone(), code));
         let told = seasons.clone();
-        _ = on_ending
-            .set(Box::new(move |season, table, it| told.send(season, SeasonMessage::TableEnded(table, it), None)));
+        let tell = move |season, table, report| {
+            told.send(season, Message::Important(SeasonMessage::TableEnded(table, report), None));
+        };
+        _ = on_ending.set(Box::new(tell));
         App { services, tables, seasons, janitor: Notify::new(), quick: QuickQueue::default(), doors: Mutex::default() }
     }
 }

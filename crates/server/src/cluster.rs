@@ -53,7 +53,7 @@ fn dispatch(app: &App, event: ClusterEvent) {
         }
         // A bot may have moved since, and the player is to see every move.
         ClusterEvent::Joined { journal: Membership { code, kind: JournalKind::Table }, length } => {
-            app.tables.announce(code, length.saturating_sub(1), PublishReason::Remote);
+            app.tables.send(code, Message::Announce(length.saturating_sub(1), PublishReason::Remote));
         }
         // A season tells its members itself.
         ClusterEvent::Joined { .. } => {}
@@ -98,7 +98,9 @@ fn dispatch_to_player(app: &App, player: PlayerId, message: PeerMessage) {
         PeerMessage::SeasonChanged(season) => {
             presence.push(&outbox::encode(&Push::SeasonChanged { season }), Priority::Essential);
         }
-        PeerMessage::Rematch(table) if presence.is_here() => app.tables.announce(table, 0, PublishReason::Remote),
+        PeerMessage::Rematch(table) if presence.is_here() => {
+            app.tables.send(table, Message::Announce(0, PublishReason::Remote))
+        }
         PeerMessage::Chat { .. } | PeerMessage::Clock { .. } | PeerMessage::Rematch(_) => {}
     }
 }

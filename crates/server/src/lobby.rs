@@ -39,17 +39,14 @@ impl Lobby {
     }
 
     pub fn replace(&self, old: Option<SortKey>, new: Option<(SortKey, Listing)>) {
-        match (&self.cluster, old, new) {
-            (_, None, None) => {}
-            (Some(cluster), _, Some(((_, Reverse(opened), _), listing))) => cluster.list(opened, listing),
-            (Some(cluster), Some((_, _, table)), None) => cluster.unlist(table),
-            (None, old, new) => {
-                let mut rows = self.rows.lock();
-                old.and_then(|key| rows.remove(&key));
-                rows.extend(new);
-                self.changed.notify_one();
-            }
+        let Some((_, Reverse(opened), table)) = new.as_ref().map(|(key, _)| *key).or(old) else { return };
+        if let Some(cluster) = &self.cluster {
+            return cluster.list(table, new.map(|(_, listing)| (opened, listing)));
         }
+        let mut rows = self.rows.lock();
+        old.and_then(|key| rows.remove(&key));
+        rows.extend(new);
+        self.changed.notify_one();
     }
 
     pub async fn page(&self, offset: usize) -> Result<protocol::Lobby, Refusal> {

@@ -3,8 +3,8 @@
 use protocol::{Code, SmolStr, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::sql::{sql, words};
-use crate::{FinishedGame, PlayerId, Statement, Time};
+use crate::sql::words;
+use crate::{FinishedGame, PlayerId, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -81,14 +81,5 @@ impl Append {
     /// The journal's length afterwards.
     pub(crate) fn end(&self) -> usize {
         self.position + self.events.bytes().filter(|&byte| byte == b'\n').count()
-    }
-}
-
-impl JournalMeta {
-    pub(crate) fn membership_changes(&self, code: Code) -> impl Iterator<Item = Statement> {
-        let join = "INSERT INTO members (player, code) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-        let leave = "DELETE FROM members WHERE player = $1 AND code = $2";
-        let joined = self.joined.iter().map(move |&player| sql!(join, player, code));
-        joined.chain(self.left.iter().map(move |&player| sql!(leave, player, code)))
     }
 }

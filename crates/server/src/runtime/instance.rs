@@ -37,7 +37,7 @@ pub(crate) enum Message<M> {
     /// Another server has brought the journal to this length. It ends in `last`, which may be empty.
     Appended { length: usize, last: String },
     /// Viewers have yet to be shown what came after this many events.
-    Announce { from: usize, reason: PublishReason },
+    Announce(usize, PublishReason),
     /// For the actor.
     Notice(M),
     /// For the actor, with the very latest state. The sender, if there is one, is told when the journal is damaged.
@@ -125,11 +125,11 @@ impl<A: Actor> Instance<A> {
             Message::Wake => {}
             Message::Resume => self.prepare().await?,
             Message::Appended { length, last } => self.receive(length, &last).await?,
-            Message::Announce { from, reason } if self.shown.is_none() => {
+            Message::Announce(from, reason) if self.shown.is_none() => {
                 self.announced = Some(from);
                 self.load(reason).await?;
             }
-            Message::Announce { reason, .. } => {
+            Message::Announce(_, reason) => {
                 let (actor, state) = self.latest(Instant::now()).await?;
                 actor.publish(state, reason);
             }
@@ -216,20 +216,8 @@ impl<A: Actor> Instance<A> {
         let mut replayed = self.take()?;
         let mut draft = replayed.draft();
         for (command, outcome) in jobs {
-            let length = replayed.length;
-            *outcome = match replayed.decide(command, &*self.services) {
-                Err(refusal) => Err(refusal.into()),
-                Ok(change) if change.events.is_empty() => Ok(false),
-                Ok(change) => {
-                    match (A::State::is_move(&change.events[0]), replayed.change(&mut draft, change, &*self.services)) {
-                        (_, Ok(())) => Ok(true),
-                        (true, Err(why)) if replayed.length == length => {
-                            Err(ErrorCode::IllegalMove.because(why).into())
-                        }
-                        (_, Err(why)) => return Err(self.fault(&why.to_string())),
-                    }
-                }
-            };
+            let executed = replayed.execute(&mut draft, command, &*self.services);
+            *outcome = executed.map_err(|why| self.fault(&why.to_string()))?.map_err(Failure::from);
         }
         if replayed.length == draft.position {
             self.replayed = Some(replayed);

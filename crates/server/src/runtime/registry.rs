@@ -14,12 +14,11 @@ use store::Written;
 use tokio::sync::{Mutex, OwnedMutexGuard, mpsc, oneshot};
 use tokio::time::{Instant, timeout_at};
 
-use super::actor::{Actor, Alarm, Command, Event, PublishReason};
+use super::actor::{Actor, Alarm, Command, Event};
 use super::aggregate::{Aggregate, Change};
 use super::env::Env;
 use super::instance::{Instance, Job, Message};
 use super::replayed::Replayed;
-use crate::outbox::Outbox;
 use crate::refusals::{Failure, fault};
 use crate::services::Services;
 
@@ -121,15 +120,9 @@ impl<A: Actor> Runtime<A> {
         _ = guard.0.instance.conclude(rung.map(Ok));
     }
 
-    /// Opens the journal if need be, and has what came after `from` events published, for this `reason`.
-    pub fn announce(self: &Arc<Self>, code: Code, from: usize, reason: PublishReason) {
-        self.with_handle(code, |handle| _ = handle.inbox.try_send(Message::Announce { from, reason }));
-    }
-
-    /// Opens the journal if need be, and has its actor handle the message with the very latest state. If the journal is
-    /// damaged, `sender` is told so.
-    pub fn send(self: &Arc<Self>, code: Code, message: A::Message, sender: Option<Arc<Outbox>>) {
-        self.with_handle(code, |handle| _ = handle.inbox.try_send(Message::Important(message, sender)));
+    /// Opens the journal if need be.
+    pub fn send(self: &Arc<Self>, code: Code, message: Message<A::Message>) {
+        self.with_handle(code, |handle| _ = handle.inbox.try_send(message));
     }
 
     /// For a message that matters only to a journal that is open.

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use protocol::{Code, Status};
+use protocol::{Code, ErrorCode, Refusal, Status};
 use store::{Append, Commit, Journal, JournalMeta, PlayerId, Time};
 
 use super::aggregate::{Aggregate, ApplyError, Change, Summary};
@@ -18,6 +18,8 @@ pub(crate) struct Replayed<S> {
     /// When the store takes the journal to be due.
     pub due: Option<Time>,
 }
+
+type Outcome = Result<bool, Refusal>;
 
 /// Changes that have been applied, on their way to one commit.
 #[derive(Default)]
@@ -83,8 +85,26 @@ impl<S: Aggregate> Replayed<S> {
         vec![Append { code: self.code, position: self.length, events: String::new(), at: now, meta }]
     }
 
-    /// Applies the change and what follows from it. Until the draft is stored, the state is ahead of the journal.
-    pub(super) fn change(&mut self, draft: &mut Draft, mut change: Change<S>, env: &dyn Env) -> Result<(), ApplyError> {
+    /// Whether the command changes anything, unless it is refused. Until the draft is stored, the state is ahead of the
+    /// journal. After an [`ApplyError`], which only a bug explains, it is of no more use.
+    pub(super) fn execute(
+        &mut self,
+        draft: &mut Draft,
+        command: &S::Command,
+        env: &dyn Env,
+    ) -> Result<Outcome, ApplyError> {
+        let (length, change) = match self.decide(command, env) {
+            Ok(change) if !change.events.is_empty() => (self.length, change),
+            decided => return Ok(decided.map(|_| false)),
+        };
+        match (S::is_move(&change.events[0]), self.change(draft, change, env)) {
+            (true, Err(why)) if self.length == length => Ok(Err(ErrorCode::IllegalMove.because(why))),
+            (_, applied) => applied.map(|()| Ok(true)),
+        }
+    }
+
+    /// Applies the change and what follows from it.
+    fn change(&mut self, draft: &mut Draft, mut change: Change<S>, env: &dyn Env) -> Result<(), ApplyError> {
         loop {
             for event in &change.events {
                 if draft.before.is_none() && !S::keeps_summary(event) {

@@ -20,7 +20,7 @@ use crate::followers::Followers;
 use crate::outbox::{self, Priority};
 use crate::peer_message::PeerMessage;
 use crate::presence::Presence;
-use crate::runtime::{Actor, Aggregate, Alarm, PublishReason, Replayed, Runtime};
+use crate::runtime::{Actor, Aggregate, Alarm, Message, PublishReason, Replayed, Runtime};
 use crate::table::{FixtureReport, Table};
 
 const INSPECTION_PERIOD: Duration = Duration::from_secs(20);
@@ -168,7 +168,7 @@ impl Actor for Season {
     }
 
     fn on_opened(&self, table: Code) {
-        self.tables.announce(table, 0, PublishReason::Local);
+        self.tables.send(table, Message::Announce(0, PublishReason::Local));
     }
 
     fn on_message(&mut self, season: &SeasonState, message: SeasonMessage) {

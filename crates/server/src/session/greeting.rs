@@ -18,6 +18,7 @@ use crate::outbox::Outbox;
 use crate::players::{self, new_token};
 use crate::presence::Viewer;
 use crate::refusals::{STOPPING, unavailable};
+use crate::runtime::Message;
 use crate::season::SeasonMessage;
 
 /// Tokens and keys of one player.
@@ -204,7 +205,9 @@ impl Connection {
         stale_states.iter_mut().for_each(|filter| filter.keep_last = true);
         drop(stale_states);
         for season in codes(JournalKind::Season) {
-            self.app.seasons.send(season, SeasonMessage::PresenceChanged, Some(self.outbox.clone()));
+            self.app
+                .seasons
+                .send(season, Message::Important(SeasonMessage::PresenceChanged, Some(self.outbox.clone())));
         }
         Ok(Welcome { ended, muted, ..self.sign_in(me) })
     }

@@ -7,6 +7,7 @@ use store::{Credential, PlayerId};
 
 use crate::app::App;
 use crate::presence::Viewer;
+use crate::runtime::Message;
 use crate::season::SeasonMessage;
 use crate::table::{Occupant, TableMessage};
 
@@ -59,7 +60,7 @@ impl Identity {
         if presence.detach(outbox) {
             presence.seats().iter().for_each(|seat| self.app.tables.notify(seat.table, TableMessage::PresenceChanged));
             for season in presence.seasons().into_iter().filter(|_| !self.app.services.is_stopping()) {
-                self.app.seasons.send(season, SeasonMessage::PresenceChanged, None);
+                self.app.seasons.send(season, Message::Important(SeasonMessage::PresenceChanged, None));
             }
         }
     }

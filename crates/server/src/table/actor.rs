@@ -252,7 +252,7 @@ impl Actor for Table {
     }
 
     fn on_opened(&self, next: Code) {
-        self.tables.announce(next, 0, PublishReason::Local);
+        self.tables.send(next, Message::Announce(0, PublishReason::Local));
     }
 
     fn on_message(&mut self, table: &TableState, message: TableMessage) {

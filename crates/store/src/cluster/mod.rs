@@ -24,7 +24,6 @@ use crate::pg_client::{Pool, PostgresError};
 use crate::time::Time;
 use event::Notification;
 use node::Node;
-use state::LobbyRow;
 
 /// The most bytes of events that a notification carries. It spares its receivers a read.
 const MAX_INLINE_EVENTS: usize = 512;
@@ -90,17 +89,12 @@ impl Cluster {
         self.sync().await && self.epoch() == epoch
     }
 
-    /// Each server lists the public tables at which one of its own connections sits.
-    pub fn list(&self, opened: Time, listing: Listing) {
-        self.0.update(|state| {
-            state.pending.changed_rows.insert(listing.table);
-            state.rows.insert(listing.table, LobbyRow { opened, listing });
-        });
-    }
-
-    pub fn unlist(&self, table: Code) {
+    /// Each server lists the public tables at which one of its own connections sits. A row has the time at which its
+    /// table was opened, and None takes the table off the list.
+    pub fn list(&self, table: Code, row: Option<(Time, Listing)>) {
         self.0.update(|state| {
             state.rows.remove(&table);
+            state.rows.extend(row.map(|row| (table, row)));
             state.pending.changed_rows.insert(table);
         });
     }

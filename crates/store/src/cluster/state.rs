@@ -14,7 +14,8 @@ const MAX_QUEUED: usize = 16_384;
 #[derive(Default)]
 pub(super) struct NodeState {
     pub topics: HashMap<Topic, TopicState>,
-    pub rows: HashMap<Code, LobbyRow>,
+    /// For the lobby, each with the time at which its table was opened.
+    pub rows: HashMap<Code, (Time, Listing)>,
     /// Kept until the database has them, also over a reconnection.
     pub messages: VecDeque<QueuedMessage>,
     last_serial: i64,
@@ -39,12 +40,6 @@ pub(super) struct QueuedMessage {
     pub serial: i64,
     pub topic: Topic,
     pub body: String,
-}
-
-#[derive(Clone)]
-pub(super) struct LobbyRow {
-    pub opened: Time,
-    pub listing: Listing,
 }
 
 #[derive(Default)]

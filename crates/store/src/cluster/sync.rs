@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use protocol::{Code, Status};
+use protocol::{Code, Listing, Status};
 
 use super::event::{ClusterEvent, Notification, Topic};
 use super::node::Node;
-use super::state::{LobbyRow, NextSyncWork, QueuedMessage};
+use super::state::{NextSyncWork, QueuedMessage};
 use crate::pg_client::{Connection, PostgresError};
-use crate::{JournalKind, Membership, PlayerId};
+use crate::{JournalKind, Membership, PlayerId, Time};
 
 /// The rows of one statement, so that none comes near its time limit.
 const ROWS: usize = 1000;
@@ -76,14 +76,14 @@ impl SyncRound<'_> {
         self.connection.run(text, &[&self.node.id, &gone, &topics, &present]).await.map(drop)
     }
 
-    async fn write_lobby(&mut self, changes: &[(Code, Option<LobbyRow>)]) -> SyncResult {
+    async fn write_lobby(&mut self, changes: &[(Code, Option<(Time, Listing)>)]) -> SyncResult {
         let text = "WITH gone AS (DELETE FROM lobby WHERE server = $1 AND code = ANY ($2))
                     INSERT INTO lobby (server, code, started, opened, listing)
                     SELECT $1, * FROM unnest($3::TEXT[], $4::BOOLEAN[], $5::BIGINT[], $6::TEXT[])
                     ON CONFLICT (code, server) DO UPDATE SET started = excluded.started, listing = excluded.listing";
         let gone: Vec<_> = changes.iter().filter(|(_, row)| row.is_none()).map(|(code, _)| code.as_str()).collect();
         let rows = changes.iter().filter_map(|(code, row)| {
-            let LobbyRow { opened, listing } = row.as_ref()?;
+            let (opened, listing) = row.as_ref()?;
             let json = serde_json::to_string(listing).expect("a listing is plain data");
             Some((code.as_str(), listing.status != Status::Waiting, opened.0, json))
         });

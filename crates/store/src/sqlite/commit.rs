@@ -73,19 +73,8 @@ impl<'batch> BatchWriter<'_, 'batch> {
             let text = "INSERT INTO journals
                         (code, kind, status, opened, touched, due, listing, public, length, events, checksum)
                         VALUES ($1, $2, $3, $4, $4, $5, $6, $7, $8, $9, $10)";
-            sql!(
-                text,
-                code,
-                kind,
-                status,
-                at,
-                due,
-                listing,
-                public,
-                length,
-                &*append.events,
-                checksum(&append.events, length)
-            )
+            let events = &*append.events;
+            sql!(text, code, kind, status, at, due, listing, public, length, events, checksum(events, length))
         } else {
             let tail = self.log.tails.get(&code);
             let touched = if append.events.is_empty() { tail.map(|tail| tail.touched) } else { Some(at) };
@@ -94,7 +83,9 @@ impl<'batch> BatchWriter<'_, 'batch> {
                         length = $6, events = events || $7, checksum = checksum + $8 WHERE code = $1";
             sql!(text, code, status, touched, due, listing, length, &*events, checksum(&events, length))
         };
-        for statement in [row].into_iter().chain(meta.membership_changes(code)) {
+        let join = |&it| sql!("INSERT INTO members (player, code) VALUES ($1, $2) ON CONFLICT DO NOTHING", it, code);
+        let leave = |&it| sql!("DELETE FROM members WHERE player = $1 AND code = $2", it, code);
+        for statement in [row].into_iter().chain(meta.joined.iter().map(join)).chain(meta.left.iter().map(leave)) {
             run(self.connection, &statement)?;
         }
         meta.finished.as_ref().map_or(Ok(()), |game| game.store(code, |statement| run(self.connection, statement)))

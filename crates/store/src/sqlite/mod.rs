@@ -8,7 +8,6 @@ mod recovery;
 mod statements;
 
 use std::fs::File;
-use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -17,11 +16,9 @@ use parking_lot::Mutex;
 use protocol::Code;
 use rusqlite::Connection;
 
-use crate::{Backend, Error, Journal, OpenError, Result, Row, Statement, Write, Written};
+use crate::{Backend, Error, Journal, Result, Row, Statement, Write, Written};
 pub(crate) use export::ExportedTable;
 use move_log::MoveLog;
-
-const READERS: usize = 3;
 
 pub struct Sqlite {
     /// Dropped first, so that the writer is the last to close, and checkpoints.
@@ -35,21 +32,6 @@ pub struct Sqlite {
 impl Sqlite {
     /// The database's name inside a data folder.
     pub const FILE: &str = "parlor.db";
-
-    /// Opens the database in `folder`, making or migrating it if need be.
-    pub fn open(folder: &Path) -> std::result::Result<Sqlite, OpenError> {
-        let (lock, path) = (open::lock(folder)?, folder.join(Sqlite::FILE));
-        let writer = open::file(&path)?;
-        let log = Arc::new(recovery::recover(&writer).map_err(|error| open::explain(&path, error))?.into());
-        let readers = (0..READERS).map(|_| open::reader(&path)).collect::<std::result::Result<Vec<_>, _>>()?;
-        Ok(Sqlite { readers: readers.into(), writer: [writer].into(), log, _lock: Some(lock) })
-    }
-
-    /// A database that lasts as long as the process. It has no disk to wait for, so one connection does everything.
-    pub fn in_memory() -> std::result::Result<Sqlite, OpenError> {
-        let writer = Pool::from([open::memory()?]);
-        Ok(Sqlite { readers: writer.clone(), writer, log: Arc::default(), _lock: None })
-    }
 
     /// Runs `work` off the I/O threads. Waiting for the connection first keeps a stuck disk from tying up more of those.
     async fn with<T: Send + 'static>(

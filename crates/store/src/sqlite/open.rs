@@ -2,10 +2,13 @@
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
+use std::sync::Arc;
 
+use deadpool::unmanaged::Pool;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use super::recovery;
 use crate::{Error, OpenError, Sqlite};
 
 /// The n-th takes a database from format n - 1 to format n. One that has been released never changes.
@@ -16,9 +19,10 @@ const FORMAT: i64 = MIGRATIONS.len() as i64;
 const APPLICATION_ID: i64 = 0x7072_6c72;
 /// Up to this size every page is checked at each start. A larger file would make the start slow; a backup checks it.
 const CHECKED_BYTES: u64 = 16 << 20;
+const READERS: usize = 3;
 const CACHED_STATEMENTS: usize = 64;
 
-pub fn lock(folder: &Path) -> Result<File, OpenError> {
+fn lock(folder: &Path) -> Result<File, OpenError> {
     let path = folder.join("parlor.lock");
     let file = private_file(&path)?;
     match file.try_lock() {
@@ -28,7 +32,7 @@ pub fn lock(folder: &Path) -> Result<File, OpenError> {
     }
 }
 
-pub fn file(path: &Path) -> Result<Connection, OpenError> {
+fn file(path: &Path) -> Result<Connection, OpenError> {
     // SQLite gives its side files the permissions of this one.
     let size = private_file(path)?.metadata().map_err(|error| failed(path, error))?.len();
     let sqlite = |error| explain(path, error);
@@ -51,7 +55,7 @@ pub fn file(path: &Path) -> Result<Connection, OpenError> {
 }
 
 /// A connection for queries, to a file that [`file`] has opened.
-pub fn reader(path: &Path) -> Result<Connection, OpenError> {
+fn reader(path: &Path) -> Result<Connection, OpenError> {
     let connection = Connection::open(path).map_err(|error| explain(path, error))?;
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     let settings = "PRAGMA query_only = ON; PRAGMA cache_size = -512; PRAGMA temp_store = MEMORY";
@@ -59,13 +63,25 @@ pub fn reader(path: &Path) -> Result<Connection, OpenError> {
     Ok(connection)
 }
 
-pub fn memory() -> Result<Connection, OpenError> {
-    let opened =
-        Connection::open_in_memory().and_then(|mut connection| prepare(&mut connection, 0).map(|()| connection));
-    opened.map_err(|error| failed(Path::new("a database in memory"), error))
-}
-
 impl Sqlite {
+    /// Opens the database in `folder`, making or migrating it if need be.
+    pub fn open(folder: &Path) -> Result<Sqlite, OpenError> {
+        let (lock, path) = (lock(folder)?, folder.join(Sqlite::FILE));
+        let writer = file(&path)?;
+        let log = Arc::new(recovery::recover(&writer).map_err(|error| explain(&path, error))?.into());
+        let readers = (0..READERS).map(|_| reader(&path)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Sqlite { readers: readers.into(), writer: [writer].into(), log, _lock: Some(lock) })
+    }
+
+    /// A database that lasts as long as the process. It has no disk to wait for, so one connection does everything.
+    pub fn in_memory() -> Result<Sqlite, OpenError> {
+        let failed = |error| failed(Path::new("a database in memory"), error);
+        let mut connection = Connection::open_in_memory().map_err(failed)?;
+        prepare(&mut connection, 0).map_err(failed)?;
+        let writer = Pool::from([connection]);
+        Ok(Sqlite { readers: writer.clone(), writer, log: Arc::default(), _lock: None })
+    }
+
     /// Writes a consistent, checked copy of the database in `folder` to a new file, also while a server runs on it.
     pub fn back_up(folder: &Path, copy: &Path) -> Result<(), OpenError> {
         let path = &folder.join(Sqlite::FILE);
@@ -119,7 +135,7 @@ fn private_file(path: &Path) -> Result<File, OpenError> {
     platform::files::open_private(path).map_err(|error| failed(path, error))
 }
 
-pub fn explain(path: &Path, error: impl Into<Error>) -> OpenError {
+fn explain(path: &Path, error: impl Into<Error>) -> OpenError {
     match error.into() {
         Error::Damaged(why) => OpenError::Damaged { path: path.into(), why },
         Error::Unavailable(why) | Error::Rejected(why) => failed(path, why),
