@@ -13,11 +13,13 @@ use tokio::time::Instant;
 /// An answer is copied out this many bytes at a time, so that a client who does not read ties up no more.
 const CHUNK: usize = 32 * 1024;
 
+/// With their share of the budget.
+type CountedBytes = (Box<[u8]>, Option<OwnedSemaphorePermit>);
+
 /// Its bytes can be discarded while answers still refer to it.
 pub(crate) struct Part {
     size: usize,
-    /// With their share of the budget.
-    bytes: Mutex<Option<(Box<[u8]>, Option<OwnedSemaphorePermit>)>>,
+    bytes: Mutex<Option<CountedBytes>>,
     used_at: Mutex<Instant>,
 }
 

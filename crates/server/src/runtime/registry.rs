@@ -30,6 +30,7 @@ const TIMER_SLACK: Duration = Duration::from_millis(1);
 const UNLOAD_RETRY: Duration = Duration::from_millis(10);
 
 type Inbox<A> = mpsc::Sender<Message<<A as Actor>::Message>>;
+type Reply = oneshot::Sender<Result<bool, Failure>>;
 type MakeActor<A> = Box<dyn Fn(&Arc<Runtime<A>>, Code) -> A + Send + Sync>;
 
 pub(crate) struct Runtime<A: Actor> {
@@ -42,7 +43,7 @@ struct Handle<A: Actor> {
     slot: Arc<Mutex<Slot<A>>>,
     inbox: Inbox<A>,
     /// The commands for the next shared commit. Their callers wait for the slot, and the first to get it makes it.
-    waiting: Vec<(Job<A>, oneshot::Sender<Result<bool, Failure>>)>,
+    waiting: Vec<(Job<A>, Reply)>,
 }
 
 struct Slot<A: Actor> {
