@@ -4,9 +4,12 @@
 
 mod connect4;
 mod every_game;
-mod keys;
+mod home;
 mod line_mode;
+mod moves;
 mod people;
 mod pictures;
+mod seasons;
 mod slips;
 mod stage;
+mod table;

@@ -1,67 +1,13 @@
-//! What keys, clicks and news do.
+//! What a table's screen tells, and its questions.
 
 use std::time::Duration;
 
 use client::Event;
-use games::eights::CardSet;
-use protocol::{ErrorCode, State, Status};
+use protocol::{State, Status};
 use serde_json::{Value, json};
-use ui::shell::{InputOutcome, Size};
+use ui::shell::InputOutcome;
 
-use crate::pictures::{season, season_list};
-use crate::stage::{
-    Game, Here, NEXT, Stage, TABLE, USUAL, code, finished, holding, in_deal, moves, my_turn, server, typed, waiting,
-};
-
-#[tokio::test]
-async fn a_move_is_typed_or_chosen_with_the_arrows() {
-    let (left, right) = ("\x1b[D", "\x1b[C");
-    let (third, stock, eight) = (format!("{right}{right}\r"), format!("{left}{left}\r"), format!("{left}\r{left}\r"));
-    for (keys, made) in [
-        ("qh", "QH"),
-        ("10c", "10C"),
-        ("TC", "10C"),
-        ("k\r", "KC"),
-        ("8hd", "8H:D"),
-        ("8h\r", "8H:C"),
-        ("8h\x7fd", "draw"),
-        ("\r", "QH"),
-        (&third, "KC"),
-        (&stock, "draw"),
-        (&eight, "8H:D"),
-    ] {
-        let mut stage = my_turn().await;
-        stage.press(keys).await;
-        assert_eq!(moves(&stage), [made], "{keys:?}");
-    }
-}
-
-#[tokio::test]
-async fn the_call_and_a_further_card_are_chosen_with_the_card() {
-    let (pair, wild) = ("QS:call:S QS QS:more:S QH:call:H QH QH:more:H", "8H:call:S 8H:call:D 8H:S 8H:D");
-    for (hand, legal, keys, made) in [
-        ("QS QH", pair, "qh\r", "QH:more:H"),
-        ("QS QH", pair, "qhn", "QH"),
-        ("QS QH", pair, "lqhn", "QH:call:H"),
-        ("QS QH", pair, "llqhn", "QH"),
-        ("3S 8H", wild, "l8hd", "8H:call:D"),
-        ("3S 8H", wild, "8hls", "8H:call:S"),
-    ] {
-        let mut stage = Stage::at(holding(hand, legal)).await;
-        stage.press(keys).await;
-        assert_eq!(moves(&stage), [made], "{keys:?}");
-    }
-}
-
-#[tokio::test]
-async fn one_key_draws_until_a_card_fits() {
-    let mut stage = Stage::at(holding("3S", "draw")).await;
-    stage.press("f").await;
-    stage.show(State { seq: 1, ..holding("3S 4S", "draw") }).await;
-    stage.show(State { seq: 2, ..holding("3S 4S 5C", "5C draw") }).await;
-    stage.show(State { seq: 3, ..holding("3S 4S", "draw") }).await;
-    assert_eq!(moves(&stage), ["draw", "draw"]);
-}
+use crate::stage::{Game, Here, NEXT, Stage, TABLE, code, finished, holding, in_deal, my_turn, server, typed, waiting};
 
 #[tokio::test]
 async fn a_bots_turn_is_one_line_of_the_log() {
@@ -219,95 +165,6 @@ async fn a_player_who_is_older_than_a_bot_keeps_the_name_beside_it() {
     }
 }
 
-#[tokio::test]
-async fn a_program_with_a_bots_name_is_not_remembered_as_that_bot() {
-    for (rating, bots) in [(json!(null), 2), (json!(1500), 1)] {
-        let past = json!({"table": TABLE, "game": "eights", "ended": "2026-03-01T09:00:00Z", "opponents": [],
-                          "verdict": "won", "reason": "out", "rating": rating});
-        let profile = json!({"name": "ann", "bot": false, "joined": past["ended"], "ratings": [], "past": [past]});
-        let record = Game::new("eights", &["ann", "strong", "strong-2"], json!({})).record;
-        let record = protocol::Record { bots: vec![false, true, true], ..record };
-        let mut stage = Stage::returning([("profile", profile), ("record", json!({"record": record}))]).await;
-        stage.asked();
-        stage.answer("create", json!({"table": TABLE}));
-        stage.press("e").await;
-        assert_eq!(stage.asked()[0]["bots"], json!(vec!["strong"; bots]));
-    }
-}
-
-#[tokio::test]
-async fn the_form_adds_a_second_pack_for_five_and_forgets_it_for_four() {
-    let mut stage = Stage::home().await;
-    stage.asked();
-    stage.answer("create", json!({"table": TABLE}));
-    let players = "c\t\t\t\t";
-    stage.press(&format!("{players}   ")).await;
-    stage.shows("5 (packs 2)");
-    stage.press(" \r").await;
-    let created = stage.asked().remove(0);
-    assert_eq!((&created["seats"], &created["options"]), (&json!(6), &json!({"packs": 2})));
-    stage.press(&format!("{players}\x1b[D\x1b[D\r")).await;
-    let created = stage.asked().remove(0);
-    assert_eq!((&created["seats"], created["options"].get("packs")), (&json!(4), None));
-}
-
-#[tokio::test]
-async fn nothing_is_played_by_half_a_card_or_by_pasted_text() {
-    let mut stage = my_turn().await;
-    stage.press("3\r\x7f\x1b[200~qh\rd\x1b[201~").await;
-    assert_eq!(moves(&stage), [] as [Value; 0]);
-}
-
-#[tokio::test]
-async fn a_last_eight_needs_no_suit() {
-    let mut stage = Stage::at(holding("8H", "8H draw")).await;
-    stage.press("\r").await;
-    assert_eq!(moves(&stage), ["8H"]);
-}
-
-#[tokio::test]
-async fn cards_suits_squares_and_hints_can_be_clicked() {
-    let mut stage = my_turn().await;
-    for text in ["┃10", "┃8", "SPADES", "d draw"] {
-        stage.click(text).await;
-    }
-    assert_eq!(moves(&stage), ["10C", "8H:S", "draw"]);
-
-    let mut stage = Stage::at(Game::new("ttt", &["ann", "greedy"], json!({})).state()).await;
-    stage.click("  8  ").await;
-    stage.press("\x1b[C\x1b[A\r3").await;
-    assert_eq!(moves(&stage), ["8", "6", "3"]);
-}
-
-#[tokio::test]
-async fn every_card_of_any_hand_can_be_clicked_in_any_window() {
-    for (held, size) in [(13, USUAL), (40, USUAL), (50, USUAL), (40, Size::new(80, 23)), (50, Size::new(60, 20))] {
-        let hand: Vec<_> = CardSet::PACK.iter().take(held).map(|card| card.name()).collect();
-        let mut stage = Stage::at(holding(&hand.join(" "), "draw")).await;
-        stage.frame.resize(size);
-        stage.frame.draw();
-        for (x, y) in (1..size.height - 1).flat_map(|y| (0..size.width).map(move |x| (x, y))) {
-            stage.frame.input(ui::shell::Input::Mouse(ui::shell::Mouse::Press, (x, y).into())).await;
-        }
-        let made = moves(&stage);
-        assert!(hand.iter().all(|card| made.contains(&json!(card))), "{held} cards at {size}:\n{}", stage.text());
-    }
-}
-
-#[tokio::test]
-async fn a_refusal_is_shown_and_a_hint_moves_the_cursor() {
-    let mut stage = my_turn().await;
-    stage.refuse("move", ErrorCode::IllegalMove, "3♠ does not match");
-    stage.press("3s").await;
-    stage.shows("3♠ does not match");
-    stage.answer("hint", json!({"move": "8H:S"}));
-    stage.press("h").await;
-    stage.shows("Hint: play 8♥ and name spades.");
-    stage.asked();
-    stage.press("\r\r").await;
-    assert_eq!(moves(&stage), ["8H:S"]);
-}
-
 #[tokio::test(start_paused = true)]
 async fn the_bell_rings_only_after_a_wait() {
     let mut game = Game::new("ttt", &["ann", "bob"], json!({}));
@@ -328,34 +185,6 @@ async fn the_clock_ticks_and_a_screen_without_one_sleeps() {
     stage.shows(" 0:11 ");
     stage.wait().await;
     stage.shows(" 0:10! ");
-}
-
-#[tokio::test]
-async fn the_form_sends_its_options_and_they_are_the_next_quick_game() {
-    let mut stage = Stage::home().await;
-    stage.asked();
-    stage.answer("create", json!({"table": TABLE}));
-    stage.press("c").await;
-    stage.click("strong (bot)").await;
-    stage.click("you ›").await;
-    stage.click("plain ›").await;
-    stage.press("\t \t10\r").await;
-    let options = json!({"twos": "stack", "queens_skip": true, "aces_reverse": true, "reshuffle": true, "hand": 10});
-    let create = json!({"type": "create", "game": "eights", "seats": 2, "bots": ["expert"], "bots_first": true, "options": options, "rated": true});
-    assert_eq!(stage.asked(), std::slice::from_ref(&create));
-    stage.press("e").await;
-    assert_eq!(stage.asked(), [create]);
-}
-
-#[tokio::test]
-async fn house_rules_are_read_before_sitting_down() {
-    for (options, sits_at_once) in [(json!({}), true), (json!({"queens_skip": true}), false)] {
-        let mut stage = Stage::home().await;
-        stage.answer_with("watch", json!({}), [State { you: None, ..waiting(options) }]);
-        stage.press("jhttp://host/t/k3x9q7md\r").await;
-        assert_eq!(stage.asked().last().unwrap()["type"] == "join", sits_at_once);
-        assert_eq!(stage.text().contains("queens skip"), !sits_at_once);
-    }
 }
 
 #[tokio::test]
@@ -437,111 +266,8 @@ async fn chat_is_sent_shown_harmlessly_and_muted() {
 }
 
 #[tokio::test]
-async fn a_lost_connection_sends_nothing_and_its_banner_goes_when_it_is_back() {
-    let mut stage = my_turn().await;
-    stage.happen(Event::Lost { why: "reset".into() }).await;
-    stage.press("d").await;
-    stage.shows("Connection lost");
-    stage.happen(Event::Restored).await;
-    stage.press("qh").await;
-    assert!(!stage.text().contains("Connection lost"));
-    assert_eq!(moves(&stage), ["QH"]);
-}
-
-#[tokio::test]
-async fn a_newcomer_gives_an_invitation() {
-    let mut stage = Stage::start(Here(None), Some(ErrorCode::BadInvitation)).await;
-    stage.answer("hello", json!({"name": "ann", "token": "t", "new": true}));
-    stage.press("open sesame\r").await;
-    assert_eq!(stage.asked()[1], json!({"type": "hello", "protocol": 1, "name": "ann", "invitation": "open sesame"}));
-    stage.shows("Home");
-}
-
-#[tokio::test]
-async fn an_organiser_runs_a_season_and_watches_a_fixture() {
-    let mut stage = Stage::home().await;
-    stage.answer("seasons", season_list());
-    stage.answer("create_season", json!({"season": "SEAS2345"}));
-    ["waiting", "playing"].into_iter().for_each(|status| stage.answer("season", season(status)));
-    stage.press("sn\r").await;
-    assert!(stage.asked().iter().any(|asked| asked["type"] == "create_season" && asked["ready_check"] == true));
-    stage.press("s\x1b[Bwyd2\t\x1b[B\r").await;
-    let expected = [
-        json!({"type": "start_season", "season": "SEAS2345"}),
-        json!({"type": "season", "season": "SEAS2345", "follow": true, "round": "current"}),
-        json!({"type": "withdraw", "season": "SEAS2345", "name": "bob"}),
-        json!({"type": "set_deadline", "season": "SEAS2345", "deadline": 300}),
-        json!({"type": "watch", "table": TABLE}),
-    ];
-    assert_eq!(stage.asked()[..5], expected);
-}
-
-#[tokio::test]
-async fn withdraw_means_the_player_who_was_pointed_at_although_the_rows_have_moved() {
-    let mut stage = Stage::home().await;
-    let mut later = season("waiting");
-    later["entrants"].as_array_mut().unwrap().remove(0);
-    stage.answer("seasons", season_list());
-    [season("waiting"), later].into_iter().for_each(|season| stage.answer("season", season));
-    stage.press("s\r\x1b[B").await;
-    stage.push(json!({"type": "season_changed", "season": "SEAS2345"})).await;
-    stage.press("wyy").await;
-    let withdrawn: Vec<_> = stage.asked().iter().filter_map(|asked| asked.get("name").cloned()).collect();
-    assert_eq!(withdrawn, ["bob"]);
-}
-
-#[tokio::test]
-async fn a_season_is_fetched_a_round_at_a_time_unless_the_server_sends_them_all() {
-    let with_rounds = |rounds: std::ops::RangeInclusive<usize>| {
-        let mut season = season("playing");
-        season["rounds"] = rounds.map(|round| json!({"round": round, "matches": []})).collect();
-        season
-    };
-    let mut first_release = with_rounds(1..=10);
-    first_release.as_object_mut().unwrap().remove("round_count");
-    for (answer, asked_for) in
-        [(with_rounds(1..=1), vec![json!("current"), json!(2)]), (first_release, vec![json!("current")])]
-    {
-        let mut stage = Stage::home().await;
-        stage.answer("seasons", season_list());
-        stage.answer("season", answer);
-        stage.answer("season", with_rounds(2..=2));
-        stage.press("s\r\x1b[D").await;
-        stage.shows("Round 1 of 10");
-        stage.press("\x1b[C").await;
-        stage.shows("Round 2 of 10");
-        let rounds: Vec<_> = stage.asked().iter().filter_map(|asked| asked.get("round").cloned()).collect();
-        assert_eq!(rounds, asked_for);
-    }
-}
-
-#[tokio::test]
-async fn a_small_window_says_so_and_takes_no_move() {
-    let mut stage = my_turn().await;
-    let before = stage.text();
-    stage.frame.resize(Size::new(56, 10));
-    stage.shows("The window is too small: 56x10. It needs 60x20.");
-    stage.frame.resize(Size::new(1, 1));
-    stage.press("d").await;
-    stage.frame.resize(USUAL);
-    assert_eq!((stage.text(), moves(&stage)), (before, Vec::new()));
-}
-
-#[tokio::test]
 async fn a_player_whom_the_host_removes_is_told() {
     let mut stage = Stage::at(waiting(json!({}))).await;
     stage.show(State { you: None, ..waiting(json!({})) }).await;
     stage.shows("You are no longer at table K3X9Q7MD.");
-}
-
-#[tokio::test]
-async fn news_that_comes_with_an_ignored_key_is_not_lost() {
-    let mut stage = Stage::home().await;
-    stage.answer("seasons", season_list());
-    stage.answer("season", season("waiting"));
-    stage.press("s\r").await;
-    stage.answer("season", season("playing"));
-    stage.queue(Event::Push(typed(json!({"type": "season_changed", "season": "SEAS2345"}))));
-    assert_eq!(stage.press("z").await, InputOutcome::Ignored);
-    stage.shows("round 1 of 10");
 }
