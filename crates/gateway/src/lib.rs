@@ -4,11 +4,11 @@ mod advertise;
 mod door;
 pub mod http;
 mod listen;
+mod probing_link;
 mod proxy;
 mod ssh;
 mod tcp;
 mod text;
-mod watched_link;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};

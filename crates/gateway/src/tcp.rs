@@ -10,7 +10,7 @@ use tokio::net::TcpStream;
 use transport::{JsonLines, Lines, Received, Transport, hang_up};
 use ui::text::{GREETING, Start};
 
-use crate::watched_link::WatchedLink;
+use crate::probing_link::ProbingLink;
 use crate::{Door, text};
 
 pub struct TcpDoor(pub Server);
@@ -68,7 +68,7 @@ async fn talk(session: &Session, transport: &mut JsonLines) -> io::Result<()> {
 
 async fn talk_in_text(session: &Session, lines: &mut Lines<TcpStream>, first: Received) -> io::Result<()> {
     let (mut lines, writer) = lines.split();
-    let (link, start) = (WatchedLink { session, socket: writer.as_ref() }, Start { crlf: true, ..Start::default() });
+    let (link, start) = (ProbingLink { session, socket: writer.as_ref() }, Start { crlf: true, ..Start::default() });
     text::converse(session, &link, &mut lines, &mut &link, Some(first), start).await
 }
 

@@ -190,7 +190,7 @@ async fn so_does_one_that_speaks_text() {
     let mut ann = site.tcp().await;
     ann.send("ann\nhelp\n").await;
     ann.0.shutdown().await.unwrap();
-    timeout(SOON, ann.0.fill_buf()).await.unwrap().unwrap();
+    assert_eq!(timeout(SOON, ann.0.fill_buf()).await.unwrap().unwrap(), b"\r\n");
     drop(stalled);
     ann.line_with("ann").await;
     ann.line_with("quit").await;

@@ -142,7 +142,13 @@ impl Admission {
 
     pub(crate) fn may_make(&self, resource: Resource) -> Result<(), Refusal> {
         let Some(address) = &self.0 else { return Ok(()) };
-        let things = ["names", "tables", "seasons", "lines of chat", "challenges"][resource as usize];
+        let things = match resource {
+            Resource::Name => "names",
+            Resource::Table => "tables",
+            Resource::Season => "seasons",
+            Resource::KeptChat => "lines of chat",
+            Resource::Challenge => "challenges",
+        };
         address.resources[resource as usize]
             .spend(format_args!("too many new {things} came from your address: wait a while"))
     }

@@ -34,7 +34,7 @@ impl App {
         let seasons = Runtime::new(services.clone(), move |_, code| Season::new(fixtures.clone(), code));
         let told = seasons.clone();
         let tell = move |season, table, report| {
-            told.send(season, Message::Important(SeasonMessage::TableEnded(table, report), None));
+            told.open_and_send(season, Message::ToCurrentActor(SeasonMessage::TableEnded(table, report), None));
         };
         _ = on_ending.set(Box::new(tell));
         App { services, tables, seasons, janitor: Notify::new(), quick: QuickQueue::default(), doors: Mutex::default() }

@@ -48,12 +48,12 @@ fn dispatch(app: &App, event: ClusterEvent) {
     let services = &app.services;
     match event {
         ClusterEvent::Appended { code, length, last } => {
-            app.tables.post(code, Message::Appended { length, last: last.clone() });
-            app.seasons.post(code, Message::Appended { length, last });
+            app.tables.send_if_open(code, Message::Appended { length, last: last.clone() });
+            app.seasons.send_if_open(code, Message::Appended { length, last });
         }
         // A bot may have moved since, and the player is to see every move.
         ClusterEvent::Joined { journal: Membership { code, kind: JournalKind::Table }, length } => {
-            app.tables.send(code, Message::Announce(length.saturating_sub(1), PublishReason::Remote));
+            app.tables.open_and_send(code, Message::Announce(length.saturating_sub(1), PublishReason::Remote));
         }
         // A season tells its members itself.
         ClusterEvent::Joined { .. } => {}
@@ -69,7 +69,7 @@ fn dispatch(app: &App, event: ClusterEvent) {
             _ => tracing::debug!("passing over a message from a newer server"),
         },
         ClusterEvent::ServerLost => {
-            app.seasons.post_to_all(|| Message::Important(SeasonMessage::PeerLost, None));
+            app.seasons.send_to_all_open(|| Message::ToCurrentActor(SeasonMessage::PeerLost, None));
             app.janitor.notify_one();
         }
         ClusterEvent::Reconnected => {
@@ -99,7 +99,7 @@ fn dispatch_to_player(app: &App, player: PlayerId, message: PeerMessage) {
             presence.push(&outbox::encode(&Push::SeasonChanged { season }), Priority::Essential);
         }
         PeerMessage::Rematch(table) if presence.is_here() => {
-            app.tables.send(table, Message::Announce(0, PublishReason::Remote))
+            app.tables.open_and_send(table, Message::Announce(0, PublishReason::Remote))
         }
         PeerMessage::Chat { .. } | PeerMessage::Clock { .. } | PeerMessage::Rematch(_) => {}
     }

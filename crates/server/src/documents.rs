@@ -19,7 +19,7 @@ use crate::refusals::{busy, fault, unavailable};
 const BUDGET: usize = 48 << 20;
 /// Documents up to this size are sent even when the budget is spent, and are not paced.
 pub(crate) const SMALL: usize = 64 * 1024;
-/// When the budget is spent, a large document of which nobody has read anything for this long is discarded.
+/// When the budget is spent, a large document of which nobody has read anything for this long may be discarded.
 const STALLED: Duration = Duration::from_secs(2);
 /// Work that has waited this long for its thread is dropped, since its answer would come too late.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -106,7 +106,7 @@ impl Documents {
     }
 
     /// The bytes count against the budget for as long as anyone holds them. Room is made first at the cost of the cache,
-    /// and then of those who are not reading.
+    /// and then of those who have not read for longest.
     pub fn count(&self, bytes: Vec<u8>) -> Result<Arc<Part>, Refusal> {
         let reserve = || self.budget.clone().try_acquire_many_owned(bytes.len().try_into().ok()?).ok();
         let permit = reserve().or_else(|| {
@@ -118,8 +118,12 @@ impl Documents {
         }
         let mut large = self.large.lock();
         let permit = permit.or_else(|| {
-            large.iter().filter_map(Weak::upgrade).for_each(|part| part.discard_if_unused_for(STALLED));
-            reserve()
+            let mut parts: Vec<_> = large.iter().filter_map(Weak::upgrade).collect();
+            parts.sort_by_cached_key(|part| part.used_at());
+            parts.iter().filter(|part| part.used_at().elapsed() >= STALLED).find_map(|part| {
+                part.discard();
+                reserve()
+            })
         });
         let part = Part::new(bytes, Some(permit.ok_or_else(busy)?));
         large.retain(|other| other.strong_count() > 0);
@@ -155,15 +159,18 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn room_is_made_at_the_cost_of_an_answer_that_is_not_being_read() {
+    async fn room_is_made_at_the_cost_of_the_answer_that_has_not_been_read_for_longest() {
         let documents = Documents::new();
         let third = || documents.count(vec![0; BUDGET / 3]).map(Encoded::from);
-        let [mut read, mut unread, _other] = [(); 3].map(|()| third().unwrap());
+        let [mut read, mut slowly_read, mut unread] = [(); 3].map(|()| third().unwrap());
         assert_eq!(third().err(), Some(busy()));
-        tokio::time::advance(STALLED).await;
-        read.next();
+        for answer in [&mut slowly_read, &mut read] {
+            tokio::time::advance(STALLED).await;
+            answer.next();
+        }
         third().unwrap();
-        assert!(unread.next().unwrap().is_err() && read.all(|chunk| chunk.is_ok()));
+        assert!(!unread.note_use() && unread.next().unwrap().is_err());
+        assert!(read.chain(slowly_read).all(|chunk| chunk.is_ok()));
     }
 
     #[tokio::test(start_paused = true)]

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use protocol::{Reply, RequestId, write_answer};
@@ -32,8 +31,12 @@ impl Part {
         *self.used_at.lock() = Instant::now();
     }
 
-    pub fn discard_if_unused_for(&self, span: Duration) {
-        self.bytes.lock().take_if(|_| self.used_at.lock().elapsed() >= span);
+    pub fn used_at(&self) -> Instant {
+        *self.used_at.lock()
+    }
+
+    pub fn discard(&self) {
+        *self.bytes.lock() = None;
     }
 }
 
@@ -67,6 +70,12 @@ impl Encoded {
         self
     }
 
+    /// Notes that its parts are in use, and returns whether they are all still there.
+    pub(crate) fn note_use(&self) -> bool {
+        self.0.iter().for_each(|(part, _)| part.note_use());
+        self.0.iter().all(|(part, _)| part.bytes.lock().is_some())
+    }
+
     /// The bytes that have yet to be taken.
     pub fn size(&self) -> usize {
         self.0.iter().map(|(part, taken)| part.size - taken).sum()
@@ -78,7 +87,7 @@ impl Iterator for Encoded {
     type Item = io::Result<Vec<u8>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.iter().for_each(|(part, _)| part.note_use());
+        self.note_use();
         let mut chunk = Vec::new();
         while let Some((part, taken)) = self.0.pop_front() {
             let Some((bytes, _)) = &*part.bytes.lock() else { return Some(Err(io::ErrorKind::TimedOut.into())) };

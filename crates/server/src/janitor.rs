@@ -25,8 +25,8 @@ pub(crate) async fn watch_for_outages(app: Arc<App>) {
         sleep(HEARTBEAT).await;
         app.services.outages.check(app.services.now());
         if std::mem::replace(&mut epoch, app.services.epoch()) != epoch {
-            app.tables.post_to_all(|| Message::Resume);
-            app.seasons.post_to_all(|| Message::Resume);
+            app.tables.send_to_all_open(|| Message::Resume);
+            app.seasons.send_to_all_open(|| Message::Resume);
         }
     }
 }

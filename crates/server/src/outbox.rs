@@ -195,10 +195,14 @@ impl Outbox {
         }
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.inner.lock().closed
+    }
+
     /// Returns when the session has ended, for a door whose write may never finish.
     pub async fn closed(&self) {
         let closing = self.closing.notified();
-        if !self.inner.lock().closed {
+        if !self.is_closed() {
             closing.await;
         }
     }

@@ -65,14 +65,19 @@ impl Store {
         self.query(sql!(text, player, game, HISTORY_POINTS), point).await
     }
 
-    /// The latest games that ended while the player was away. Each is returned once.
+    /// The latest games that ended while the player was away. Each is returned once: by a call that is not cancelled.
     pub async fn take_unseen(&self, player: PlayerId) -> Result<Vec<PastGame>> {
         let text = past_games!("WHERE player = $1 AND unseen = 1 ORDER BY ended DESC LIMIT $2");
-        let found = self.query(sql!(text, player, limits::TABLES), |row| past_game(row, true)).await?;
+        let unseen = || self.query(sql!(text, player, limits::TABLES), |row| past_game(row, true));
+        if unseen().await?.is_empty() {
+            return Ok(Vec::new());
+        }
+        // An earlier call's write may be on its way. On a stuck disk the player still gets in, and may hear twice.
+        _ = tokio::time::timeout(Duration::from_millis(500), self.flush()).await;
+        let found = unseen().await?;
         if let Some(&(latest, _)) = found.first() {
             let seen = "UPDATE results SET unseen = 0 WHERE player = $1 AND unseen = 1 AND ended <= $2";
-            // On a full or stuck disk the player still gets in, and may hear of these games again next time.
-            _ = tokio::time::timeout(Duration::from_millis(500), self.transact(vec![sql!(seen, player, latest)])).await;
+            drop(self.transact(vec![sql!(seen, player, latest)]));
         }
         Ok(found.into_iter().map(|(_, game)| game).collect())
     }

@@ -14,8 +14,8 @@ pub const SLOW_REQUEST: Duration = Duration::from_millis(20);
 
 /// For a client that has closed its side, and may still be listening, as after `printf … | nc`. One that is not answers
 /// the `probe` with a reset, and only then does this return. `is_sent` is set when the probe has left.
-pub async fn probe_for_reset(socket: &TcpStream, probe: u8, is_sent: &mut bool) {
-    match socket.try_write(&[probe]) {
+pub async fn probe_for_reset(socket: &TcpStream, probe: &[u8], is_sent: &mut bool) {
+    match socket.try_write(probe) {
         Err(error) if error.kind() != io::ErrorKind::WouldBlock => return,
         written => *is_sent = written.is_ok(),
     }

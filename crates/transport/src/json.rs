@@ -58,7 +58,7 @@ pub(crate) async fn converse(
     mut ahead: VecDeque<Received>,
 ) -> io::Result<()> {
     loop {
-        let received = match ahead.pop_front() {
+        let received = match ahead.pop_front().filter(|_| !session.outbox().is_closed()) {
             Some(received) => received,
             None => tokio::select! {
                 biased;
@@ -110,7 +110,10 @@ async fn respond_unless_gone(
     ahead: &mut VecDeque<Received>,
 ) -> Option<Result<Response, Refusal>> {
     let is_newcomer = matches!(request, Request::Hello(Hello { token: None, .. }) | Request::Redeem { .. });
-    let can_be_dropped = |received: &Received| matches!(received, Received::Message(line) if is_newcomer || Request::from_json(line).1 == Ok(Request::Ping));
+    let can_be_dropped = |received: &Received| match received {
+        Received::Message(line) => is_newcomer || Request::from_json(line).1 == Ok(Request::Ping),
+        Received::TooLong | Received::Closed => false,
+    };
     let hang_up = async {
         tokio::time::sleep(SLOW_REQUEST).await;
         while ahead.len() < READ_AHEAD && ahead.iter().all(can_be_dropped) {

@@ -46,7 +46,7 @@ impl Transport for JsonLines {
 
     /// Every answer begins with a brace, so the client reads just what it would have read anyway.
     async fn confirm_hang_up(&mut self) {
-        probe_for_reset(self.lines.reader(), b'{', &mut self.has_probed).await;
+        probe_for_reset(self.lines.reader(), b"{", &mut self.has_probed).await;
     }
 
     fn unsent(&mut self) -> &mut Vec<u8> {

@@ -55,7 +55,7 @@ pub(crate) enum PublishReason {
 
 pub(crate) enum Alarm<T> {
     Work(T),
-    /// Costs somebody something, so it rings only if the server has been up all along.
+    /// Costs somebody something, so it fires only if the server has been up all along.
     Deadline(T),
     /// Stores a new time at which the journal is due.
     Postpone(Time),

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use super::actor::{Actor, Alarm, Command, Event, PublishReason};
 use super::aggregate::{Aggregate, ApplyError, Change};
-use super::replayed::Replayed;
+use super::replayed::{Outcome, Replayed};
 use crate::outages::Epoch;
 use crate::outbox::Outbox;
 use crate::refusals::{self, Failure, set_aside, unavailable};
@@ -35,17 +35,16 @@ pub(crate) enum Message<M> {
     /// An outage has ended.
     Resume,
     /// Another server has brought the journal to this length. It ends in `last`, which may be empty.
-    Appended { length: usize, last: String },
+    Appended {
+        length: usize,
+        last: String,
+    },
     /// Viewers have yet to be shown what came after this many events.
     Announce(usize, PublishReason),
-    /// For the actor.
-    Notice(M),
-    /// For the actor, with the very latest state. The sender, if there is one, is told when the journal is damaged.
-    Important(M, Option<Arc<Outbox>>),
+    ToActor(M),
+    /// The journal is caught up with first. The sender, if there is one, is told when the journal is damaged.
+    ToCurrentActor(M, Option<Arc<Outbox>>),
 }
-
-/// A command, and once it has been decided, whether it changes anything.
-pub(super) type Job<A> = (Command<A>, Result<bool, Failure>);
 
 pub(super) struct Instance<A: Actor> {
     services: Arc<Services>,
@@ -98,15 +97,15 @@ impl<A: Actor> Instance<A> {
         self.commit(Box::new(replayed), commit).await.inspect_err(|_| self.announced = Some(0))
     }
 
-    /// Decides the commands in their order, and stores them in one commit. If this fails, their outcomes do not count.
+    /// Decides the commands in their order, and stores them in one commit.
     /// A commit proves that the state was up to date; all else is decided again once that is known.
-    pub async fn execute(&mut self, jobs: &mut [Job<A>], asked: Instant) -> Result<(), Failure> {
+    pub async fn execute(&mut self, commands: &[Command<A>], asked: Instant) -> Result<Vec<Outcome>, Failure> {
         loop {
             self.prepare().await?;
-            match self.try_execute(jobs).await? {
-                Some(Written::Conflict) => {}
-                None if self.may_lag(asked) => Box::pin(self.catch_up()).await?,
-                Some(Written::Stored) | None => return Ok(()),
+            match self.try_execute(commands).await? {
+                (_, Some(Written::Conflict)) => {}
+                (_, None) if self.may_lag(asked) => Box::pin(self.catch_up()).await?,
+                (outcomes, Some(Written::Stored) | None) => return Ok(outcomes),
             }
         }
     }
@@ -133,11 +132,11 @@ impl<A: Actor> Instance<A> {
                 let (actor, state) = self.latest(Instant::now()).await?;
                 actor.publish(state, reason);
             }
-            Message::Notice(message) => {
+            Message::ToActor(message) => {
                 self.prepare().await?;
                 self.loaded().map(|(actor, state)| actor.on_message(state, message))?;
             }
-            Message::Important(message, sender) => {
+            Message::ToCurrentActor(message, sender) => {
                 // Should the store be away, it is loaded when that is back.
                 self.announced.get_or_insert(usize::MAX);
                 let handled = self.latest(Instant::now()).await.map(|(actor, state)| actor.on_message(state, message));
@@ -159,9 +158,9 @@ impl<A: Actor> Instance<A> {
         }
     }
 
-    /// Rings the next alarm if it is due and `wanted`, and returns whether it did. A failure leaves the journal to be
+    /// Fires the next alarm if it is due and `wanted`, and returns whether it did. A failure leaves the journal to be
     /// read again, and what is due to be found then.
-    pub async fn ring(&mut self, wanted: impl Fn(&Alarm<A::Timer>) -> bool) -> bool {
+    pub async fn fire_alarm(&mut self, wanted: impl Fn(&Alarm<A::Timer>) -> bool) -> bool {
         let (alarm, when) = self.next_alarm();
         if when > Instant::now() || matches!(alarm, Alarm::Unload) || !wanted(&alarm) {
             return false;
@@ -174,7 +173,7 @@ impl<A: Actor> Instance<A> {
     }
 
     /// Takes the outcome of some work, which is None if that panicked.
-    pub fn conclude<T>(&mut self, outcome: Option<Result<T, Failure>>) -> Result<T, Failure> {
+    pub fn or_fault<T>(&mut self, outcome: Option<Result<T, Failure>>) -> Result<T, Failure> {
         outcome.unwrap_or_else(|| Err(self.fault("it panicked")))
     }
 
@@ -201,30 +200,25 @@ impl<A: Actor> Instance<A> {
             Alarm::Work(timer) | Alarm::Deadline(timer) => {
                 let (actor, state) = self.loaded()?;
                 if let Some(command) = actor.on_alarm(state, timer).await.map_err(|error| self.fail(error))? {
-                    let mut job = [(command, Ok(false))];
-                    _ = self.try_execute(&mut job).await?;
-                    let [(_, outcome)] = job;
-                    outcome?;
+                    self.try_execute(&[command]).await?.0.remove(0)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// None if there is nothing to store.
-    async fn try_execute(&mut self, jobs: &mut [Job<A>]) -> Result<Option<Written>, Failure> {
+    /// Nothing is written if nothing changes.
+    async fn try_execute(&mut self, commands: &[Command<A>]) -> Result<(Vec<Outcome>, Option<Written>), Failure> {
         let mut replayed = self.take()?;
         let mut draft = replayed.draft();
-        for (command, outcome) in jobs {
-            let executed = replayed.execute(&mut draft, command, &*self.services);
-            *outcome = executed.map_err(|why| self.fault(&why.to_string()))?.map_err(Failure::from);
-        }
+        let executed = commands.iter().map(|command| replayed.execute(&mut draft, command, &*self.services));
+        let outcomes = executed.collect::<Result<_, _>>().map_err(|why| self.fault(&why.to_string()))?;
         if replayed.length == draft.position {
             self.replayed = Some(replayed);
-            return Ok(None);
+            return Ok((outcomes, None));
         }
         let commit = replayed.finish(draft, &*self.services);
-        self.commit(replayed, commit).await.map(Some)
+        Ok((outcomes, Some(self.commit(replayed, commit).await?)))
     }
 
     async fn commit(&mut self, replayed: Box<Replayed<A::State>>, commit: Commit) -> Result<Written, Failure> {

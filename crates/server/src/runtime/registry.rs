@@ -17,7 +17,7 @@ use tokio::time::{Instant, timeout_at};
 use super::actor::{Actor, Alarm, Command, Event};
 use super::aggregate::{Aggregate, Change};
 use super::env::Env;
-use super::instance::{Instance, Job, Message};
+use super::instance::{Instance, Message};
 use super::replayed::Replayed;
 use crate::refusals::{Failure, fault};
 use crate::services::Services;
@@ -31,6 +31,8 @@ const UNLOAD_RETRY: Duration = Duration::from_millis(10);
 
 type Inbox<A> = mpsc::Sender<Message<<A as Actor>::Message>>;
 type Reply = oneshot::Sender<Result<bool, Failure>>;
+/// The commands for a shared commit. Their callers wait for the slot, and the first to get it makes the commit.
+type Batch<A> = Arc<parking_lot::Mutex<Vec<(Command<A>, Reply)>>>;
 type MakeActor<A> = Box<dyn Fn(&Arc<Runtime<A>>, Code) -> A + Send + Sync>;
 
 pub(crate) struct Runtime<A: Actor> {
@@ -42,8 +44,7 @@ pub(crate) struct Runtime<A: Actor> {
 struct Handle<A: Actor> {
     slot: Arc<Mutex<Slot<A>>>,
     inbox: Inbox<A>,
-    /// The commands for the next shared commit. Their callers wait for the slot, and the first to get it makes it.
-    waiting: Vec<(Job<A>, Reply)>,
+    batch: Option<Batch<A>>,
 }
 
 struct Slot<A: Actor> {
@@ -67,7 +68,7 @@ impl<A: Actor> Runtime<A> {
             let (code, (first, rest)) = (self.services.new_code(), events());
             let mut guard = self.lock(code).await;
             let outcome = catch(guard.0.instance.create(first, rest)).await;
-            if guard.0.instance.conclude(outcome)? == Written::Stored {
+            if guard.0.instance.or_fault(outcome)? == Written::Stored {
                 return Ok(code);
             }
         }
@@ -78,27 +79,29 @@ impl<A: Actor> Runtime<A> {
         if A::State::may_share_commit(&command) {
             return Box::pin(self.execute_with_others(code, command)).await;
         }
-        let (asked, mut guard, mut job) = (Instant::now(), self.lock(code).await, [(command, Ok(false))]);
-        let stored = catch(guard.0.instance.execute(&mut job, asked)).await;
-        let [(_, outcome)] = job;
-        guard.0.instance.conclude(stored).and(outcome)
+        // Later commands begin another batch, and so cannot overtake this one.
+        let (slot, _) = self.with_handle(code, |handle| (handle.slot.clone(), handle.batch.take()));
+        let (asked, mut guard, commands) = (Instant::now(), SlotGuard(slot.lock_owned().await), [command]);
+        let executed = catch(guard.0.instance.execute(&commands, asked)).await;
+        Ok(guard.0.instance.or_fault(executed)?.remove(0)?)
     }
 
     /// A crowd that acts on one journal at once waits for two commits, and not for one each.
     async fn execute_with_others(self: &Arc<Self>, code: Code, command: Command<A>) -> Result<bool, Failure> {
-        let (reply, mut answer) = oneshot::channel();
-        let locking = self.lock(code);
-        self.with_handle(code, |handle| handle.waiting.push(((command, Ok(false)), reply)));
+        let ((reply, mut answer), locking) = (oneshot::channel(), self.lock(code));
+        let batch = self.with_handle(code, |handle| handle.batch.get_or_insert_default().clone());
+        batch.lock().push((command, reply));
         let mut guard = tokio::select! {
             biased;
             answered = &mut answer => return answered.map_err(|_| fault())?,
             guard = locking => guard,
         };
-        let waiting = self.with_handle(code, |handle| std::mem::take(&mut handle.waiting));
-        let (mut jobs, replies): (Vec<_>, Vec<_>) = waiting.into_iter().filter(|(_, it)| !it.is_closed()).unzip();
-        let stored = catch(guard.0.instance.execute(&mut jobs, Instant::now())).await;
-        let stored = guard.0.instance.conclude(stored);
-        jobs.into_iter().zip(replies).for_each(|((_, outcome), reply)| _ = reply.send(stored.clone().and(outcome)));
+        let (commands, replies): (Vec<_>, Vec<_>) = batch.lock().drain(..).filter(|(_, it)| !it.is_closed()).unzip();
+        let executed = catch(guard.0.instance.execute(&commands, Instant::now())).await;
+        let outcomes = guard.0.instance.or_fault(executed);
+        for (at, reply) in replies.into_iter().enumerate() {
+            _ = reply.send(outcomes.as_ref().map_err(Failure::clone).and_then(|all| Ok(all[at].clone()?)));
+        }
         answer.await.map_err(|_| fault())?
     }
 
@@ -111,32 +114,35 @@ impl<A: Actor> Runtime<A> {
         let (asked, mut guard) = (Instant::now(), self.lock(code).await);
         let answer = async { guard.0.instance.latest(asked).await.map(|(actor, state)| request(actor, state)) };
         let outcome = catch(answer).await;
-        guard.0.instance.conclude(outcome)
+        guard.0.instance.or_fault(outcome)
     }
 
     /// Returns when no alarm is due.
     pub async fn run_due(self: &Arc<Self>, code: Code) {
         let mut guard = self.lock(code).await;
-        let rung = catch(async { while guard.0.instance.ring(|_| true).await {} }).await;
-        _ = guard.0.instance.conclude(rung.map(Ok));
+        let fired = catch(async { while guard.0.instance.fire_alarm(|_| true).await {} }).await;
+        _ = guard.0.instance.or_fault(fired.map(Ok));
     }
 
-    /// Opens the journal if need be.
-    pub fn send(self: &Arc<Self>, code: Code, message: Message<A::Message>) {
+    pub fn open_and_send(self: &Arc<Self>, code: Code, message: Message<A::Message>) {
         self.with_handle(code, |handle| _ = handle.inbox.try_send(message));
+    }
+
+    pub fn send_if_open(&self, code: Code, message: Message<A::Message>) {
+        self.open.lock().get(&code).map(|handle| handle.inbox.try_send(message));
     }
 
     /// For a message that matters only to a journal that is open.
     pub fn notify(&self, code: Code, message: A::Message) {
-        self.post(code, Message::Notice(message));
+        self.send_if_open(code, Message::ToActor(message));
     }
 
-    /// Only a journal that is open gets it.
-    pub fn post(&self, code: Code, message: Message<A::Message>) {
-        self.open.lock().get(&code).map(|handle| handle.inbox.try_send(message));
+    /// For when the next alarm may have moved.
+    pub fn wake(&self, code: Code) {
+        self.open.lock().get(&code).inspect(|handle| wake(&handle.inbox));
     }
 
-    pub fn post_to_all(&self, message: impl Fn() -> Message<A::Message>) {
+    pub fn send_to_all_open(&self, message: impl Fn() -> Message<A::Message>) {
         self.open.lock().values().for_each(|handle| _ = handle.inbox.try_send(message()));
     }
 
@@ -151,7 +157,7 @@ impl<A: Actor> Runtime<A> {
             let instance = Instance::new(self.services.clone(), code, (self.make_actor)(self, code));
             let slot = Arc::new(Mutex::new(Slot { instance, inbox: inbox.clone(), wake_at: Instant::now() }));
             tokio::spawn(self.clone().run(code, slot.clone(), messages));
-            Handle { slot, inbox, waiting: Vec::new() }
+            Handle { slot, inbox, batch: None }
         }))
     }
 
@@ -166,7 +172,7 @@ impl<A: Actor> Runtime<A> {
             let mut slot = shared.lock().await;
             let stepped = catch(Box::pin(step(&mut slot.instance, message))).await;
             let (alarm, mut when) =
-                slot.instance.conclude(stepped.map(Ok)).unwrap_or_else(|_| slot.instance.next_alarm());
+                slot.instance.or_fault(stepped.map(Ok)).unwrap_or_else(|_| slot.instance.next_alarm());
             if matches!(alarm, Alarm::Unload) && when <= Instant::now() {
                 if self.try_close(code, &inbox) {
                     return;
@@ -190,7 +196,7 @@ impl<A: Actor> Runtime<A> {
     }
 }
 
-/// Handles a message and rings an alarm, and returns the next. Requests get their turn between two steps.
+/// Handles a message and fires an alarm, and returns the next. Requests get their turn between two steps.
 async fn step<A: Actor>(
     instance: &mut Instance<A>,
     message: Option<Message<A::Message>>,
@@ -199,10 +205,17 @@ async fn step<A: Actor>(
         _ = instance.handle(message).await;
     }
     // A clock that has run out plays the whole turn without interruption.
-    if instance.ring(|_| true).await {
-        while instance.ring(|alarm| matches!(alarm, Alarm::Deadline(_))).await {}
+    if instance.fire_alarm(|_| true).await {
+        while instance.fire_alarm(|alarm| matches!(alarm, Alarm::Deadline(_))).await {}
     }
     instance.next_alarm()
+}
+
+/// Any message wakes the task, so a crowd that comes and goes adds one at most, and leaves room for those that matter.
+fn wake<M>(inbox: &mpsc::Sender<Message<M>>) {
+    if inbox.capacity() == INBOX {
+        _ = inbox.try_send(Message::Wake);
+    }
 }
 
 /// None after a panic.
@@ -220,7 +233,7 @@ impl<A: Actor> Drop for SlotGuard<A> {
         let (_, when) = self.0.instance.next_alarm();
         if when + TIMER_SLACK < self.0.wake_at {
             self.0.wake_at = when;
-            _ = self.0.inbox.try_send(Message::Wake);
+            wake(&self.0.inbox);
         }
     }
 }

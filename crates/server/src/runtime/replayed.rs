@@ -19,7 +19,8 @@ pub(crate) struct Replayed<S> {
     pub due: Option<Time>,
 }
 
-type Outcome = Result<bool, Refusal>;
+/// Whether a command changes anything, unless it is refused.
+pub(super) type Outcome = Result<bool, Refusal>;
 
 /// Changes that have been applied, on their way to one commit.
 #[derive(Default)]
@@ -85,8 +86,8 @@ impl<S: Aggregate> Replayed<S> {
         vec![Append { code: self.code, position: self.length, events: String::new(), at: now, meta }]
     }
 
-    /// Whether the command changes anything, unless it is refused. Until the draft is stored, the state is ahead of the
-    /// journal. After an [`ApplyError`], which only a bug explains, it is of no more use.
+    /// Until the draft is stored, the state is ahead of the journal. After an [`ApplyError`], which only a bug explains,
+    /// it is of no more use.
     pub(super) fn execute(
         &mut self,
         draft: &mut Draft,
@@ -97,9 +98,10 @@ impl<S: Aggregate> Replayed<S> {
             Ok(change) if !change.events.is_empty() => (self.length, change),
             decided => return Ok(decided.map(|_| false)),
         };
-        match (S::is_move(&change.events[0]), self.change(draft, change, env)) {
-            (true, Err(why)) if self.length == length => Ok(Err(ErrorCode::IllegalMove.because(why))),
-            (_, applied) => applied.map(|()| Ok(true)),
+        let is_move = S::is_move(&change.events[0]);
+        match self.change(draft, change, env) {
+            Err(why) if is_move && self.length == length => Ok(Err(ErrorCode::IllegalMove.because(why))),
+            applied => applied.map(|()| Ok(true)),
         }
     }
 

@@ -49,7 +49,7 @@ pub(crate) enum Timer {
 
 /// Who has yet to be told of a change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Untold {
+enum Recipients {
     Nobody,
     ThisServer,
     AllServers,
@@ -67,7 +67,7 @@ pub(crate) struct Season {
     endings: (usize, bool),
     /// Whether something has happened that may let the season go on.
     may_advance: bool,
-    untold: Untold,
+    to_notify: Recipients,
     next_notification: Instant,
     next_inspection: Instant,
     /// The deadline that has been found to have passed.
@@ -86,7 +86,7 @@ impl Season {
             absences: Absences::default(),
             endings: (0, false),
             may_advance: false,
-            untold: Untold::Nobody,
+            to_notify: Recipients::Nobody,
             next_notification: Instant::now(),
             next_inspection: Instant::now(),
             expired: None,
@@ -136,7 +136,7 @@ impl Season {
 
     fn tell_of_change(&mut self) {
         self.tell_viewers(&Push::SeasonChanged { season: self.code });
-        if std::mem::replace(&mut self.untold, Untold::Nobody) == Untold::AllServers {
+        if std::mem::replace(&mut self.to_notify, Recipients::Nobody) == Recipients::AllServers {
             for topic in self.members.iter().map(|it| Topic::Player(it.player)).chain([Topic::Journal(self.code)]) {
                 self.tables.services.notify_peers(topic, PeerMessage::SeasonChanged(self.code));
             }
@@ -160,26 +160,26 @@ impl Actor for Season {
             self.next_inspection = Instant::now();
         }
         self.may_advance = true;
-        self.untold = self.untold.max(match reason {
-            PublishReason::Local => Untold::AllServers,
-            PublishReason::Remote | PublishReason::Resumed => Untold::ThisServer,
-            PublishReason::Loaded => Untold::Nobody,
+        self.to_notify = self.to_notify.max(match reason {
+            PublishReason::Local => Recipients::AllServers,
+            PublishReason::Remote | PublishReason::Resumed => Recipients::ThisServer,
+            PublishReason::Loaded => Recipients::Nobody,
         });
     }
 
     fn on_opened(&self, table: Code) {
-        self.tables.send(table, Message::Announce(0, PublishReason::Local));
+        self.tables.open_and_send(table, Message::Announce(0, PublishReason::Local));
     }
 
     fn on_message(&mut self, season: &SeasonState, message: SeasonMessage) {
         self.note_absences(season);
         match message {
-            SeasonMessage::PresenceChanged => (self.may_advance, self.untold) = (true, Untold::AllServers),
+            SeasonMessage::PresenceChanged => (self.may_advance, self.to_notify) = (true, Recipients::AllServers),
             SeasonMessage::TableEnded(table, report) => {
                 self.reports.insert(table, report);
                 self.may_advance = true;
             }
-            SeasonMessage::PeerChanged => self.untold = self.untold.max(Untold::ThisServer),
+            SeasonMessage::PeerChanged => self.to_notify = self.to_notify.max(Recipients::ThisServer),
             SeasonMessage::PeerLost => self.next_inspection = Instant::now(),
         }
     }
@@ -191,13 +191,13 @@ impl Actor for Season {
             || self.absences.next_limit().is_some()
             || deadline.is_some_and(|deadline| deadline < now + GRACE)
             || (season.status() != Status::Over && !self.followers.is_empty());
-        // Of those that are due, the first rings.
+        // Of those that are due, the first fires.
         let alarms = [
             deadline.filter(|_| !self.is_overdue(season)).map(|when| (Alarm::Deadline(Timer::Deadline), when)),
             self.absences.next_limit().map(|when| (Alarm::Deadline(Timer::Absence), when)),
             Some((Alarm::Work(Timer::Inspect), self.next_inspection)),
             self.may_advance.then_some((Alarm::Work(Timer::Advance), now)),
-            (self.untold != Untold::Nobody).then_some((Alarm::Work(Timer::Notify), self.next_notification)),
+            (self.to_notify != Recipients::Nobody).then_some((Alarm::Work(Timer::Notify), self.next_notification)),
             (!is_needed).then_some((Alarm::Unload, self.next_notification)),
         ];
         alarms.into_iter().flatten().min_by_key(|(_, when)| now.max(*when)).expect("there is always an inspection")

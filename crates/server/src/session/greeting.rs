@@ -205,9 +205,10 @@ impl Connection {
         stale_states.iter_mut().for_each(|filter| filter.keep_last = true);
         drop(stale_states);
         for season in codes(JournalKind::Season) {
-            self.app
-                .seasons
-                .send(season, Message::Important(SeasonMessage::PresenceChanged, Some(self.outbox.clone())));
+            self.app.seasons.open_and_send(
+                season,
+                Message::ToCurrentActor(SeasonMessage::PresenceChanged, Some(self.outbox.clone())),
+            );
         }
         Ok(Welcome { ended, muted, ..self.sign_in(me) })
     }

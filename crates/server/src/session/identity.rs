@@ -60,7 +60,7 @@ impl Identity {
         if presence.detach(outbox) {
             presence.seats().iter().for_each(|seat| self.app.tables.notify(seat.table, TableMessage::PresenceChanged));
             for season in presence.seasons().into_iter().filter(|_| !self.app.services.is_stopping()) {
-                self.app.seasons.send(season, Message::Important(SeasonMessage::PresenceChanged, None));
+                self.app.seasons.open_and_send(season, Message::ToCurrentActor(SeasonMessage::PresenceChanged, None));
             }
         }
     }

@@ -32,7 +32,7 @@ use crate::addresses::Admission;
 use crate::app::App;
 use crate::documents::SMALL;
 use crate::outbox::Outbox;
-use crate::refusals::{fault, too_slow};
+use crate::refusals::{busy, fault, too_slow};
 use crate::table::Action;
 use connection::Connection;
 use run_to_end::RunToEnd;
@@ -153,10 +153,16 @@ impl Session {
 
     async fn paced(&self, request: RunToEnd<Result<Response, Refusal>>) -> Result<Response, Refusal> {
         let response = self.in_time(request).await?;
-        if let (Response::Encoded(encoded), true) = (&response, self.connection.has_rates())
+        if let Response::Encoded(encoded) = &response
             && encoded.size() > SMALL
         {
-            sleep(Duration::from_secs_f64(encoded.size() as f64 / DOCUMENT_RATE)).await;
+            if self.connection.has_rates() {
+                sleep(Duration::from_secs_f64(encoded.size() as f64 / DOCUMENT_RATE)).await;
+            }
+            // One part may have been discarded while another was being made.
+            if !encoded.note_use() {
+                return Err(self.refused(busy()));
+            }
         }
         Ok(response)
     }
@@ -182,9 +188,10 @@ impl Link for Session {
             Response::Encoded(encoded) => encoded.into_answer(None),
         };
         let documents = &self.connection.services.documents;
-        let (is_slow, chunks) = (encoded.size() > SMALL, || encoded.collect::<Result<Vec<_>, _>>().ok());
-        match documents.work(is_slow, || Incoming::from_json(&chunks()?.concat()).ok()).await? {
-            Some(Incoming::Answer { answer, .. }) => answer,
+        let (is_slow, chunks) = (encoded.size() > SMALL, || encoded.collect::<Result<Vec<_>, _>>());
+        let decode = || chunks().map(|chunks| Incoming::from_json(&chunks.concat()));
+        match documents.work(is_slow, decode).await?.map_err(|_discarded| busy())? {
+            Ok(Incoming::Answer { answer, .. }) => answer,
             _ => Err(fault()),
         }
     }

@@ -14,9 +14,13 @@ use crate::table::Occupant;
 impl Connection {
     pub(super) async fn act_in_season(&self, code: &str, action: Action) -> Answer {
         let (player, code) = (self.player()?, self.guess_code::<SeasonState>(code)?);
+        let is_entry = matches!(action, Action::Enter(_));
         self.note_guess(self.app.seasons.execute(code, Command::Act(player, action)).await)?;
-        // So that the tables which a start or a withdrawal opens or ends are there before the answer.
-        self.app.seasons.run_due(code).await;
+        // So that the tables which a start or a withdrawal opens or ends are there before the answer. An entry has
+        // none, and would only wait for the next entries' commit.
+        if !is_entry {
+            self.app.seasons.run_due(code).await;
+        }
         Ok(Reply::Done {})
     }
 

@@ -6,12 +6,11 @@ use protocol::{Code, Refusal, limits};
 
 use super::connection::Connection;
 use crate::presence::Viewer;
-use crate::runtime::Message;
 
 impl Connection {
     /// Called under the table's or the season's lock, so that nobody is sent anything twice.
     pub(super) fn keep_watching(&self, code: Code, follow: impl FnOnce() -> Arc<Viewer>) {
-        self.stop_watching(|other| other == code);
+        self.state.lock().watched.retain(|(other, _)| *other != code);
         let following = follow();
         let mut state = self.state.lock();
         state.watched.push((code, following));
@@ -24,8 +23,8 @@ impl Connection {
     pub(super) fn stop_watching(&self, is_meant: impl Fn(Code) -> bool) {
         for (code, following) in self.state.lock().watched.extract_if(.., |(code, _)| is_meant(*code)) {
             drop(following);
-            self.app.tables.post(code, Message::Wake);
-            self.app.seasons.post(code, Message::Wake);
+            self.app.tables.wake(code);
+            self.app.seasons.wake(code);
         }
     }
 

@@ -205,7 +205,7 @@ impl Table {
                     let urgency = if is_unattended { Urgency::Background } else { Urgency::PlayerWaits };
                     self.tables.services.bots.think(search, urgency, move |chosen| {
                         thought.get_or_init(|| chosen);
-                        tables.post(code, Message::Wake);
+                        tables.wake(code);
                     });
                     return None;
                 }
@@ -252,7 +252,7 @@ impl Actor for Table {
     }
 
     fn on_opened(&self, next: Code) {
-        self.tables.send(next, Message::Announce(0, PublishReason::Local));
+        self.tables.open_and_send(next, Message::Announce(0, PublishReason::Local));
     }
 
     fn on_message(&mut self, table: &TableState, message: TableMessage) {

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use client::Link;
 use futures_util::future::join_all;
 use protocol::{ErrorCode, Push, Status};
 use serde_json::json;
 use server::admin::AdminRequest;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use crate::rig::{Disk, Fault, MINUTE, Player, couple, metric};
 
@@ -181,4 +182,22 @@ async fn a_finished_table_that_is_marked_as_running_is_set_aside_until_the_opera
     server.administer(AdminRequest::Close { table: table.to_string() }).await.unwrap();
     sleep(MINUTE).await;
     ann.ok(record).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_greeting_that_is_given_up_leaves_the_news_of_an_ending_for_the_next() {
+    let disk = Disk::new();
+    let server = disk.serve();
+    let (ann, bob, table) = couple(&server, json!({"game": "ttt"})).await;
+    let token = bob.go();
+    ann.at(table, "leave").await;
+    let endings = async || {
+        let hello = serde_json::from_value(json!({"type": "hello", "protocol": 1, "token": token})).unwrap();
+        let welcome = json!(server.connect([127, 0, 0, 1].into()).unwrap().ask(hello).await.unwrap());
+        welcome["ended"].as_array().map_or(0, Vec::len)
+    };
+    disk.set(Fault::Slow(Duration::from_millis(200)));
+    timeout(Duration::from_millis(100), endings()).await.unwrap_err();
+    sleep(MINUTE).await;
+    assert_eq!([endings().await, endings().await], [1, 0]);
 }

@@ -38,6 +38,8 @@ for_both_kinds!(
     a_journal_that_is_wrongly_marked_finished_is_set_aside_and_its_member_is_told,
     those_who_join_at_once_share_a_commit_and_each_has_an_answer_of_their_own,
     a_shared_commit_that_fails_fails_all_of_its_requests,
+    those_who_join_one_after_another_wait_for_two_commits,
+    no_request_overtakes_an_earlier_one_by_sharing_a_commit,
     the_code_of_the_other_kind_is_not_found,
 );
 
@@ -217,6 +219,35 @@ async fn a_shared_commit_that_fails_fails_all_of_its_requests(scene: Scene) {
     // At the table, the last would have been refused for a seat that was never taken.
     assert_eq!((first, others), (Ok(()), vec![Err(ErrorCode::Unavailable); 3]));
     assert_eq!(scene.members(&scene.bob).await.unwrap(), ["ann", "cy"]);
+}
+
+async fn those_who_join_one_after_another_wait_for_two_commits(scene: Scene) {
+    let [di, ed] = players(&scene.server, ["di", "ed"]).await;
+    scene.disk.set(Fault::Slow(Duration::from_secs(2)));
+    let arrivals = [(0, &scene.cy), (100, &di), (2100, &ed)].map(async |(delay, player)| {
+        sleep(Duration::from_millis(delay)).await;
+        scene.join(player).await
+    });
+    assert_eq!(join_all(arrivals).await, [Ok(()); 3]);
+}
+
+async fn no_request_overtakes_an_earlier_one_by_sharing_a_commit(scene: Scene) {
+    let di = Player::new(&scene.server, "di").await;
+    scene.join(&scene.cy).await.unwrap();
+    scene.disk.set(Fault::Slow(Duration::from_secs(6)));
+    let cy_leaves_and_comes_back = async {
+        sleep(Duration::from_secs(1)).await;
+        let leave = scene.kind.request(scene.code, "leave", "withdraw");
+        assert_eq!(scene.cy.refused(leave).await, ErrorCode::Unavailable);
+        scene.disk.set(Fault::None);
+        scene.join(&scene.cy).await.unwrap();
+    };
+    let ann_waits_ahead_of_cy = async {
+        sleep(Duration::from_millis(500)).await;
+        scene.join(&scene.ann).await
+    };
+    _ = tokio::join!(scene.join(&di), ann_waits_ahead_of_cy, cy_leaves_and_comes_back);
+    assert_eq!(scene.members(&scene.bob).await.unwrap(), ["ann", "di", "cy"]);
 }
 
 async fn the_code_of_the_other_kind_is_not_found(scene: Scene) {

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use protocol::{Code, ErrorCode, FixtureOutcome, Push, Reply, Season, Status};
 use serde_json::{Value, json};
-use server::Server;
+use server::{Config, Server};
 use store::Store;
 use tokio::time::sleep;
 
-use crate::rig::{Disk, HOUR, MINUTE, Player};
+use crate::rig::{Disk, Fault, HOUR, MINUTE, Player};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -78,6 +79,34 @@ async fn a_fixtures_score_is_its_games_and_it_earns_points_once() {
     let season = class.look_after(SECOND).await;
     assert_eq!((table(&season), season.round_count), (vec![("ann", 2, 3), ("bob", 1, 0)], 1));
     assert_eq!((season.rounds[0].matches[0].earlier_tables.len(), season.winners), (2, vec!["ann".into()]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_result_is_counted_at_once_although_a_crowd_stops_following_during_a_commit() {
+    let disk = Disk::new();
+    let server = disk.serve_with(Duration::ZERO, Config { max_per_address: 2000, ..Config::default() });
+    let crowd = join_all((0..1100).map(async |number| Player::new(&server, &format!("fan{number}")).await)).await;
+    let class = Class::open(&server, json!({})).await;
+    let (ann, _bob) = (class.enter(&server, "ann").await, class.enter(&server, "bob").await);
+    join_all(crowd.iter().map(|fan| fan.ok(json!({"type": "season", "season": class.code, "follow": true})))).await;
+    class.order("start_season").await;
+    sleep(SECOND).await;
+
+    disk.set(Fault::Slow(SECOND));
+    let commit_of_the_season = async {
+        sleep(SECOND / 4).await;
+        class.teacher.ok(json!({"type": "set_deadline", "season": class.code, "deadline": 300})).await;
+        disk.set(Fault::None);
+    };
+    let crowd_goes = async {
+        sleep(SECOND / 2).await;
+        for fan in crowd {
+            fan.go();
+            tokio::task::yield_now().await;
+        }
+    };
+    tokio::join!(resign(&ann), commit_of_the_season, crowd_goes);
+    assert_eq!(table(&class.look_after(3 * SECOND).await)[0], ("bob", 1, 3));
 }
 
 #[tokio::test(start_paused = true)]

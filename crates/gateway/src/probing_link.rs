@@ -1,4 +1,4 @@
-//! A text session on a TCP connection, which is watched for a hang-up while a request waits.
+//! A text session on a TCP connection, which looks for a hang-up while a request waits.
 
 use std::io;
 use std::pin::Pin;
@@ -12,20 +12,20 @@ use tokio::io::{AsyncWrite, Interest};
 use tokio::net::TcpStream;
 use transport::{SLOW_REQUEST, probe_for_reset};
 
-pub(crate) struct WatchedLink<'a> {
+pub(crate) struct ProbingLink<'a> {
     pub session: &'a Session,
     pub socket: &'a TcpStream,
 }
 
 #[async_trait]
-impl Link for WatchedLink<'_> {
+impl Link for ProbingLink<'_> {
     async fn ask(&self, request: Request) -> Answer {
         let hang_up = async {
             // A socket with unread lines is always ready, so it is looked at only now and then.
             loop {
                 tokio::time::sleep(SLOW_REQUEST).await;
                 if self.socket.ready(Interest::READABLE).await.is_ok_and(|ready| ready.is_read_closed()) {
-                    return probe_for_reset(self.socket, b'\n', &mut false).await;
+                    return probe_for_reset(self.socket, b"\r\n", &mut false).await;
                 }
             }
         };
@@ -46,7 +46,7 @@ impl Link for WatchedLink<'_> {
 }
 
 /// tokio's own writer would have the socket to itself.
-impl AsyncWrite for &WatchedLink<'_> {
+impl AsyncWrite for &ProbingLink<'_> {
     fn poll_write(self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         loop {
             ready!(self.socket.poll_write_ready(context))?;
