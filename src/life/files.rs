@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::Context;
-use life::{OutputFile, Pattern, ReadOptions, Rule};
+use life::{Format, OutputFile, Pattern, ReadOptions, Rule};
 
 use super::hint::with_hint;
 
@@ -25,11 +25,20 @@ pub fn output_file(path: &Path) -> anyhow::Result<OutputFile> {
     OutputFile::new(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Returns a warning if the file does not say all that matters about the pattern.
-pub fn save(path: &Path, pattern: &Pattern) -> anyhow::Result<Option<String>> {
-    let file = output_file(path)?;
-    platform::files::replace(path, |out| file.write(pattern, out))
+/// Returns a warning if the pattern cannot be had again from the file alone. For `progress`, see [`OutputFile::write`].
+pub fn save(
+    path: &Path,
+    pattern: &Pattern,
+    progress: impl FnMut(u64) -> io::Result<()>,
+) -> anyhow::Result<Option<String>> {
+    let (file, mut size) = (output_file(path)?, 0);
+    platform::files::replace(path, |out| file.write(pattern, out, progress).map(|written| size = written))
         .with_context(|| format!("cannot write {}", path.display()))?;
-    Ok((!file.format().keeps_rule() && pattern.rule() != Rule::LIFE)
-        .then(|| format!("this format has no place for the rule: open the file with --rule {}", pattern.rule())))
+    Ok(if size > life::MAX_BYTES {
+        let advice = if file.format() == Format::Macrocell { "" } else { ": macrocell (.mc) may be smaller" };
+        Some(format!("the file holds {} MiB, and parlor opens {} at most{advice}", size >> 20, life::MAX_BYTES >> 20))
+    } else {
+        (!file.format().keeps_rule() && pattern.rule() != Rule::LIFE)
+            .then(|| format!("this format has no place for the rule: open the file with --rule {}", pattern.rule()))
+    })
 }

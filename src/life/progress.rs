@@ -22,12 +22,13 @@ pub struct Progress {
 
 impl Progress {
     const STEPS: u64 = 1000;
+    const DELAY: Duration = Duration::from_secs(1);
 
     /// From now on the first Ctrl-C stops the work between two steps. A second one ends the process at once.
     pub fn start() -> io::Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
         platform::signals::flag_interrupt(&interrupted)?;
-        Ok(Self { interrupted, next: Instant::now() + Duration::from_secs(1), bar: None })
+        Ok(Self { interrupted, next: Instant::now() + Self::DELAY, bar: None })
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -54,6 +55,21 @@ impl Progress {
         Ok(())
     }
 
+    /// For [`life::OutputFile::write`], once the generations are done.
+    pub fn saving(mut self) -> impl FnMut(u64) -> io::Result<()> {
+        self.clear();
+        self.next = Instant::now() + Self::DELAY;
+        move |bytes| {
+            self.show(&1u8.into(), &1u8.into(), || format!("saving, {} MiB so far", bytes >> 20));
+            // A write that fails as `Interrupted` would be tried again.
+            if self.is_interrupted() { Err(io::Error::other("stopped while saving")) } else { Ok(()) }
+        }
+    }
+
+    fn clear(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+
     /// `all` is not 0.
     pub fn show(&mut self, done: &BigUint, all: &BigUint, message: impl FnOnce() -> String) {
         if Instant::now() < self.next {
@@ -66,7 +82,7 @@ impl Progress {
         }
         let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{bar:24} {msg}, {elapsed}").expect("the template is valid");
-            ProgressBar::new(Self::STEPS).with_style(style.progress_chars("=> ")).with_elapsed(Duration::from_secs(1))
+            ProgressBar::new(Self::STEPS).with_style(style.progress_chars("=> ")).with_elapsed(Self::DELAY)
         });
         bar.set_message(message());
         bar.set_position(u64::try_from(done * Self::STEPS / all).unwrap_or(Self::STEPS));
@@ -76,6 +92,6 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.clear();
     }
 }

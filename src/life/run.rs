@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use life::{BigUint, Format, Universe};
+use life::{BigUint, Format, OutputFile, Universe};
 use ui::life::report;
 
 use super::files;
@@ -31,17 +31,19 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let output_path = args.output.as_deref().filter(|path| path.as_os_str() != "-");
     output_path.map(files::output_file).transpose()?;
     let mut universe = Universe::with_limits(&args.source.load()?, args.source.limits());
-    Progress::start()?.advance(&mut universe, &args.generations, &args.generations)?;
+    let mut progress = Progress::start()?;
+    progress.advance(&mut universe, &args.generations, &args.generations)?;
     let pattern = universe.pattern();
 
     let report = match args.format {
         ReportFormat::Text => report::text(&args.generations, &pattern),
         ReportFormat::Json => report::json(&args.generations, &pattern),
     };
+    let saving = progress.saving();
     if let Some(path) = output_path {
-        files::save(path, &pattern)?.inspect(|warning| output::report(format_args!("parlor: {warning}")));
+        files::save(path, &pattern, saving)?.inspect(|warning| output::report(format_args!("parlor: {warning}")));
     } else if args.output.is_some() {
-        pattern.write(Format::Rle, io::stdout().lock()).map_err(with_hint)?;
+        OutputFile::from(Format::Rle).write(&pattern, io::stdout().lock(), saving).map_err(with_hint)?;
         return Ok(writeln!(io::stderr(), "{report}")?);
     }
     Ok(writeln!(io::stdout(), "{report}")?)

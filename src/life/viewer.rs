@@ -44,7 +44,7 @@ impl PatternStore for Disk {
     }
 
     fn save(&self, name: &str, pattern: &Pattern) -> Result<String, String> {
-        let warning = files::save(&path(name), pattern).map_err(|error| format!("{error:#}"))?;
+        let warning = files::save(&path(name), pattern, |_| Ok(())).map_err(|error| format!("{error:#}"))?;
         Ok(format!("saved {name}{}", warning.map(|warning| format!("; {warning}")).unwrap_or_default()))
     }
 }

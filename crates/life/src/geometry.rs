@@ -36,6 +36,14 @@ impl Bounds {
         Self { x, y, width, height }
     }
 
+    /// In machine words, with each edge that is beyond [`Rect::ALL`] drawn in to just outside it.
+    pub(crate) fn clamped(&self) -> Rect {
+        let Range { start: least, end: most } = Rect::UNBOUNDED;
+        let clamp = |edge: BigInt| edge.clamp((least - 1).into(), (most + 1).into()).to_i64().unwrap_or_default();
+        let span = |start: &BigInt, length: &BigUint| clamp(start.clone())..clamp(start + BigInt::from(length.clone()));
+        Rect { x: span(&self.x, &self.width), y: span(&self.y, &self.height) }
+    }
+
     /// The same rectangle in machine words, if it lies near the origin.
     pub(crate) fn to_rect(&self) -> Option<Rect> {
         let span = |start: &BigInt, length: &BigUint| {

@@ -24,7 +24,7 @@ mod world;
 pub use cycle::{Cycle, CycleFinder};
 pub use engine::{Limits, Universe};
 pub use error::Error;
-pub use format::{Format, ReadOptions, is_apgcode};
+pub use format::{Format, MAX_BYTES, ReadOptions, is_apgcode};
 pub use geometry::Bounds;
 pub use identify::{Identity, Kind, Limit, Tally};
 pub use num_bigint::{BigInt, BigUint};

@@ -33,13 +33,48 @@ impl OutputFile {
         self.format
     }
 
-    /// Writes what the file is to hold.
-    pub fn write(&self, pattern: &Pattern, out: impl Write) -> Result<(), Error> {
+    /// Writes what the file is to hold, and returns its size unpacked. `progress` is told that size as it grows, and can
+    /// stop the writing with an error.
+    pub fn write(
+        &self,
+        pattern: &Pattern,
+        mut out: impl Write,
+        progress: impl FnMut(u64) -> io::Result<()>,
+    ) -> Result<u64, Error> {
+        let write_to = |out: &mut dyn Write| {
+            let mut counted = CountingWriter { out, bytes: 0, progress };
+            pattern.write(self.format, &mut counted).map(|()| counted.bytes)
+        };
         if !self.is_gzip {
-            return pattern.write(self.format, out);
+            return write_to(&mut out);
         }
         let mut packed = GzEncoder::new(out, Compression::default());
-        pattern.write(self.format, &mut packed)?;
-        Ok(packed.try_finish()?)
+        let size = write_to(&mut packed)?;
+        packed.try_finish()?;
+        Ok(size)
+    }
+}
+
+/// One that has no name, such as standard output.
+impl From<Format> for OutputFile {
+    fn from(format: Format) -> Self {
+        Self { format, is_gzip: false }
+    }
+}
+
+struct CountingWriter<'a, F> {
+    out: &'a mut dyn Write,
+    bytes: u64,
+    progress: F,
+}
+
+impl<F: FnMut(u64) -> io::Result<()>> Write for CountingWriter<'_, F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.progress)(self.bytes)?;
+        self.out.write(bytes).inspect(|&written| self.bytes += written as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }

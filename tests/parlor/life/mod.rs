@@ -132,6 +132,18 @@ fn a_long_run_shows_progress_and_stops_on_ctrl_c() {
 }
 
 #[test]
+fn a_long_save_shows_progress_and_stops_on_ctrl_c() {
+    let folder = tempfile::tempdir().unwrap();
+    // It grows in no time, and is some hundred MiB of RLE.
+    let mut child = start(folder.path(), "run - -g 16383 -o never.rle.gz", "x = 1, y = 1, rule = B1/S1\no!");
+    let mut messages = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    messages.find(|line| line.starts_with("saving")).unwrap();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert!(messages.last().unwrap().contains("stopped while saving"));
+    assert_eq!((child.wait().unwrap().code(), fs::read_dir(folder.path()).unwrap().count()), (Some(1), 0));
+}
+
+#[test]
 fn without_a_terminal_frames_are_text_until_the_pattern_repeats() {
     let frames = printed(life("-", "\n\n ###\n\n\n"));
     let expected = [

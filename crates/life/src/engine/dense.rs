@@ -17,7 +17,7 @@ use crate::Edges;
 use crate::geometry::{Rect, low_bits};
 use crate::kernel::{Kernel, Vector};
 use crate::pattern::BoundedWorld;
-use crate::tree::{Canvas, Leaf, Store, Tree};
+use crate::tree::{Canvas, Leaf, Side, Store, Tree};
 
 const LANES: usize = 8;
 const ROUND: u64 = 64;
@@ -253,7 +253,7 @@ impl Dense {
         }
         let mut store = Store::new();
         let root = canvas.into_root(&mut store, Default::default());
-        let root = store.clip(root, &self.inside);
+        let root = store.crop(root, &(&self.inside).into(), Side::Inside);
         store.export(root)
     }
 

@@ -195,7 +195,7 @@ impl Runner {
     }
 
     fn new_tiles(&self, tree: &Tree) -> Option<Tiles> {
-        let is_near = tree.arena.is_within(tree.root, &Rect::ALL.inset(MAX_COORDINATE));
+        let is_near = tree.is_within(&Rect::ALL.inset(MAX_COORDINATE));
         (is_near && self.has_memory_for_tiles(tree.leaf_count())).then(|| Tiles::new(tree))
     }
 

@@ -178,9 +178,8 @@ fn threads_share_the_strips_of_a_dense_world() {
 #[test]
 fn threads_share_the_tiles() {
     let (naive, mut rng) = (Naive::conway(Shape::Plane, [0, 0]), Rng::with_seed(2));
-    // So many as 1,500 are not sorted by height.
-    for (soups, threads) in [(200, 3), (1500, 3), (1500, 1)] {
-        let cells = (0..soups).flat_map(|at| naive.soup(&mut rng, at % 15 * 70, at / 15 * 70, 8)).collect();
+    for threads in [1, 3] {
+        let cells = (0..1500).flat_map(|at| naive.soup(&mut rng, at % 15 * 70, at / 15 * 70, 8)).collect();
         let universe = agree_with_hashlife(&naive, &cells, Kind::Tiles, Limits::default().with_threads(threads), 70);
         assert_eq!(universe.context.pool.get().is_some_and(Option::is_some), threads > 1);
     }

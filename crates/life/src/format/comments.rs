@@ -11,13 +11,15 @@ use crate::metadata::Metadata;
 pub(super) struct CommentTags {
     name: &'static str,
     author: &'static str,
-    /// The first is the one that is written. The last is the format's bare comment sign.
+    /// The first is written, and keeps a comment from being read as another kind of line.
+    /// The last is the format's bare comment sign.
     comment: &'static [&'static str],
 }
 
 /// For RLE, macrocell and the two `.lif` formats.
 pub(super) const HASH_TAGS: CommentTags = CommentTags { name: "#N ", author: "#O ", comment: &["#C ", "#D ", "#"] };
-pub(super) const PLAINTEXT_TAGS: CommentTags = CommentTags { name: "!Name: ", author: "!Author: ", comment: &["!"] };
+pub(super) const PLAINTEXT_TAGS: CommentTags =
+    CommentTags { name: "!Name: ", author: "!Author: ", comment: &["! ", "!"] };
 
 impl CommentTags {
     /// Keeps `line`, which is trimmed. Without a tag it is a comment, and so is a second name or author.

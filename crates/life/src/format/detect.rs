@@ -25,9 +25,10 @@ pub(super) fn reader_for(text: &str) -> Result<ReadFn, Error> {
         }
     }
 
-    let rows_of_cells: ReadFn = if is_picture(text) { rows::read_plaintext } else { rows::read_grid };
-    let Some(data) = filled.clone().find(|line| !line.starts_with("#")) else { return Ok(rows_of_cells) };
     let is_made_of = |bytes: &[u8], allowed: &[u8]| bytes.iter().all(|byte| allowed.contains(byte));
+    let is_bare_picture = is_picture(text);
+    let rows_of_cells: ReadFn = if is_bare_picture { rows::read_plaintext } else { rows::read_grid };
+    let Some(data) = filled.clone().find(|line| !line.starts_with("#")) else { return Ok(rows_of_cells) };
     let runs = data.split_once(|byte| byte == b'!').map_or(data, |(runs, _)| runs).bytes();
     // A mistyped grid can look like comments and a few runs, so runs alone must show an end of a row or of the pattern.
     let ends_rows = || {
@@ -40,14 +41,22 @@ pub(super) fn reader_for(text: &str) -> Result<ReadFn, Error> {
     Ok(if rle::is_header(data) || has_runs && ends_rows() {
         rle::read
     } else if is_made_of(data.bytes(), b".*")
-        && filled.take_while(|line| line.starts_with("#")).any(|line| line.starts_with("#P"))
+        && filled.clone().take_while(|line| line.starts_with("#")).any(|line| line.starts_with("#P"))
     {
         lif::read_blocks
     } else if first.starts_with("!") {
         rows::read_plaintext
+    } else if filled.skip(1).any(rle::is_header) {
+        return Err(data.error("this line stands before the header of RLE: remove it, or begin it with #C"));
+    } else if !is_bare_picture && has_word(first) && is_picture(first.onwards().skip(first.bytes().len()).as_str()) {
+        return Err(first.error("this line stands above a picture: remove it, or begin it with !"));
     } else {
         rows_of_cells
     })
+}
+
+fn has_word(line: Span<'_>) -> bool {
+    line.as_str().chars().filter(|letter| letter.is_alphabetic() && !"Oo".contains(*letter)).count() > 2
 }
 
 /// Whether the text is meant as bare rows of cells. Where `#` is a live cell, only dots set it apart from a text grid.

@@ -17,6 +17,7 @@ use std::str::FromStr;
 use crate::{Error, Pattern};
 pub use apgcode::is_apgcode;
 pub use parsed::ReadOptions;
+pub use text::MAX_BYTES;
 
 /// A format that patterns can be written in. All of them can be read too, as can Life 1.05, Life 1.06 and apgcodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,13 +4,14 @@ use std::io::Read;
 use std::str::FromStr;
 
 use flate2::read::MultiGzDecoder;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::Error;
 use crate::geometry::MAX_COORDINATE;
 use crate::tree::{Canvas, LeafLimit};
 
-pub(super) const MAX_BYTES: u64 = 256 << 20;
+/// The largest file that can be read, in bytes, both packed and unpacked.
+pub const MAX_BYTES: u64 = 256 << 20;
 
 /// The whole input, unpacked.
 pub(super) fn load(input: impl Read) -> Result<Vec<u8>, Error> {
@@ -141,12 +142,16 @@ impl<'a> Span<'a> {
         Ok([coordinate(x)?, coordinate(y)?])
     }
 
-    /// A generation's number, up to the next white space.
+    /// A generation's number, up to the next white space. Golly allows commas in it, and a sign.
     pub fn generation(self) -> Result<BigUint, Error> {
         let text = self.trim();
-        let number = text.split_once(|byte| byte.is_ascii_whitespace()).map_or(text, |(number, _)| number);
-        let number = number.take(number.as_str().trim_end_matches(',').len());
-        number.parse().ok_or_else(|| number.error("expected a generation, in at most 400 digits and nothing else"))
+        let word = text.split_once(|byte| byte.is_ascii_whitespace()).map_or(text, |(word, _)| word);
+        let digits = word.as_str().replace(',', "");
+        let number = lines(&digits).next().and_then(Span::parse::<BigInt>);
+        let number =
+            number.ok_or_else(|| word.error("expected a generation, in at most 400 digits and nothing else"))?;
+        // Of a negative one, only what matters under B0 is kept: whether it is odd.
+        Ok(number.to_biguint().unwrap_or_else(|| number.bit(0).into()))
     }
 
     /// Fails if what has been drawn so far is over the limit.

@@ -137,7 +137,7 @@ impl Identity {
 /// The pattern where its coordinates fit machine words, also after the longest search.
 fn near_origin(pattern: &Pattern, budget: &Budget<'_>) -> Result<Pattern, Limit> {
     let near = Rect::ALL.inset(MAX_COORDINATE / 2 * 3);
-    let is_near = |pattern: &Pattern| pattern.tree.arena.is_within(pattern.tree.root, &near);
+    let is_near = |pattern: &Pattern| pattern.tree.is_within(&near);
     let Some(bounds) = pattern.bounds().filter(|_| !is_near(pattern)) else { return Ok(pattern.clone()) };
     Some(budget.translated(pattern, [-bounds.x, -bounds.y])?).filter(is_near).ok_or(Limit::Size)
 }

@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::register::{Register, intrinsics};
+use super::ternary::OPERAND_TABLES;
 
 impl Register for __m256i {
     intrinsics! {
@@ -24,10 +25,9 @@ impl Register for __m256i {
     }
 }
 
-// The truth tables of the three operands of a ternary-logic instruction. An expression in them is its own table.
-const A: i32 = 0xf0;
-const B: i32 = 0xcc;
-const C: i32 = 0xaa;
+const A: i32 = OPERAND_TABLES[0] as i32;
+const B: i32 = OPERAND_TABLES[1] as i32;
+const C: i32 = OPERAND_TABLES[2] as i32;
 
 impl Register for __m512i {
     intrinsics! {

@@ -1,5 +1,7 @@
 //! The nodes and leaves of quadtrees.
 
+use std::convert::Infallible;
+
 use rustc_hash::FxHashMap;
 
 use super::index::IndexItem;
@@ -126,34 +128,37 @@ impl Arena {
 
     /// Calls `visit` with every leaf that meets `area`, and its place.
     pub fn visit(&self, root: Root, area: &Rect, visit: &mut impl FnMut(&Rect, &Leaf)) {
-        self.visit_from(root.id, &root.square(), area, visit);
+        let Ok(()) = self.try_visit(root, area, &mut |place, leaf| {
+            visit(place, leaf);
+            Ok::<_, Infallible>(())
+        });
     }
 
-    fn visit_from(&self, id: Id, place: &Rect, area: &Rect, visit: &mut impl FnMut(&Rect, &Leaf)) {
+    /// As [`Arena::visit`], up to the first error.
+    pub fn try_visit<E>(
+        &self,
+        root: Root,
+        area: &Rect,
+        visit: &mut impl FnMut(&Rect, &Leaf) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.visit_from(root.id, &root.square(), area, visit)
+    }
+
+    fn visit_from<E>(
+        &self,
+        id: Id,
+        place: &Rect,
+        area: &Rect,
+        visit: &mut impl FnMut(&Rect, &Leaf) -> Result<(), E>,
+    ) -> Result<(), E> {
         if id == EMPTY || !place.intersects(area) {
-            return;
+            return Ok(());
         }
         if is_leaf(id) {
             return visit(place, self.leaf(id));
         }
-        let quarters = self.children(id).into_iter().zip(place.quarters());
-        quarters.for_each(|(child, place)| self.visit_from(child, &place, area, visit));
-    }
-
-    /// Whether every live cell is inside `area`.
-    pub fn is_within(&self, root: Root, area: &Rect) -> bool {
-        root.level <= MAX_RECT_LEVEL && self.is_within_from(root.id, &root.square(), area)
-    }
-
-    fn is_within_from(&self, id: Id, place: &Rect, area: &Rect) -> bool {
-        if id == EMPTY || area.covers(place) {
-            true
-        } else if is_leaf(id) {
-            self.leaf(id).clipped(place, area) == *self.leaf(id)
-        } else {
-            let mut quarters = self.children(id).into_iter().zip(place.quarters());
-            place.intersects(area) && quarters.all(|(child, place)| self.is_within_from(child, &place, area))
-        }
+        let mut quarters = self.children(id).into_iter().zip(place.quarters());
+        quarters.try_for_each(|(child, place)| self.visit_from(child, &place, area, visit))
     }
 
     /// A copy of what `root` reaches.

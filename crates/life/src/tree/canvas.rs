@@ -16,11 +16,8 @@ pub(crate) struct LeafLimit(pub u64);
 
 impl LeafLimit {
     pub fn check(self, leaves: u64) -> Result<(), Error> {
-        if leaves > self.0 { Err(self.error()) } else { Ok(()) }
-    }
-
-    pub fn error(self) -> Error {
-        Error::TooLarge(format!("the pattern is too large: the limit is {} occupied blocks of 32x32 cells", self.0))
+        let message = || format!("the pattern is too large: the limit is {} occupied blocks of 32x32 cells", self.0);
+        if leaves > self.0 { Err(Error::TooLarge(message())) } else { Ok(()) }
     }
 }
 

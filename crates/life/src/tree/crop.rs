@@ -37,7 +37,8 @@ impl Store {
         let edges = [(&area.x, &area.width), (&area.y, &area.height)]
             .map(|(start, length)| [start.clone(), start + BigInt::from(length.clone())].map(from_corner));
         let mut cropper = Cropper { store: self, keep, edges, done: FxHashMap::default() };
-        Root { id: cropper.square(root.id, root.level, [[true; 2]; 2]), ..root }
+        let id = cropper.square(root.id, root.level, [[true; 2]; 2]);
+        self.shrink(Root { id, ..root })
     }
 }
 

@@ -1,4 +1,4 @@
-//! New trees from old: growing, shrinking, clipping and merging.
+//! New trees from old: growing, shrinking and merging.
 
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::arena::{EMPTY, Id, Root, is_leaf};
 use super::{leaf::Leaf, store::Store};
-use crate::geometry::Rect;
 
 impl Store {
     /// The same cells in a square of twice the side.
@@ -40,26 +39,6 @@ impl Store {
                 Root { id: self.join([0, 1, 2, 3].map(|corner| quarters[corner][3 - corner])), level: root.level - 1 };
         }
         root
-    }
-
-    /// The cells inside `keep`.
-    pub fn clip(&mut self, root: Root, keep: &Rect) -> Root {
-        let id = self.clip_from(root.id, &root.square(), keep);
-        self.shrink(Root { id, ..root })
-    }
-
-    fn clip_from(&mut self, id: Id, place: &Rect, keep: &Rect) -> Id {
-        if id == EMPTY || keep.covers(place) {
-            id
-        } else if !keep.intersects(place) {
-            EMPTY
-        } else if is_leaf(id) {
-            self.add_leaf(&self.arena.leaf(id).clipped(place, keep))
-        } else {
-            let (children, places) = (self.arena.children(id), place.quarters());
-            let clipped = std::array::from_fn(|at| self.clip_from(children[at], &places[at], keep));
-            self.join(clipped)
-        }
     }
 
     /// The cells that live in just one of `a` and `b`. That adds cells to empty space, and takes live ones away.

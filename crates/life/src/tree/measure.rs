@@ -2,9 +2,10 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::arena::{EMPTY, Id, Tree};
+use super::arena::{Arena, EMPTY, Id, Root, Tree};
 use super::leaf::Leaf;
 use crate::Bounds;
+use crate::geometry::Rect;
 
 impl Tree {
     pub fn population(&self) -> BigUint {
@@ -24,15 +25,27 @@ impl Tree {
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        if self.root.id == EMPTY {
+        self.arena.bounds(self.root)
+    }
+
+    /// Whether every live cell is inside `area`.
+    pub fn is_within(&self, area: &Rect) -> bool {
+        self.bounds().is_none_or(|bounds| area.covers(&bounds.clamped()))
+    }
+}
+
+impl Arena {
+    pub fn bounds(&self, root: Root) -> Option<Bounds> {
+        if root.id == EMPTY {
             return None;
         }
-        let west = self.margin([0, 2], [1, 3], |leaf| leaf.live_columns().trailing_zeros());
-        let east = self.margin([1, 3], [0, 2], |leaf| leaf.live_columns().leading_zeros());
-        let north = self.margin([0, 1], [2, 3], |leaf| leaf.live_rows().next().map_or(32, |(y, _)| y as u32));
-        let south = self.margin([2, 3], [0, 1], |leaf| leaf.live_rows().next_back().map_or(32, |(y, _)| 31 - y as u32));
-        let side = BigUint::from(1u8) << self.root.level;
-        let half = BigInt::from(1u8) << (self.root.level - 1);
+        let west = self.margin(root, [0, 2], [1, 3], |leaf| leaf.live_columns().trailing_zeros());
+        let east = self.margin(root, [1, 3], [0, 2], |leaf| leaf.live_columns().leading_zeros());
+        let north = self.margin(root, [0, 1], [2, 3], |leaf| leaf.live_rows().next().map_or(32, |(y, _)| y as u32));
+        let south =
+            self.margin(root, [2, 3], [0, 1], |leaf| leaf.live_rows().next_back().map_or(32, |(y, _)| 31 - y as u32));
+        let side = BigUint::from(1u8) << root.level;
+        let half = BigInt::from(1u8) << (root.level - 1);
         Some(Bounds {
             width: &side - &west - east,
             height: &side - &north - south,
@@ -42,12 +55,12 @@ impl Tree {
     }
 
     /// The distance from one side of the root to the nearest live cell. `outer` names the children on that side.
-    fn margin(&self, outer: [usize; 2], inner: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> BigUint {
+    fn margin(&self, root: Root, outer: [usize; 2], inner: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> BigUint {
         let mut margin = BigUint::ZERO;
-        let mut nearest = vec![self.root.id];
-        for level in (Leaf::LEVEL..self.root.level).rev() {
+        let mut nearest = vec![root.id];
+        for level in (Leaf::LEVEL..root.level).rev() {
             let children = |side: [usize; 2]| -> Vec<Id> {
-                let all = nearest.iter().flat_map(|&id| side.map(|child| self.arena.children(id)[child]));
+                let all = nearest.iter().flat_map(|&id| side.map(|child| self.children(id)[child]));
                 all.filter(|&id| id != EMPTY).collect()
             };
             let mut next = children(outer);
@@ -59,6 +72,6 @@ impl Tree {
             next.dedup();
             nearest = next;
         }
-        margin + nearest.into_iter().map(|id| in_leaf(self.arena.leaf(id))).min().unwrap_or(0)
+        margin + nearest.into_iter().map(|id| in_leaf(self.leaf(id))).min().unwrap_or(0)
     }
 }

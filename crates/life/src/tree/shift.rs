@@ -17,16 +17,21 @@ struct Shifter<'a> {
     from: &'a Store,
     to: Store,
     direction: ShiftDirection,
-    limit: LeafLimit,
+    /// For the entries of `done`.
+    limit: u64,
     done: FxHashMap<[Id; 2], Id>,
 }
 
 impl Store {
     /// The cells of `root`, one row further up or down.
     pub fn export_shifted(&mut self, root: Root, direction: ShiftDirection, limit: LeafLimit) -> Result<Tree, Error> {
-        let root = self.grow(root);
+        let (root, limit) = (self.grow(root), 4 * limit.0);
         let mut shifter = Shifter { from: self, to: Store::new(), direction, limit, done: FxHashMap::default() };
-        let id = shifter.square(root.id, EMPTY).ok_or_else(|| limit.error())?;
+        let too_large = || {
+            let what = "different pairs of squares that lie one above the other";
+            Error::TooLarge(format!("the pattern is too large for macrocell: the limit is {limit} {what}"))
+        };
+        let id = shifter.square(root.id, EMPTY).ok_or_else(too_large)?;
         Ok(shifter.to.export(Root { id, ..root }))
     }
 }
@@ -38,7 +43,7 @@ impl Shifter<'_> {
             return Some(EMPTY);
         } else if let Some(&shifted) = self.done.get(&[id, behind]) {
             return Some(shifted);
-        } else if self.done.len() as u64 > 4 * self.limit.0 {
+        } else if self.done.len() as u64 > self.limit {
             return None;
         }
         let arena = &self.from.arena;

@@ -2,7 +2,7 @@ use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use life::{Edges, Error, Format, Pattern, ReadOptions, Rule};
+use life::{Edges, Error, Format, OutputFile, Pattern, ReadOptions, Rule};
 
 use crate::naive::Naive;
 use crate::{GLIDER, GOSPER_GUN, after, corner, parse, two_to};
@@ -103,11 +103,46 @@ fn a_saved_pattern_keeps_its_name_author_comments_and_generation() {
 
 #[test]
 fn a_generation_that_cannot_be_read_is_refused() {
-    for value in ["abc", "-3", "1,000", "1e6", "", &"9".repeat(401)] {
+    for value in ["abc", "1.5", "1e6", "", ",", &"9".repeat(401)] {
         assert!(refusal(&format!("#CXRLE Gen={value}\n{GLIDER}")).contains("line 1, column 12: expected a generation"));
         assert!(refusal(&format!("[M2]\n#G {value}\n*$")).contains("expected a generation"), "{value}");
     }
-    assert_eq!(parse(&format!("#CXRLE Gen = 12, Pos=1,1\n{GLIDER}")).generation(), &12u8.into());
+}
+
+#[test]
+fn a_generation_may_be_written_as_golly_allows() {
+    for (value, generation) in [(" 12, Pos=1,1", 12u32), ("1,000", 1000), ("-4", 0), ("-5", 1)] {
+        assert_eq!(parse(&format!("#CXRLE Gen ={value}\n{GLIDER}")).generation(), &generation.into());
+    }
+}
+
+#[test]
+fn a_comment_stays_a_comment_in_every_format() {
+    let comments = ["Generation: 5", "Name: x", "Author: y", "#R B2/S", "CXRLE Gen=9"];
+    let pattern = parse(&format!("{}{GLIDER}", comments.map(|text| format!("#C {text}\n")).concat()));
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext] {
+        let copy = parse(&written(&pattern, format));
+        assert_eq!((copy.name(), copy.author(), copy.generation()), (None, None, &0u8.into()), "{format:?}");
+        assert_eq!(Vec::from_iter(copy.comments()), comments, "{format:?}");
+    }
+}
+
+#[test]
+fn a_title_that_was_copied_with_a_pattern_is_named() {
+    assert!(
+        refusal("#N Glider\nCode: Select all\nx = 3, y = 3\nbo$2bo$3o!").starts_with("line 2, column 1: this line")
+    );
+    for title in ["Glider:", "#N Glider"] {
+        assert!(refusal(&format!("{title}\n\n.O.\n..O\nOOO")).starts_with("line 1, column 1: this line stands above"));
+    }
+}
+
+#[test]
+fn an_output_file_tells_its_size_unpacked() {
+    let (pattern, mut packed) = (after(&parse(GOSPER_GUN), 10_000u32), Vec::new());
+    let size = OutputFile::new("gun.cells.gz".as_ref()).unwrap().write(&pattern, &mut packed, |_| Ok(())).unwrap();
+    assert_eq!(size, written(&pattern, Format::Plaintext).len() as u64);
+    assert_eq!(read(packed, |_| {}).unwrap().population(), pattern.population());
 }
 
 #[test]

@@ -94,3 +94,25 @@ fn limits_are_errors() {
     assert_eq!(universe.pattern(), after(&growing, universe.generation().clone()));
     assert!(matches!(universe.advance(&(two_to(1024) + 1u8)), Err(Error::TooLarge(_))));
 }
+
+/// A square that grows by a cell a generation each way, in a world of this `kind`.
+fn filling(kind: &str) -> Universe {
+    let start = parse(&format!("x = 1, y = 1, rule = B12345678/S012345678:{kind}\no!"));
+    Universe::with_limits(&start, Limits::default().with_memory(16 << 20))
+}
+
+#[test]
+fn a_vast_world_without_seams_is_filled_to_its_edges() {
+    let mut universe = filling("P1999999999,1999999999");
+    universe.advance(&two_to(31)).unwrap();
+    assert_eq!(universe.pattern().population(), BigUint::from(1_999_999_999u32).pow(2));
+}
+
+#[test]
+fn a_seam_that_is_too_long_for_the_memory_is_an_error() {
+    for kind in ["T1999999999,1999999999", "K1999999999*,1999999999", "S1999999999"] {
+        let mut universe = filling(kind);
+        assert!(matches!(universe.advance(&two_to(31)), Err(Error::Memory { .. })), "{kind}");
+        assert!(*universe.generation() > 999_999_900u32.into());
+    }
+}

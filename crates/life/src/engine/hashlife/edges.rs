@@ -2,7 +2,7 @@
 //!
 //! Far from the edges the world behaves like the plane. Near them, a torus is surrounded with copies of its far sides
 //! for a short jump. Any other world goes one generation at a time, with a border of the cells that are seen across its
-//! seams. The result is then clipped.
+//! seams. The result is then cropped.
 
 use num_bigint::BigUint;
 
@@ -10,7 +10,7 @@ use super::{HashLife, WORK_PER_NODE};
 use crate::engine::context::{Context, Work};
 use crate::geometry::Rect;
 use crate::pattern::BoundedWorld;
-use crate::tree::{Canvas, MAX_RECT_LEVEL, Root};
+use crate::tree::{Canvas, Leaf, MAX_RECT_LEVEL, Root, Side};
 use crate::world::World;
 use crate::{Edges, Error};
 
@@ -18,6 +18,10 @@ use crate::{Edges, Error};
 const SEAM_STEP: u32 = 6;
 /// No jump is longer than the widest world.
 const LONGEST_STEP: u32 = 30;
+/// Leaves along a seam are copied one by one, and each takes up to so many bytes on the way.
+const MEMORY_PER_SEAM_LEAF: usize = 512;
+/// So many are allowed in any memory.
+const MIN_SEAM_LEAVES: usize = 2048;
 
 impl HashLife {
     /// One jump, or a part of one.
@@ -35,24 +39,28 @@ impl HashLife {
         }
         let area = &world.area;
         let longest = (remaining.bits() as u32 - 1).min(self.longest_step).min(LONGEST_STEP);
-        let clear =
-            (0..=longest).take_while(|step| self.store.arena.is_within(self.root, &area.inset(1 << step))).last();
-        let seam = longest.min(SEAM_STEP).min(area.width().min(area.height()).ilog2());
+        let live = self.store.arena.bounds(self.root).map(|bounds| bounds.clamped());
+        let is_clear = |step: &u32| live.as_ref().is_none_or(|live| area.inset(1 << step).covers(live));
+        let clear = (0..=longest).take_while(is_clear).last();
+        let (seam, memory) =
+            (longest.min(SEAM_STEP).min(area.width().min(area.height()).ilog2()), context.limits.memory);
         let (from, step) = match world.shape.edges {
-            Edges::Wrap if clear < Some(seam) => (self.surround(world, 1 << seam), seam),
-            Edges::KleinBottle | Edges::CrossSurface | Edges::Sphere if clear.is_none() => (self.add_border(world), 0),
+            Edges::Wrap if clear < Some(seam) => (self.surround(world, 1 << seam, memory)?, seam),
+            Edges::KleinBottle | Edges::CrossSurface | Edges::Sphere if clear.is_none() => {
+                (self.add_border(world, memory)?, 0)
+            }
             _ => (self.root, clear.unwrap_or(0)),
         };
         self.counters.work += WORK_PER_NODE * Work::from(self.root.level);
         let Some(root) = self.jump(from, step, context)? else { return Ok(BigUint::ZERO) };
-        self.root = self.store.clip(root, area);
+        self.root = if clear >= Some(step) { root } else { self.store.crop(root, &area.into(), Side::Inside) };
         self.period.observe(&self.root, context.kernel.phase_after(1 << step), 1 << step);
         Ok(BigUint::from(1u64 << step))
     }
 
     /// The torus with the cells within `margin` of each edge repeated beyond the opposite one.
-    fn surround(&mut self, world: &BoundedWorld, margin: i64) -> Root {
-        let (surroundings, mut canvas) = (world.area.inset(-margin), Canvas::default());
+    fn surround(&mut self, world: &BoundedWorld, margin: i64, memory: usize) -> Result<Root, Error> {
+        let (surroundings, mut border) = (world.area.inset(-margin), Border::new(memory));
         let World { width, height, seams: [top, left], .. } = world.shape;
         // With a shift, the second copy along the seam can be in reach too.
         let copies = |side: u32| if side == 0 { 0..=0 } else { -2..=2 };
@@ -63,32 +71,55 @@ impl HashLife {
             ];
             let source = surroundings.translated([-by[0], -by[1]]);
             if by != [0, 0] && source.intersects(&world.area) {
-                self.store.arena.visit(self.root, &source, &mut |place, leaf| {
-                    canvas.draw_leaf(&leaf.clipped(place, &source), place, by);
-                });
+                border.copy(self, &source, |canvas, place, leaf| canvas.draw_leaf(leaf, place, by))?;
             }
         }
-        self.with_cells(canvas)
+        Ok(self.with_border(border))
     }
 
     /// The world with the cells that are seen just beyond its edges.
-    fn add_border(&mut self, world: &BoundedWorld) -> Root {
-        let (Rect { x, y }, mut canvas) = (&world.area, Canvas::default());
+    fn add_border(&mut self, world: &BoundedWorld, memory: usize) -> Result<Root, Error> {
+        let (Rect { x, y }, mut border) = (&world.area, Border::new(memory));
         let rows = [y.start, y.end - 1].map(|row| Rect { x: x.clone(), y: row..row + 1 });
         let columns = [x.start, x.end - 1].map(|column| Rect { x: column..column + 1, y: y.clone() });
         for edge in rows.iter().chain(&columns) {
-            self.store.arena.visit(self.root, edge, &mut |place, leaf| {
-                for [dx, dy] in leaf.clipped(place, edge).live_cells() {
+            border.copy(self, edge, |canvas, place, leaf| {
+                for [dx, dy] in leaf.live_cells() {
                     let cell = [place.x.start + dx - x.start, place.y.start + dy - y.start];
                     world.shape.places_showing(cell).for_each(|[dx, dy]| canvas.draw(x.start + dx, y.start + dy, 1));
                 }
-            });
+            })?;
         }
-        self.with_cells(canvas)
+        Ok(self.with_border(border))
     }
 
-    fn with_cells(&mut self, canvas: Canvas) -> Root {
-        let cells = canvas.into_root(&mut self.store, Default::default());
+    fn with_border(&mut self, border: Border) -> Root {
+        let cells = border.canvas.into_root(&mut self.store, Default::default());
         self.store.toggle(self.root, cells)
+    }
+}
+
+/// The cells beyond a world's edges. Unlike a tree it shares no leaves, so a long seam may not fit in the memory.
+struct Border {
+    canvas: Canvas,
+    leaves_copied: usize,
+    memory: usize,
+}
+
+impl Border {
+    fn new(memory: usize) -> Self {
+        Self { canvas: Canvas::default(), leaves_copied: 0, memory }
+    }
+
+    /// Has `draw` copy each leaf's cells within `source`.
+    fn copy(&mut self, from: &HashLife, source: &Rect, draw: impl Fn(&mut Canvas, &Rect, &Leaf)) -> Result<(), Error> {
+        from.store.arena.try_visit(from.root, source, &mut |place, leaf| {
+            self.leaves_copied += 1;
+            if self.leaves_copied > (self.memory / MEMORY_PER_SEAM_LEAF).max(MIN_SEAM_LEAVES) {
+                return Err(Error::Memory { limit: self.memory });
+            }
+            draw(&mut self.canvas, place, &leaf.clipped(place, source));
+            Ok(())
+        })
     }
 }
