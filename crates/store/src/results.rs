@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use protocol::{PastGame, Rating, RatingPoint, SmolStr, limits};
+use tokio::time::timeout;
 
 use crate::finished_game::read_stats;
 use crate::ratings::PlayerStats;
 use crate::sql::sql;
-use crate::{PlayerId, Result, Row, Store, Time};
+use crate::{PlayerId, Result, Row, Store, Time, Transaction};
 
 /// A rating's history is thinned to about this many points.
 const HISTORY_POINTS: usize = 200;
@@ -65,19 +66,23 @@ impl Store {
         self.query(sql!(text, player, game, HISTORY_POINTS), point).await
     }
 
-    /// The latest games that ended while the player was away. Each is returned once: by a call that is not cancelled.
+    /// The latest games that ended while the player was away. Once this has returned, no later call gives them again.
     pub async fn take_unseen(&self, player: PlayerId) -> Result<Vec<PastGame>> {
         let text = past_games!("WHERE player = $1 AND unseen = 1 ORDER BY ended DESC LIMIT $2");
-        let unseen = || self.query(sql!(text, player, limits::TABLES), |row| past_game(row, true));
-        if unseen().await?.is_empty() {
-            return Ok(Vec::new());
-        }
-        // An earlier call's write may be on its way. On a stuck disk the player still gets in, and may hear twice.
-        _ = tokio::time::timeout(Duration::from_millis(500), self.flush()).await;
-        let found = unseen().await?;
+        let found = self.query(sql!(text, player, limits::TABLES), |row| past_game(row, true)).await?;
         if let Some(&(latest, _)) = found.first() {
-            let seen = "UPDATE results SET unseen = 0 WHERE player = $1 AND unseen = 1 AND ended <= $2";
-            drop(self.transact(vec![sql!(seen, player, latest)]));
+            let seen =
+                sql!("UPDATE results SET unseen = 0 WHERE player = $1 AND unseen = 1 AND ended <= $2", player, latest);
+            let unseen =
+                |&(ended, _): &_| sql!("UPDATE results SET unseen = 1 WHERE player = $1 AND ended = $2", player, ended);
+            let [seen, undo] = [vec![seen], found.iter().map(unseen).collect()]
+                .map(|statements| Transaction { condition: None, statements });
+            // On a full or stuck disk the player still gets in, and hears of these games again next time.
+            if let Ok(Ok(Some(stored))) =
+                timeout(Duration::from_millis(500), self.transact_provisionally(seen, undo)).await
+            {
+                stored.confirm();
+            }
         }
         Ok(found.into_iter().map(|(_, game)| game).collect())
     }
