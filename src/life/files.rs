@@ -34,11 +34,22 @@ pub fn save(
     let (file, mut size) = (output_file(path)?, 0);
     platform::files::replace(path, |out| file.write(pattern, out, progress).map(|written| size = written))
         .with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(if size > life::MAX_BYTES {
-        let advice = if file.format() == Format::Macrocell { "" } else { ": macrocell (.mc) may be smaller" };
-        Some(format!("the file holds {} MiB, and parlor opens {} at most{advice}", size >> 20, life::MAX_BYTES >> 20))
-    } else {
-        (!file.format().keeps_rule() && pattern.rule() != Rule::LIFE)
-            .then(|| format!("this format has no place for the rule: open the file with --rule {}", pattern.rule()))
-    })
+    Ok(warning(file.format(), size, pattern.rule()))
+}
+
+fn warning(format: Format, size: u64, rule: Rule) -> Option<String> {
+    if size > life::MAX_BYTES {
+        let [size, limit] = [size, life::MAX_BYTES].map(|bytes| bytes.div_ceil(1 << 20));
+        let advice = if format == Format::Macrocell { "" } else { ": macrocell (.mc) may be smaller" };
+        return Some(format!("the file holds {size} MiB, and parlor opens {limit} at most{advice}"));
+    }
+    (!format.keeps_rule() && rule != Rule::LIFE)
+        .then(|| format!("this format has no place for the rule: open the file with --rule {rule}"))
+}
+
+#[test]
+fn a_file_that_is_too_large_to_open_again_comes_with_a_warning() {
+    assert_eq!(warning(Format::Rle, life::MAX_BYTES, Rule::LIFE), None);
+    let warning = warning(Format::Rle, life::MAX_BYTES + 1, Rule::LIFE).unwrap();
+    assert_eq!(warning, "the file holds 257 MiB, and parlor opens 256 at most: macrocell (.mc) may be smaller");
 }

@@ -55,43 +55,42 @@ impl Progress {
         Ok(())
     }
 
-    /// For [`life::OutputFile::write`], once the generations are done.
-    pub fn saving(mut self) -> impl FnMut(u64) -> io::Result<()> {
-        self.clear();
-        self.next = Instant::now() + Self::DELAY;
-        move |bytes| {
-            self.show(&1u8.into(), &1u8.into(), || format!("saving, {} MiB so far", bytes >> 20));
-            // A write that fails as `Interrupted` would be tried again.
-            if self.is_interrupted() { Err(io::Error::other("stopped while saving")) } else { Ok(()) }
-        }
-    }
-
-    fn clear(&mut self) {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    /// For [`life::OutputFile::write`].
+    pub fn saving(&mut self, bytes: u64) -> io::Result<()> {
+        self.report(|| (None, format!("saving, {} MiB so far", bytes >> 20)));
+        // A write that fails as `Interrupted` would be tried again.
+        if self.is_interrupted() { Err(io::Error::other("stopped while saving")) } else { Ok(()) }
     }
 
     /// `all` is not 0.
     pub fn show(&mut self, done: &BigUint, all: &BigUint, message: impl FnOnce() -> String) {
+        self.report(|| (Some(u64::try_from(done * Self::STEPS / all).unwrap_or(Self::STEPS)), message()));
+    }
+
+    /// `status` gives the steps that are done, if that is known, and a message.
+    fn report(&mut self, status: impl FnOnce() -> (Option<u64>, String)) {
         if Instant::now() < self.next {
             return;
         }
+        let (steps, message) = status();
         if !io::stderr().is_terminal() {
-            output::report(message());
+            output::report(message);
             self.next = Instant::now() + Duration::from_secs(10);
             return;
         }
-        let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{bar:24} {msg}, {elapsed}").expect("the template is valid");
-            ProgressBar::new(Self::STEPS).with_style(style.progress_chars("=> ")).with_elapsed(Self::DELAY)
-        });
-        bar.set_message(message());
-        bar.set_position(u64::try_from(done * Self::STEPS / all).unwrap_or(Self::STEPS));
+        let bar = self.bar.get_or_insert_with(|| ProgressBar::new(Self::STEPS).with_elapsed(Self::DELAY));
+        let template = if steps.is_some() { "{bar:24} {msg}, {elapsed}" } else { "{msg}, {elapsed}" };
+        bar.set_style(ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> "));
+        bar.set_message(message);
+        bar.set_position(steps.unwrap_or(0));
         self.next = Instant::now() + Duration::from_millis(100);
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.clear();
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        // Nobody looks at the flag any more. With it set, Ctrl-C ends the process as usual.
+        self.interrupted.store(true, Ordering::Relaxed);
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use life::{BigUint, Format, OutputFile, Universe};
+use life::{BigUint, Format, Universe};
 use ui::life::report;
 
 use super::files;
@@ -39,11 +39,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         ReportFormat::Text => report::text(&args.generations, &pattern),
         ReportFormat::Json => report::json(&args.generations, &pattern),
     };
-    let saving = progress.saving();
-    if let Some(path) = output_path {
-        files::save(path, &pattern, saving)?.inspect(|warning| output::report(format_args!("parlor: {warning}")));
+    let saved = output_path.map(|path| files::save(path, &pattern, |bytes| progress.saving(bytes)));
+    drop(progress);
+    if let Some(saved) = saved {
+        saved?.inspect(|warning| output::report(format_args!("parlor: {warning}")));
     } else if args.output.is_some() {
-        OutputFile::from(Format::Rle).write(&pattern, io::stdout().lock(), saving).map_err(with_hint)?;
+        pattern.write(Format::Rle, io::stdout().lock()).map_err(with_hint)?;
         return Ok(writeln!(io::stderr(), "{report}")?);
     }
     Ok(writeln!(io::stdout(), "{report}")?)

@@ -55,13 +55,6 @@ impl OutputFile {
     }
 }
 
-/// One that has no name, such as standard output.
-impl From<Format> for OutputFile {
-    fn from(format: Format) -> Self {
-        Self { format, is_gzip: false }
-    }
-}
-
 struct CountingWriter<'a, F> {
     out: &'a mut dyn Write,
     bytes: u64,

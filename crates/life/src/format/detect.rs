@@ -48,15 +48,22 @@ pub(super) fn reader_for(text: &str) -> Result<ReadFn, Error> {
         rows::read_plaintext
     } else if filled.skip(1).any(rle::is_header) {
         return Err(data.error("this line stands before the header of RLE: remove it, or begin it with #C"));
-    } else if !is_bare_picture && has_word(first) && is_picture(first.onwards().skip(first.bytes().len()).as_str()) {
-        return Err(first.error("this line stands above a picture: remove it, or begin it with !"));
+    } else if !is_bare_picture && is_picture_under_words(text) {
+        return Err(first.error("this text stands above a picture: remove it, or begin each of its lines with !"));
     } else {
         rows_of_cells
     })
 }
 
-fn has_word(line: Span<'_>) -> bool {
-    line.as_str().chars().filter(|letter| letter.is_alphabetic() && !"Oo".contains(*letter)).count() > 2
+fn is_picture_under_words(text: &str) -> bool {
+    // Cells that are drawn with a letter are all the same one.
+    let has_words = |line: Span<'_>| {
+        let mut letters = line.as_str().chars().filter(|letter| letter.is_alphabetic() && *letter != 'O');
+        letters.next().is_some_and(|first| letters.any(|other| other != first))
+    };
+    let mut filled = lines(text).filter(|line| !line.trim().is_empty()).peekable();
+    filled.next_if(|&line| has_words(line)).is_some()
+        && filled.find(|&line| !has_words(line)).is_some_and(|row| is_picture(row.onwards().as_str()))
 }
 
 /// Whether the text is meant as bare rows of cells. Where `#` is a live cell, only dots set it apart from a text grid.

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::arena::{Arena, EMPTY, Id, Root, Tree};
+use super::arena::{Arena, EMPTY, Root, Tree};
 use super::leaf::Leaf;
 use crate::Bounds;
 use crate::geometry::Rect;
@@ -57,20 +57,20 @@ impl Arena {
     /// The distance from one side of the root to the nearest live cell. `outer` names the children on that side.
     fn margin(&self, root: Root, outer: [usize; 2], inner: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> BigUint {
         let mut margin = BigUint::ZERO;
-        let mut nearest = vec![root.id];
+        let (mut nearest, mut next) = (vec![root.id], Vec::new());
         for level in (Leaf::LEVEL..root.level).rev() {
-            let children = |side: [usize; 2]| -> Vec<Id> {
-                let all = nearest.iter().flat_map(|&id| side.map(|child| self.children(id)[child]));
-                all.filter(|&id| id != EMPTY).collect()
+            let children = |side: [usize; 2]| {
+                nearest.iter().flat_map(move |&id| side.map(|child| self.children(id)[child])).filter(|&id| id != EMPTY)
             };
-            let mut next = children(outer);
+            next.clear();
+            next.extend(children(outer));
             if next.is_empty() {
                 margin.set_bit(level.into(), true);
-                next = children(inner);
+                next.extend(children(inner));
             }
             next.sort_unstable();
             next.dedup();
-            nearest = next;
+            std::mem::swap(&mut nearest, &mut next);
         }
         margin + nearest.into_iter().map(|id| in_leaf(self.leaf(id))).min().unwrap_or(0)
     }

@@ -18,8 +18,8 @@ use crate::{Edges, Error};
 const SEAM_STEP: u32 = 6;
 /// No jump is longer than the widest world.
 const LONGEST_STEP: u32 = 30;
-/// Leaves along a seam are copied one by one, and each takes up to so many bytes on the way.
-const MEMORY_PER_SEAM_LEAF: usize = 512;
+/// Leaves along a seam are copied one by one, and each takes about so many bytes on the way.
+const MEMORY_PER_SEAM_LEAF: usize = 256;
 /// So many are allowed in any memory.
 const MIN_SEAM_LEAVES: usize = 2048;
 
