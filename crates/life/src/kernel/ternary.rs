@@ -3,6 +3,8 @@
 //! A cut of an instruction is a set of earlier values from which it can be computed. Each instruction takes the cut with
 //! the least area flow, which spreads the cost of a value over its readers.
 
+use std::collections::BTreeMap;
+
 use super::program::{Instruction, Operand, Program};
 use super::synthesis::Operation;
 
@@ -45,7 +47,25 @@ pub(super) fn map(program: &Program) -> Program {
         }));
         cuts.push(own);
     }
-    Program::new(mapped)
+    Program::new(with_loads(mapped))
+}
+
+/// The instructions, with each source loaded into a temporary before it is first read. There are registers enough, and
+/// loading it for each reader would take longer than the logic.
+fn with_loads(instructions: Vec<Instruction>) -> Vec<Instruction> {
+    let (mut all, mut numbers, mut loaded) = (Vec::new(), Vec::new(), BTreeMap::new());
+    for Instruction { operation, operands, .. } in instructions {
+        let operands = operands.map(|operand| match (operand, operation) {
+            (Operand::Temporary(_), _) | (_, Operation::Copy) => operand.renumbered(&numbers),
+            (Operand::Source(words), _) => *loaded.entry(words).or_insert_with(|| {
+                all.push(Instruction::new(Operation::Copy, &[operand], all.len()));
+                Operand::Temporary(all.len() - 1)
+            }),
+        });
+        numbers.push(all.len());
+        all.push(Instruction { operation, operands, output: all.len() });
+    }
+    all
 }
 
 /// The instructions, each writing the temporary of its own number.
