@@ -1,8 +1,6 @@
 //! The base of HashLife: the way from four leaves to one.
 
-use std::ops::Range;
-
-use super::logic::{INTERLEAVED, Logic, RowSet, Scratch, Square, span, without_margin};
+use super::logic::{INTERLEAVED, Logic, RowSet, Scratch, span, without_margin};
 use super::register::Register;
 use crate::tree::Leaf;
 
@@ -34,16 +32,16 @@ pub(super) fn advance<R: Register, L: Logic>(
         }
         let mut age = 0;
         while age + 2 <= generations as usize && changed != [0; INTERLEAVED] {
-            let rows =
-                changed.map(span).map(|near| near.start.saturating_sub(2).max(age + 1)..(near.end + 2).min(63 - age));
+            let near = |rows: RowSet| rows | rows << 1 | rows >> 1;
+            let due = changed.map(|rows| near(near(rows)) & without_margin(age + 1));
             age += 2;
-            for ([cells, odd, _], rows) in squares.iter_mut().zip(&rows) {
-                logic[0].step::<R>(cells, rows.clone(), odd, rows.start);
+            for ([cells, odd, _], &due) in squares.iter_mut().zip(&due) {
+                logic[0].step_rows::<R>(cells, due, odd);
             }
-            for (([cells, odd, even], rows), changed) in squares.iter_mut().zip(&rows).zip(&mut changed) {
-                logic[1].step::<R>(odd, rows.clone(), even, rows.start);
-                *changed = update::<R>(cells, even, rows.clone(), without_margin(age));
-                computed += 2 * rows.len();
+            for (([cells, odd, spare], &due), changed) in squares.iter_mut().zip(&due).zip(&mut changed) {
+                let unspoilt = without_margin(age);
+                *changed = logic[1].update_rows::<R>([odd, cells, spare], due, unspoilt) & unspoilt;
+                computed += 2 * span(due).len();
             }
         }
         for (centre, [cells, odd, _]) in centres.iter_mut().zip(&mut *squares) {
@@ -57,17 +55,4 @@ pub(super) fn advance<R: Register, L: Logic>(
         }
     }
     computed
-}
-
-/// Copies these rows, and returns those that have changed within the rows and columns that are `unspoilt`.
-#[inline(always)]
-fn update<R: Register>(cells: &mut Square, next: &Square, rows: Range<usize>, unspoilt: u64) -> RowSet {
-    let (mut changed, mut y) = (0, rows.start);
-    while y < rows.end {
-        let next: R = next.load(y);
-        changed |= next.xor(cells.load(y)).and(R::splat(unspoilt)).live_lanes() << y;
-        cells.store(y, next);
-        y += R::LANES;
-    }
-    changed & unspoilt
 }

@@ -5,24 +5,35 @@
 
 use std::ops::Range;
 
-use super::logic::{Logic, Square, line_sum, with_sides};
+use super::logic::{Logic, RowSet, Square, line_sum, with_sides};
 use super::register::{Register, Vector};
 
 pub(super) struct Conway;
 
 impl Logic for Conway {
-    /// The lines are vertical.
     #[inline(always)]
     fn step<R: Register>(&self, cells: &Square, rows: Range<usize>, next: &mut Square, to: usize) {
-        let (zero, mut done) = (R::splat(0), 0);
+        let mut done = 0;
         while rows.start + done < rows.end {
-            // The remainder only spares a check of the bounds.
-            let line = R::load_three(&cells.0[(rows.start + done - 1) % 64..]);
-            let [ones, twos] = line_sum(line);
-            let sums = [[ones.west(zero), twos.west(zero)], [ones, twos], [ones.east(zero), twos.east(zero)]];
-            next.store(to + done, R::life(line, sums));
+            next.store(to + done, next_rows::<R>(cells, rows.start + done));
             done += R::LANES;
         }
+    }
+
+    #[inline(always)]
+    fn step_rows<R: Register>(&self, cells: &Square, due: RowSet, next: &mut Square) {
+        for y in covering::<R>(due) {
+            next.store(y, next_rows::<R>(cells, y));
+        }
+    }
+
+    #[inline(always)]
+    fn update_rows<R: Register>(&self, [cells, next, _]: [&mut Square; 3], due: RowSet, columns: u64) -> RowSet {
+        let mut changed = 0;
+        for y in covering::<R>(due) {
+            changed |= next.update(y, next_rows::<R>(cells, y), columns);
+        }
+        changed
     }
 
     /// The lines are horizontal.
@@ -42,4 +53,23 @@ impl Logic for Conway {
             }
         }
     }
+}
+
+/// The next generation of a register of rows from `y` on. The lines are vertical.
+#[inline(always)]
+fn next_rows<R: Register>(cells: &Square, y: usize) -> R {
+    // The remainder only spares a check of the bounds.
+    let (line, zero) = (R::load_three(&cells.0[(y - 1) % 64..]), R::splat(0));
+    let [ones, twos] = line_sum(line);
+    R::life(line, [[ones.west(zero), twos.west(zero)], [ones, twos], [ones.east(zero), twos.east(zero)]])
+}
+
+/// The first rows of the fewest registers that cover these.
+#[inline(always)]
+fn covering<R: Register>(mut rows: RowSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let y = (rows != 0).then(|| rows.trailing_zeros() as usize)?;
+        rows &= u64::MAX << R::LANES << y;
+        Some(y)
+    })
 }

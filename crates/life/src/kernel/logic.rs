@@ -34,6 +34,14 @@ impl Square {
     pub(super) fn store<R: Register>(&mut self, y: usize, rows: R) {
         rows.store(&mut self.0[y % 64..]);
     }
+
+    /// Stores the rows, and returns those that this changes within some `columns`.
+    #[inline(always)]
+    pub(super) fn update<R: Register>(&mut self, y: usize, rows: R, columns: u64) -> RowSet {
+        let changed = rows.xor(self.load(y)).and(R::splat(columns)).live_lanes() << y;
+        self.store(y, rows);
+        changed
+    }
 }
 
 /// The blocks that take turns, a generation each. A load that spans two stores has to wait until they are done, and
@@ -58,6 +66,23 @@ pub(super) trait Logic: Send + Sync + 'static {
     /// Writes the next generation of `rows`, which lie within 1..63, and of the rest of the last register, to `next` from
     /// the row `to` on. The first and the last column come out wrong.
     fn step<R: Register>(&self, cells: &Square, rows: Range<usize>, next: &mut Square, to: usize);
+
+    /// As [`Logic::step`], to the same rows of `next`. Any rows between and after the `due` ones may be written too.
+    #[inline(always)]
+    fn step_rows<R: Register>(&self, cells: &Square, due: RowSet, next: &mut Square) {
+        self.step::<R>(cells, span(due), next, span(due).start);
+    }
+
+    /// The same, and returns the rows of `next` that this changes within some `columns`.
+    #[inline(always)]
+    fn update_rows<R: Register>(&self, [cells, next, spare]: [&mut Square; 3], due: RowSet, columns: u64) -> RowSet {
+        self.step_rows::<R>(cells, due, spare);
+        let mut changed = 0;
+        for y in span(due).step_by(R::LANES) {
+            changed |= next.update(y, spare.load::<R>(y), columns);
+        }
+        changed
+    }
 
     /// See [`super::Kernel::column`].
     fn column<R: Register>(&self, left: &mut [Vector], middle: &[Vector], right: &[Vector]);

@@ -38,14 +38,14 @@ impl Memo {
     }
 
     /// Tells everybody that the value for this stamp is being computed. Fails if it is known or claimed already.
-    /// Now and then two threads both succeed, and both compute it, which costs less than a locked instruction would.
+    /// Now and then two threads both succeed, or one claims again what has just been computed. It is then computed
+    /// twice, which costs less than a locked instruction would.
     #[inline(always)]
     pub fn claim(&self, wanted: u16) -> bool {
         let stamp = self.stamp.load(Relaxed);
-        let is_open = (stamp != wanted) & (stamp != CLAIMED);
-        // Writing elsewhere spares a branch that cannot be predicted.
-        std::hint::select_unpredictable(is_open, &self.stamp, &AtomicU16::new(NONE)).store(CLAIMED, Relaxed);
-        is_open
+        // Writing in any case spares a branch that cannot be predicted.
+        self.stamp.store(stamp | (CLAIMED * u16::from(stamp != wanted)), Relaxed);
+        (stamp != wanted) & (stamp != CLAIMED)
     }
 
     /// Takes back a claim, if there is one.

@@ -211,13 +211,10 @@ impl<'a> Worker<'a> {
 
     fn pick(&mut self, ids: List, level: u32, pick: Pick) -> List {
         let (nodes, kind, stamp) = (self.store.nodes(), self.memo_kind, self.stamp(level));
-        self.stack.filter(ids, |_, id| {
-            id != EMPTY
-                && match pick {
-                    Pick::Unclaimed => nodes.get(id).memo(kind).claim(stamp),
-                    Pick::Unknown => nodes.get(id).memo(kind).read().0 != stamp,
-                }
-        })
+        match pick {
+            Pick::Unclaimed => self.stack.filter(ids, |_, id| id != EMPTY && nodes.get(id).memo(kind).claim(stamp)),
+            Pick::Unknown => self.stack.filter(ids, |_, id| id != EMPTY && nodes.get(id).memo(kind).read().0 != stamp),
+        }
     }
 
     #[inline(always)]
