@@ -66,18 +66,21 @@ impl Store {
         self.query(sql!(text, player, game, HISTORY_POINTS), point).await
     }
 
-    /// The latest games that ended while the player was away. Once this has returned, no later call gives them again.
+    /// The latest games that ended while the player was away. Later calls give them again only if it took too long to
+    /// store that they were seen.
     pub async fn take_unseen(&self, player: PlayerId) -> Result<Vec<PastGame>> {
         let text = past_games!("WHERE player = $1 AND unseen = 1 ORDER BY ended DESC LIMIT $2");
         let found = self.query(sql!(text, player, limits::TABLES), |row| past_game(row, true)).await?;
         if let Some(&(latest, _)) = found.first() {
             let seen =
                 sql!("UPDATE results SET unseen = 0 WHERE player = $1 AND unseen = 1 AND ended <= $2", player, latest);
-            let unseen =
-                |&(ended, _): &_| sql!("UPDATE results SET unseen = 1 WHERE player = $1 AND ended = $2", player, ended);
+            let unseen = |(ended, game): &(Time, PastGame)| {
+                let text = "UPDATE results SET unseen = 1 WHERE player = $1 AND ended = $2 AND code = $3";
+                sql!(text, player, *ended, game.table)
+            };
             let [seen, undo] = [vec![seen], found.iter().map(unseen).collect()]
                 .map(|statements| Transaction { condition: None, statements });
-            // On a full or stuck disk the player still gets in, and hears of these games again next time.
+            // On a full or stuck disk the player still gets in.
             if let Ok(Ok(Some(stored))) =
                 timeout(Duration::from_millis(500), self.transact_provisionally(seen, undo)).await
             {
