@@ -56,14 +56,18 @@ pub(super) fn reader_for(text: &str) -> Result<ReadFn, Error> {
 }
 
 fn is_picture_under_words(text: &str) -> bool {
-    // Cells that are drawn with a letter are all the same one.
+    // Cells that are drawn with a letter are all the same one, and a mistyped row is still mostly cells.
     let has_words = |line: Span<'_>| {
         let mut letters = line.as_str().chars().filter(|letter| letter.is_alphabetic() && *letter != 'O');
-        letters.next().is_some_and(|first| letters.any(|other| other != first))
+        let cells = line.bytes().iter().filter(|byte| PLAINTEXT.is_cell(byte)).count();
+        2 * cells < line.bytes().len() && letters.next().is_some_and(|first| letters.any(|other| other != first))
     };
+    let is_underline = |line: Span<'_>| line.trim().bytes().iter().all(|byte| b"-=".contains(byte));
     let mut filled = lines(text).filter(|line| !line.trim().is_empty()).peekable();
     filled.next_if(|&line| has_words(line)).is_some()
-        && filled.find(|&line| !has_words(line)).is_some_and(|row| is_picture(row.onwards().as_str()))
+        && filled
+            .find(|&line| !has_words(line) && !is_underline(line))
+            .is_some_and(|row| is_picture(row.onwards().as_str()))
 }
 
 /// Whether the text is meant as bare rows of cells. Where `#` is a live cell, only dots set it apart from a text grid.

@@ -246,11 +246,13 @@ mod tests {
             let square = |x, y| (0..9).fold(0, |square, at| 2 * square + bit(source[y + at / 3], x + at % 3));
             let expected: [u64; 64] =
                 std::array::from_fn(|y| (0..64).map(|x| u64::from(table.get(square(x, y))) << x).sum());
-            for program in synthesise(table).map(|netlist| Program::for_square(&netlist)) {
+            for netlist in synthesise(table) {
+                let (program, for_planes) = (Program::for_square(&netlist), Program::for_planes(&netlist, 1, 66));
                 most_temporaries = most_temporaries.max(ternary::map(&program).temporaries.min(program.temporaries));
                 for (set, is_available) in sets {
                     let (code, mut found) = (MachineCode::new(&program, set), [0; 64]);
                     assert_eq!(code.is_some(), is_available, "{table:?}");
+                    assert_eq!(MachineCode::new(&for_planes, set).is_some(), is_available, "{table:?}");
                     match code {
                         Some(code) => code.run(&source, &mut found),
                         None => program.interpret(&source, &mut found),

@@ -167,7 +167,7 @@ impl Kernel {
     }
 
     /// Sets `centres` to the middles of the squares that each four leaves make, after at most [`BLOCK_GENERATIONS`]
-    /// generations. Returns the number of rows that it had to compute.
+    /// generations. Returns an estimate of the rows that it had to compute.
     #[inline]
     pub fn blocks(
         &self,

@@ -50,8 +50,8 @@ pub(super) fn map(program: &Program) -> Program {
     Program::new(with_loads(mapped))
 }
 
-/// The instructions, with each source loaded into a temporary before it is first read. There are registers enough, and
-/// loading it for each reader would take longer than the logic.
+/// The instructions, with each source loaded into a temporary before it is first read. Loading it for each reader
+/// would take longer than the logic.
 fn with_loads(instructions: Vec<Instruction>) -> Vec<Instruction> {
     let (mut all, mut numbers, mut loaded) = (Vec::new(), Vec::new(), BTreeMap::new());
     for Instruction { operation, operands, .. } in instructions {
@@ -104,14 +104,22 @@ mod tests {
     #[test]
     fn a_mapped_program_is_shorter_and_computes_the_same() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let (bits, source) = ([(); 512].map(|()| rng.bool()), [(); 66].map(|()| rng.u64(..)));
+        let (bits, source) = ([(); 512].map(|()| rng.bool()), [(); 5 * 66].map(|()| rng.u64(..)));
         for netlist in [TruthTable::LIFE, TruthTable::from_fn(|square| bits[square])].into_iter().flat_map(synthesise) {
-            let program = Program::for_square(&netlist);
-            let (mapped, mut expected, mut found) = (map(&program), [0; 64], [0; 64]);
-            program.interpret(&source, &mut expected);
-            mapped.interpret(&source, &mut found);
-            assert_eq!(found, expected);
-            assert!(mapped.instructions.len() < program.instructions.len());
+            for program in [Program::for_square(&netlist), Program::for_planes(&netlist, 1, 66)] {
+                let (mapped, mut expected, mut found) = (map(&program), [0; 64], [0; 64]);
+                program.interpret(&source, &mut expected);
+                mapped.interpret(&source, &mut found);
+                assert_eq!(found, expected);
+                let gates = |program: &Program| {
+                    program
+                        .instructions
+                        .iter()
+                        .filter(|instruction| !matches!(instruction.operation, Operation::Copy))
+                        .count()
+                };
+                assert!(gates(&mapped) < gates(&program));
+            }
         }
     }
 }

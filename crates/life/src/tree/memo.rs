@@ -38,13 +38,13 @@ impl Memo {
     }
 
     /// Tells everybody that the value for this stamp is being computed. Fails if it is known or claimed already.
-    /// Now and then two threads both succeed, or one claims again what has just been computed. It is then computed
-    /// twice, which costs less than a locked instruction would.
+    /// Now and then two threads both succeed, or a late store puts a claim back over a stamp. The value is left alone,
+    /// so it is only computed twice, which costs less than a locked instruction would.
     #[inline(always)]
     pub fn claim(&self, wanted: u16) -> bool {
-        let stamp = self.stamp.load(Relaxed);
-        // Writing in any case spares a branch that cannot be predicted.
-        self.stamp.store(stamp | (CLAIMED * u16::from(stamp != wanted)), Relaxed);
+        let stamp = self.stamp.load(Acquire);
+        // Writing in any case spares a branch that cannot be predicted. Whoever reads this store must see the value too.
+        self.stamp.store(stamp | (CLAIMED * u16::from(stamp != wanted)), Release);
         (stamp != wanted) & (stamp != CLAIMED)
     }
 

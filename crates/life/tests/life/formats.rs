@@ -132,9 +132,10 @@ fn a_title_that_was_copied_with_a_pattern_is_named() {
     assert!(
         refusal("#N Glider\nCode: Select all\nx = 3, y = 3\nbo$2bo$3o!").starts_with("line 2, column 1: this line")
     );
-    for title in ["Glider:", "#N Glider", "Glider\nfound in 1969"] {
+    for title in ["Glider:", "#N Glider", "Glider\nfound in 1969", "Glider\n------"] {
         assert!(refusal(&format!("{title}\n\n.O.\n..O\nOOO")).starts_with("line 1, column 1: this text stands above"));
     }
+    assert!(refusal("ab...\n..O..\n.OOO.").contains("found 'a'"));
     assert!(refusal("XXX..\n.....\nX....").contains("found 'X'"));
 }
 
