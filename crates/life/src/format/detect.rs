@@ -26,9 +26,10 @@ pub(super) fn reader_for(text: &str) -> Result<ReadFn, Error> {
     }
 
     let is_made_of = |bytes: &[u8], allowed: &[u8]| bytes.iter().all(|byte| allowed.contains(byte));
-    let is_bare_picture = is_picture(text);
-    let rows_of_cells: ReadFn = if is_bare_picture { rows::read_plaintext } else { rows::read_grid };
-    let Some(data) = filled.clone().find(|line| !line.starts_with("#")) else { return Ok(rows_of_cells) };
+    let rows_of_cells = || -> ReadFn {
+        if is_picture(text) || resembles_picture(text) { rows::read_plaintext } else { rows::read_grid }
+    };
+    let Some(data) = filled.clone().find(|line| !line.starts_with("#")) else { return Ok(rows_of_cells()) };
     let runs = data.split_once(|byte| byte == b'!').map_or(data, |(runs, _)| runs).bytes();
     // A mistyped grid can look like comments and a few runs, so runs alone must show an end of a row or of the pattern.
     let ends_rows = || {
@@ -48,26 +49,19 @@ pub(super) fn reader_for(text: &str) -> Result<ReadFn, Error> {
         rows::read_plaintext
     } else if filled.skip(1).any(rle::is_header) {
         return Err(data.error("this line stands before the header of RLE: remove it, or begin it with #C"));
-    } else if !is_bare_picture && is_picture_under_words(text) {
-        return Err(first.error("this text stands above a picture: remove it, or begin each of its lines with !"));
     } else {
-        rows_of_cells
+        rows_of_cells()
     })
 }
 
-fn is_picture_under_words(text: &str) -> bool {
-    // Cells that are drawn with a letter are all the same one, and a mistyped row is still mostly cells.
-    let has_words = |line: Span<'_>| {
-        let mut letters = line.as_str().chars().filter(|letter| letter.is_alphabetic() && *letter != 'O');
-        let cells = line.bytes().iter().filter(|byte| PLAINTEXT.is_cell(byte)).count();
-        2 * cells < line.bytes().len() && letters.next().is_some_and(|first| letters.any(|other| other != first))
+/// Whether it is more likely a picture with a title or a wrong character than a text grid, or something else entirely.
+fn resembles_picture(text: &str) -> bool {
+    let is_mostly_cells = |row: Span<'_>| {
+        let marks = row.bytes().iter().filter(|byte| !byte.is_ascii_whitespace());
+        2 * marks.clone().filter(|byte| PLAINTEXT.is_cell(byte)).count() > marks.count()
     };
-    let is_underline = |line: Span<'_>| line.trim().bytes().iter().all(|byte| b"-=".contains(byte));
-    let mut filled = lines(text).filter(|line| !line.trim().is_empty()).peekable();
-    filled.next_if(|&line| has_words(line)).is_some()
-        && filled
-            .find(|&line| !has_words(line) && !is_underline(line))
-            .is_some_and(|row| is_picture(row.onwards().as_str()))
+    let count = |is_counted: fn(&char) -> bool| text.chars().filter(is_counted).count();
+    2 * count(|&mark| mark == '#') < count(|mark| !mark.is_whitespace()) && lines(text).any(is_mostly_cells)
 }
 
 /// Whether the text is meant as bare rows of cells. Where `#` is a live cell, only dots set it apart from a text grid.

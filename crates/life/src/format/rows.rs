@@ -33,7 +33,7 @@ const GRID: CellCharacters = CellCharacters {
 pub(super) const PLAINTEXT: CellCharacters = CellCharacters {
     dead: b".",
     alive: b"O*o#",
-    described: "a picture has only . for a dead cell, and O, * or # for a live one",
+    described: "a picture has only . for a dead cell and O, o, * or # for a live one; begin a line of other text with !",
     pitch: 1,
 };
 const SPACED: CellCharacters = CellCharacters { pitch: 2, ..PLAINTEXT };
@@ -129,9 +129,10 @@ pub(super) fn read_plaintext(text: &str, options: &ReadOptions) -> Result<Parsed
         }
     }
     let rows = lines(text).filter(|line| !is_comment(line)).map(|line| line.trim_end().split_indent());
-    check_indents(rows.clone().filter(|(_, row)| !row.is_empty()))?;
-    let rows = rows.map(|(_, row)| row);
+    let (filled, rows) = (rows.clone().filter(|(_, row)| !row.is_empty()), rows.map(|(_, row)| row));
     let (canvas, width, height) = if is_spaced(rows.clone()) { SPACED } else { PLAINTEXT }.read(rows, options)?;
+    check_indents(filled.clone())?;
+    check_live_characters(filled.map(|(_, row)| row))?;
     Ok(parsed(canvas, header, width, height))
 }
 
@@ -153,6 +154,22 @@ fn check_indents<'a>(mut rows: impl Iterator<Item = (Span<'a>, Span<'a>)> + Clon
         Some((indent, _)) => Err(indent.error("this row is not indented like the first; write . for each dead cell")),
         None => Ok(()),
     }
+}
+
+/// A second character for live cells might be meant for dead ones, or underline a title. Beside dots it is neither.
+fn check_live_characters<'a>(mut rows: impl Iterator<Item = Span<'a>> + Clone) -> Result<(), Error> {
+    let dotted = rows.clone().map(Span::bytes).filter(|row| row.contains(&b'.'));
+    let is_beside_dots = |live: &&u8| dotted.clone().any(|row| row.contains(live));
+    let known = Vec::from_iter(PLAINTEXT.alive.iter().filter(is_beside_dots));
+    let doubtful = if known.is_empty() {
+        let cells = rows.flat_map(|row| (0..row.bytes().len()).map(move |at| row.skip(at)));
+        let mut live = cells.filter(|cell| PLAINTEXT.alive.contains(&cell.bytes()[0]));
+        live.next().and_then(|first| live.find(|cell| cell.bytes()[0] != first.bytes()[0]))
+    } else {
+        rows.find(|row| !row.bytes().iter().any(|cell| *cell == b'.' || known.contains(&cell)))
+    };
+    let why = "other live cells are drawn differently; write . for a dead cell, and begin a line of other text with !";
+    doubtful.map_or(Ok(()), |cell| Err(cell.unexpected(why)))
 }
 
 /// A world with four edges is written whole, so that it can be given its edges again.

@@ -102,7 +102,7 @@ mod tests {
     use crate::truth_table::TruthTable;
 
     #[test]
-    fn a_mapped_program_is_shorter_and_computes_the_same() {
+    fn a_mapped_program_has_fewer_gates_and_computes_the_same() {
         let mut rng = fastrand::Rng::with_seed(1);
         let (bits, source) = ([(); 512].map(|()| rng.bool()), [(); 5 * 66].map(|()| rng.u64(..)));
         for netlist in [TruthTable::LIFE, TruthTable::from_fn(|square| bits[square])].into_iter().flat_map(synthesise) {

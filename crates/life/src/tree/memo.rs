@@ -43,7 +43,7 @@ impl Memo {
     #[inline(always)]
     pub fn claim(&self, wanted: u16) -> bool {
         let stamp = self.stamp.load(Acquire);
-        // Writing in any case spares a branch that cannot be predicted. Whoever reads this store must see the value too.
+        // Writing in any case spares a branch that cannot be predicted. Its readers must see the value too.
         self.stamp.store(stamp | (CLAIMED * u16::from(stamp != wanted)), Release);
         (stamp != wanted) & (stamp != CLAIMED)
     }

@@ -132,11 +132,30 @@ fn a_title_that_was_copied_with_a_pattern_is_named() {
     assert!(
         refusal("#N Glider\nCode: Select all\nx = 3, y = 3\nbo$2bo$3o!").starts_with("line 2, column 1: this line")
     );
-    for title in ["Glider:", "#N Glider", "Glider\nfound in 1969", "Glider\n------"] {
-        assert!(refusal(&format!("{title}\n\n.O.\n..O\nOOO")).starts_with("line 1, column 1: this text stands above"));
+    for title in ["Glider:", "Glider\nfound in 1969", "Glider\n~~~~~~", "Loop.", "(a)", "```", "p2\n\n"] {
+        for picture in [".O.\n..O\nOOO", "  . # .\n  . . #\n  # # #"] {
+            let refusal = refusal(&format!("{title}\n{picture}"));
+            assert!(refusal.starts_with("line 1, column 1: found"), "{refusal}");
+            assert!(refusal.ends_with("begin a line of other text with !"), "{refusal}");
+        }
     }
-    assert!(refusal("ab...\n..O..\n.OOO.").contains("found 'a'"));
-    assert!(refusal("XXX..\n.....\nX....").contains("found 'X'"));
+}
+
+#[test]
+fn a_wrong_character_in_a_picture_is_named() {
+    for (text, expected) in [
+        ("    ab...\n    ..O..\n    .OOO.", "line 1, column 5: found 'a'; a picture has only"),
+        ("XXX..\n.....\nX....", "line 1, column 1: found 'X'; a picture has only"),
+        ("-O-\n--O\nOOO", "line 1, column 1: found '-'; a picture has only"),
+        ("**Loaf**\n.OO.\nO..O\n.O.O\n..O.", "line 1, column 3: found 'L'; a picture has only"),
+        ("!Glider\n******\n.O.\n..O\nOOO", "line 2, column 1: found '*'; other live cells"),
+        (".O.\n..O\nOOO\n#####", "line 4, column 1: found '#'; other live cells"),
+        ("oo*oo\nooo*o\no***o", "line 1, column 3: found '*'; other live cells"),
+        ("Dear all, see the attached file.", "line 1, column 1: found 'D'; a text grid"),
+    ] {
+        assert!(refusal(text).starts_with(expected), "{}", refusal(text));
+    }
+    assert_eq!(parse(".o.\n..O\nO*O"), parse(GLIDER));
 }
 
 #[test]
