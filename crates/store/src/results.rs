@@ -66,8 +66,8 @@ impl Store {
         self.query(sql!(text, player, game, HISTORY_POINTS), point).await
     }
 
-    /// The latest games that ended while the player was away. Later calls give them again only if it took too long to
-    /// store that they were seen.
+    /// The latest games that ended while the player was away. They are marked as seen, unless that write fails, takes
+    /// too long or is cancelled.
     pub async fn take_unseen(&self, player: PlayerId) -> Result<Vec<PastGame>> {
         let text = past_games!("WHERE player = $1 AND unseen = 1 ORDER BY ended DESC LIMIT $2");
         let found = self.query(sql!(text, player, limits::TABLES), |row| past_game(row, true)).await?;

@@ -1,3 +1,7 @@
+use std::future::poll_fn;
+use std::task::Poll;
+
+use futures_util::FutureExt;
 use futures_util::future::join_all;
 use protocol::{Code, Status};
 use store::{Append, JournalKind, JournalMeta, Store, Time, Written};
@@ -10,6 +14,7 @@ on_both!(
     a_commit_is_stored_whole_or_not_at_all,
     the_metadata_says_what_is_due_and_who_belongs,
     each_result_counts_once_also_within_one_batch,
+    a_cancelled_look_at_unseen_games_leaves_only_those_unseen,
 );
 
 async fn a_journal_is_read_from_any_position(store: Store) {
@@ -89,4 +94,28 @@ async fn each_result_counts_once_also_within_one_batch(store: Store) {
     assert!(1500 < ratings[0] && ratings[0] < ratings[1] && ratings[1] < ratings[2] && ratings[2] == leaders[0].rating);
     assert_eq!(past[0].opponents, ["loser"]);
     assert_eq!([store.take_unseen(bob).await.unwrap().len(), store.take_unseen(bob).await.unwrap().len()], [3, 0]);
+}
+
+/// All these games end in the same millisecond.
+async fn a_cancelled_look_at_unseen_games_leaves_only_those_unseen(store: Store) {
+    let (ann, bob) = (register(&store, "ann").await, register(&store, "bob").await);
+    for most_polls in (1..=6).rev() {
+        let table = open(&store, meta()).await;
+        let mut end = ending(table, ann, bob);
+        end.meta.as_mut().unwrap().finished.as_mut().unwrap().ended = Time(1000);
+        stored(&store, end).await;
+        let (mut look, mut polls) = (Box::pin(store.take_unseen(bob)), 0);
+        let cancelled = poll_fn(move |context| {
+            polls += 1;
+            match look.poll_unpin(context) {
+                Poll::Pending if polls == most_polls => Poll::Ready(Ok(Vec::new())),
+                polled => polled,
+            }
+        });
+        let mut told = cancelled.await.unwrap();
+        // This is stored after the undoing.
+        register(&store, &format!("later{most_polls}")).await;
+        told.extend(store.take_unseen(bob).await.unwrap());
+        assert_eq!(Vec::from_iter(told.iter().map(|game| game.table)), [Some(table)]);
+    }
 }
