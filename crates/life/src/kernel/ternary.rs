@@ -101,23 +101,22 @@ mod tests {
     use super::*;
     use crate::truth_table::TruthTable;
 
+    fn gates(program: &Program) -> usize {
+        program.instructions.iter().filter(|instruction| !matches!(instruction.operation, Operation::Copy)).count()
+    }
+
     #[test]
     fn a_mapped_program_has_fewer_gates_and_computes_the_same() {
         let mut rng = fastrand::Rng::with_seed(1);
         let (bits, source) = ([(); 512].map(|()| rng.bool()), [(); 5 * 66].map(|()| rng.u64(..)));
         for netlist in [TruthTable::LIFE, TruthTable::from_fn(|square| bits[square])].into_iter().flat_map(synthesise) {
-            for program in [Program::for_square(&netlist), Program::for_planes(&netlist, 1, 66)] {
+            let (for_square, for_planes) = (Program::for_square(&netlist), Program::for_planes(&netlist, 1, 66));
+            assert!(map(&for_square).instructions.len() < for_square.instructions.len());
+            for program in [for_square, for_planes] {
                 let (mapped, mut expected, mut found) = (map(&program), [0; 64], [0; 64]);
                 program.interpret(&source, &mut expected);
                 mapped.interpret(&source, &mut found);
                 assert_eq!(found, expected);
-                let gates = |program: &Program| {
-                    program
-                        .instructions
-                        .iter()
-                        .filter(|instruction| !matches!(instruction.operation, Operation::Copy))
-                        .count()
-                };
                 assert!(gates(&mapped) < gates(&program));
             }
         }

@@ -147,6 +147,7 @@ fn a_wrong_character_in_a_picture_is_named() {
         ("    ab...\n    ..O..\n    .OOO.", "line 1, column 5: found 'a'; a picture has only"),
         ("XXX..\n.....\nX....", "line 1, column 1: found 'X'; a picture has only"),
         ("-O-\n--O\nOOO", "line 1, column 1: found '-'; a picture has only"),
+        ("#N Glider\n\n.O.\n..O\nOOO", "line 1, column 2: found 'N'; a picture has only"),
         ("**Loaf**\n.OO.\nO..O\n.O.O\n..O.", "line 1, column 3: found 'L'; a picture has only"),
         ("!Glider\n******\n.O.\n..O\nOOO", "line 2, column 1: found '*'; other live cells"),
         (".O.\n..O\nOOO\n#####", "line 4, column 1: found '#'; other live cells"),
